@@ -1,0 +1,8 @@
+/** Bundles the product into dist/, which needs nothing but Node. */
+import { copyFile, rm } from "node:fs/promises";
+import { build } from "esbuild";
+import { BUNDLE_OPTIONS, ENTRY_POINTS } from "./bundle-options.ts";
+
+await rm("dist", { recursive: true, force: true });
+await build({ ...BUNDLE_OPTIONS, entryPoints: ENTRY_POINTS, outdir: "dist" });
+await copyFile("api/module.ts", "dist/index.d.ts");
