@@ -1,0 +1,78 @@
+export const TASK_GROUP = "TaskCounter";
+export const JOB_GROUP = "JobCounter";
+
+/** Hadoop's counters under Hadoop's ids, with the names that it shows. */
+export const TASK_COUNTERS = {
+  MAP_INPUT_RECORDS: "Map input records",
+  MAP_OUTPUT_RECORDS: "Map output records",
+  MAP_OUTPUT_BYTES: "Map output bytes",
+  MAP_OUTPUT_MATERIALIZED_BYTES: "Map output materialized bytes",
+  COMBINE_INPUT_RECORDS: "Combine input records",
+  COMBINE_OUTPUT_RECORDS: "Combine output records",
+  REDUCE_INPUT_GROUPS: "Reduce input groups",
+  REDUCE_SHUFFLE_BYTES: "Reduce shuffle bytes",
+  REDUCE_INPUT_RECORDS: "Reduce input records",
+  REDUCE_OUTPUT_RECORDS: "Reduce output records",
+  SPILLED_RECORDS: "Spilled Records",
+  SHUFFLED_MAPS: "Shuffled Maps",
+  FAILED_SHUFFLE: "Failed Shuffles",
+  MERGED_MAP_OUTPUTS: "Merged Map outputs",
+  CPU_MILLISECONDS: "CPU time spent (ms)",
+  BYTES_READ: "Bytes Read",
+  BYTES_WRITTEN: "Bytes Written",
+} as const;
+
+export const JOB_COUNTERS = {
+  TOTAL_LAUNCHED_MAPS: "Launched map tasks",
+  TOTAL_LAUNCHED_REDUCES: "Launched reduce tasks",
+  NUM_FAILED_MAPS: "Failed map tasks",
+  NUM_FAILED_REDUCES: "Failed reduce tasks",
+  NUM_KILLED_MAPS: "Killed map tasks",
+  NUM_KILLED_REDUCES: "Killed reduce tasks",
+  NUM_ABANDONED_MAPS: "Abandoned map tasks",
+  MILLIS_MAPS: "Total time spent by all map tasks (ms)",
+  MILLIS_REDUCES: "Total time spent by all reduce tasks (ms)",
+} as const;
+
+export type TaskCounter = keyof typeof TASK_COUNTERS;
+export type JobCounter = keyof typeof JOB_COUNTERS;
+
+/** Counters travel as rows, so that a user's name is never a property of an object. */
+export type CounterRow = [group: string, name: string, value: number];
+
+const BUILT_IN = new Map<string, { title: string; names: Readonly<Record<string, string>> }>([
+  [JOB_GROUP, { title: "Job Counters", names: JOB_COUNTERS }],
+  [TASK_GROUP, { title: "Map-Reduce Framework", names: TASK_COUNTERS }],
+]);
+
+export function isBuiltInGroup(group: string): boolean {
+  return BUILT_IN.has(group);
+}
+
+export function nestCounters(rows: readonly CounterRow[]): Record<string, Record<string, number>> {
+  return Object.fromEntries([...byGroup(rows)].map(([group, values]) => [group, Object.fromEntries(values)]));
+}
+
+/** The closing list of a job, laid out as Hadoop's: built-in groups first, then the user's by name. */
+export function formatCounters(rows: readonly CounterRow[]): string[] {
+  const groups = byGroup(rows);
+  const order = new Set([...BUILT_IN.keys(), ...[...groups.keys()].sort()]);
+  return [...order].flatMap((group) => {
+    const values = groups.get(group);
+    if (!values) return [];
+    const builtIn = BUILT_IN.get(group);
+    const names = builtIn ? Object.keys(builtIn.names) : [...values.keys()].sort();
+    const lines = names
+      .filter((name) => values.has(name))
+      .map((name) => `    ${builtIn?.names[name] ?? name}=${values.get(name)}`);
+    return [`  ${builtIn?.title ?? group}`, ...lines];
+  });
+}
+
+function byGroup(rows: readonly CounterRow[]): Map<string, Map<string, number>> {
+  const groups = new Map<string, Map<string, number>>();
+  for (const [group, name, value] of rows) {
+    groups.set(group, (groups.get(group) ?? new Map<string, number>()).set(name, value));
+  }
+  return groups;
+}

@@ -1,0 +1,21 @@
+/** What an unset field of the spec means. These are applied at run time, and never stored in a job. */
+import { MIB } from "./limits.ts";
+
+export const DEFAULT_MAX_PODS = 8;
+export const DEFAULT_MAX_ATTEMPTS = 4;
+export const DEFAULT_PROGRESS_TIMEOUT_SECONDS = 600;
+/** Holds a default split of 100-byte lines without a second spill. */
+export const DEFAULT_SORT_BUFFER_BYTES = 96 * MIB;
+
+const DEFAULT_MOST_MAPS = 200_000;
+const DEFAULT_MOST_REDUCERS = 5000;
+
+export function defaultSplitBytes(inputBytes: number): number {
+  const splitBytes = Math.min(Math.max(inputBytes / DEFAULT_MAX_PODS, 8 * MIB), 64 * MIB);
+  return Math.ceil(Math.max(splitBytes, inputBytes / DEFAULT_MOST_MAPS));
+}
+
+/** About as much for each as it can hold in memory. */
+export function defaultReducers(inputBytes: number): number {
+  return Math.min(Math.max(Math.ceil(inputBytes / (256 * MIB)), 1), DEFAULT_MOST_REDUCERS);
+}

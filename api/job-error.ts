@@ -1,0 +1,44 @@
+import { clip } from "./limits.ts";
+
+/** Why a job failed. It becomes the reason of the `Failed` condition. */
+export type FailureReason =
+  | "InvalidSpec"
+  | "InvalidInput"
+  | "InvalidOutput"
+  | "InvalidModule"
+  | "TaskFailed"
+  | "LimitExceeded"
+  | "TooManyLosses"
+  | "DeadlineExceeded"
+  | "WaitedTooLong"
+  | "StorageFailed";
+
+export interface JobFailure {
+  reason: string;
+  message: string;
+}
+
+/** A fault that trying again cannot mend. Its message names the cause and the next step. */
+export class JobError extends Error {
+  readonly reason: FailureReason;
+
+  constructor(reason: FailureReason, message: string) {
+    super(message);
+    this.name = "JobError";
+    this.reason = reason;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+export function failureOf(error: unknown): JobFailure {
+  const reason = error instanceof JobError ? error.reason : "StorageFailed";
+  return { reason, message: clip(messageOf(error)) };
+}

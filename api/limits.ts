@@ -1,0 +1,34 @@
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+export const GIB = 1024 * MIB;
+
+/** Every bound on what a user or a peer can send. docs/limits.md lists them. */
+export const LIMITS = {
+  inputs: 1000,
+  inputFiles: 1_000_000,
+  mapTasks: 1_000_000,
+  reduceTasks: 20_000,
+  podsPerRole: 5000,
+  pathChars: 4096,
+  specBytes: 768 * KIB,
+  moduleBytes: 64 * MIB,
+  recordBytes: 256 * MIB,
+  nestingDepth: 100,
+  userCounters: 1000,
+  counterNameChars: 128,
+  messageChars: 4000,
+  requestBytes: 8 * MIB,
+} as const;
+
+/** A worker or an AppMaster that says nothing for this long is replaced. */
+export const SILENCE_MS = 30_000;
+
+/** A job survives this many lost AppMasters. */
+export const MAX_APPMASTER_LOSSES = 10;
+
+/** Shortens a text in the middle, since a message has its cause first and its place last. */
+export function clip(text: string, maxChars: number = LIMITS.messageChars): string {
+  if (text.length <= maxChars) return text;
+  const half = Math.floor((maxChars - 3) / 2);
+  return `${text.slice(0, half)} … ${text.slice(-half)}`;
+}

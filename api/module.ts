@@ -1,0 +1,70 @@
+/** The types of a job's module. This file is the package's `index.d.ts`, so it holds types alone. */
+
+/** Keys sort by type in this order, then by value. Numbers and bigints are one type; NaN is refused. */
+export type Key = null | boolean | number | bigint | string | Uint8Array | readonly Key[];
+
+/** JSON data, in which bigints and bytes may also stand. */
+export type Value = null | boolean | number | bigint | string | Uint8Array | object;
+
+export interface TaskInfo {
+  /** The task's number among those of its role, from 0. In the last stage it is the number of the part. */
+  readonly index: number;
+  /** Which try this is, from 0. */
+  readonly attempt: number;
+  /** A name that no other attempt of the job has. */
+  readonly id: string;
+}
+
+export interface InputPosition {
+  /** The `name` of the entry in `spec.input`, if it has one. */
+  readonly name: string | undefined;
+  readonly path: string;
+  /** Where the record starts in its file, in bytes. */
+  readonly offset: number;
+}
+
+export interface Context<Params = Record<string, unknown>> {
+  readonly role: "map" | "reduce";
+  readonly task: TaskInfo;
+  /** `spec.params`. */
+  readonly params: Params;
+  /** Passes a record on. Its key and value are copied, so they may be changed afterwards. */
+  emit(key: Key, value?: Value): void;
+  /** Writes a row without a key. Only the job's last stage can. */
+  write(row: Value): void;
+  /** Adds to a counter. Only the attempt that wins a task is counted. */
+  count(name: string, amount?: number, group?: string): void;
+  /** Says that the attempt is alive, during long work that reads, emits and counts nothing. */
+  progress(): void;
+}
+
+export interface MapContext<Params = Record<string, unknown>> extends Context<Params> {
+  /** Where the current record comes from. */
+  readonly input: InputPosition;
+}
+
+export interface ReduceContext<Params = Record<string, unknown>> extends Context<Params> {
+  /** The key of the current value. */
+  readonly key: Key;
+}
+
+export type Mapper<Input = string, Params = Record<string, unknown>> = (
+  record: Input,
+  ctx: MapContext<Params>,
+) => void | Promise<void>;
+
+/** An associative fold over the values of one key. It need not be commutative. */
+export type Combiner<V = Value> = (a: V, b: V) => V;
+
+/** Returns a whole number from 0 to `reducers - 1`. */
+export type Partitioner<K = Key> = (key: K, reducers: number) => number;
+
+/** `values` arrive in input order and can be read once. */
+export type Reducer<K = Key, V = Value, Params = Record<string, unknown>> = (
+  key: K,
+  values: IterableIterator<V>,
+  ctx: ReduceContext<Params>,
+) => void | Promise<void>;
+
+/** `setup` and `cleanup`, which run once for each attempt of either role. */
+export type Hook<Params = Record<string, unknown>> = (ctx: Context<Params>) => void | Promise<void>;

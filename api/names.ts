@@ -1,0 +1,31 @@
+export const GROUP = "mapreduce.dev";
+export const VERSION = "v1alpha1";
+export const API_VERSION = `${GROUP}/${VERSION}`;
+export const KIND = "MapReduceJob";
+export const PLURAL = "mapreducejobs";
+
+export const JOB_LABEL = `${GROUP}/job`;
+export const ROLE_LABEL = `${GROUP}/role`;
+export const MAIN_CONTAINER = "main";
+
+/** Where an AppMaster pod finds the module of `spec.module.configMap`. */
+export const MODULE_MOUNT = "/var/run/mapreduce/module";
+
+export const ROLES = ["map", "reduce"] as const;
+export type Role = (typeof ROLES)[number];
+export type PodRole = Role | "appmaster";
+
+/** A worker pod's name within its job. The epoch keeps two AppMasters from choosing the same one. */
+export function workerSlot(role: Role, epoch: number, serial: number): string {
+  return `${role}-${epoch}-${serial}`;
+}
+
+export function appMasterSlot(epoch: number): string {
+  return `appmaster-${epoch}`;
+}
+
+export function partName(index: number): string {
+  return `part-${String(index).padStart(5, "0")}`;
+}
+
+export const MODULE_EXPORTS = ["map", "combine", "partition", "reduce", "setup", "cleanup"] as const;

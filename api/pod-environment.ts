@@ -1,0 +1,54 @@
+import * as z from "zod";
+
+/** What the operator, or `mapreduce run`, tells each process of a job. */
+const schema = z.object({
+  controlUrl: z.url(),
+  jobName: z.string(),
+  jobUid: z.string(),
+  token: z.string().min(1),
+  epoch: z.coerce.number().int(),
+  slot: z.string(),
+  podUid: z.string(),
+  node: z.string(),
+  host: z.string(),
+  port: z.coerce.number().int(),
+  scratch: z.string(),
+  /** Under `mapreduce run`, standard input closes when the command is gone. */
+  launcher: z.enum(["operator", "local"]),
+});
+export type PodEnvironment = z.infer<typeof schema>;
+
+export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
+  controlUrl: "MAPREDUCE_CONTROL_URL",
+  jobName: "MAPREDUCE_JOB_NAME",
+  jobUid: "MAPREDUCE_JOB_UID",
+  token: "MAPREDUCE_TOKEN",
+  epoch: "MAPREDUCE_EPOCH",
+  slot: "MAPREDUCE_SLOT",
+  podUid: "MAPREDUCE_POD_UID",
+  node: "MAPREDUCE_NODE",
+  host: "MAPREDUCE_HOST",
+  port: "MAPREDUCE_PORT",
+  scratch: "MAPREDUCE_SCRATCH",
+  launcher: "MAPREDUCE_LAUNCHER",
+};
+
+/** Reads the variables, and removes the token so that no child process inherits it. */
+export function takePodEnvironment(): PodEnvironment {
+  const values = Object.entries(POD_VARIABLES).map(([field, name]) => [field, process.env[name]]);
+  delete process.env[POD_VARIABLES.token];
+  return schema.parse(Object.fromEntries(values));
+}
+
+export function podVariables(values: Partial<PodEnvironment>): Record<string, string> {
+  const fields = Object.keys(values) as (keyof PodEnvironment)[];
+  return Object.fromEntries(fields.map((field) => [POD_VARIABLES[field], String(values[field])]));
+}
+
+/** Resolves when the process is told to stop, or when the command that started it is gone. */
+export function untilStopped(environment: PodEnvironment): Promise<"signalled" | "orphaned"> {
+  return new Promise((resolve) => {
+    process.on("SIGTERM", () => resolve("signalled"));
+    if (environment.launcher === "local") process.stdin.on("close", () => resolve("orphaned")).resume();
+  });
+}

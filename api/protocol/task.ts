@@ -1,0 +1,107 @@
+/** What a task is, and what comes of an attempt at it. */
+import * as z from "zod";
+import { LIMITS } from "../limits.ts";
+import { ROLES } from "../names.ts";
+
+export const roleSchema = z.enum(ROLES);
+export const naturalSchema = z.int().min(0);
+export const nameSchema = z.string().max(253);
+export const messageSchema = z.string().max(LIMITS.messageChars);
+
+const counterName = z.string().max(LIMITS.counterNameChars);
+export const countersSchema = z
+  .array(z.tuple([counterName, counterName, z.number()]))
+  .max(2 * LIMITS.userCounters);
+
+/** The part of one file that belongs to a split. */
+export const pieceSchema = z.object({
+  inputName: z.string().optional(),
+  path: z.string(),
+  version: z.string(),
+  start: naturalSchema,
+  end: naturalSchema,
+});
+export type Piece = z.infer<typeof pieceSchema>;
+
+export const compiledModuleSchema = z.object({
+  name: z.string(),
+  /** JavaScript, in which each line stands where it does in the source. */
+  code: z.string(),
+  /** What the user wrote, if that differs. */
+  source: z.string().optional(),
+});
+export type CompiledModule = z.infer<typeof compiledModuleSchema>;
+
+/** What all of a job's tasks share. It is fixed at planning. */
+export const jobConfigSchema = z.object({
+  planId: z.string(),
+  module: compiledModuleSchema.optional(),
+  /** As JSON, so that each attempt gets a copy of its own. */
+  params: z.string(),
+  maps: naturalSchema,
+  reducers: naturalSchema,
+  sortBufferBytes: naturalSchema,
+  progressTimeoutMs: z.record(roleSchema, naturalSchema),
+  outputPath: z.string(),
+});
+export type JobConfig = z.infer<typeof jobConfigSchema>;
+
+export const attemptSchema = z.object({
+  /** It names files and folders, hence the narrow alphabet. */
+  id: z.string().regex(/^[a-z0-9-]{1,64}$/),
+  role: roleSchema,
+  index: naturalSchema,
+  number: naturalSchema,
+});
+export type AttemptRef = z.infer<typeof attemptSchema>;
+
+export const assignmentSchema = z.object({
+  attempt: attemptSchema,
+  pieces: z.array(pieceSchema),
+  stagingPath: z.string(),
+});
+export type Assignment = z.infer<typeof assignmentSchema>;
+
+/** A path that stays below the folder that it is joined to. */
+export const relativePathSchema = z
+  .string()
+  .max(LIMITS.pathChars)
+  .refine((path) => path.split("/").every((step) => step !== "" && step !== "." && step !== ".."));
+
+/** A finished file that is not yet visible. */
+export const stagedPartSchema = z.object({
+  /** Its place in the output. */
+  name: relativePathSchema,
+  sizeBytes: naturalSchema,
+  /** Tells it, once published, from an older file of the same name. */
+  version: nameSchema,
+  /** What the storage needs to publish it. */
+  handle: relativePathSchema,
+});
+export type StagedPart = z.infer<typeof stagedPartSchema>;
+
+export const OBSERVATIONS = ["stringKeys", "numberKeys"] as const;
+export type Observation = (typeof OBSERVATIONS)[number];
+
+export const taskResultSchema = z.object({
+  /** For a map, the digest of its output. For a reducer, that of the map outputs which it read. */
+  digest: naturalSchema,
+  parts: z.array(stagedPartSchema),
+  counters: countersSchema,
+  /** Facts from which the AppMaster derives the job's warnings. */
+  observations: z.array(z.enum(OBSERVATIONS)),
+});
+export type TaskResult = z.infer<typeof taskResultSchema>;
+
+export const taskFailureSchema = z.object({
+  message: messageSchema,
+  /** Set when no other attempt could do better: the reason for which the job fails at once. */
+  fatal: nameSchema.optional(),
+});
+export type TaskFailure = z.infer<typeof taskFailureSchema>;
+
+export const outcomeSchema = z.union([
+  z.object({ attempt: attemptSchema, result: taskResultSchema }),
+  z.object({ attempt: attemptSchema, failure: taskFailureSchema }),
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;

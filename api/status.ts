@@ -1,0 +1,82 @@
+import * as z from "zod";
+
+export const PHASES = [
+  "Queued",
+  "Starting",
+  "Running",
+  "Committing",
+  "Suspended",
+  "Succeeded",
+  "Failed",
+] as const;
+export type Phase = (typeof PHASES)[number];
+
+const time = z.string().meta({ format: "date-time" });
+
+export const roleProgressSchema = z.object({
+  total: z.int().describe("Tasks in all."),
+  running: z.int().describe("Attempts that run now."),
+  succeeded: z.int().describe("Tasks that are done."),
+  failed: z.int().describe("Attempts that failed. Killed attempts are not counted."),
+  percent: z.int().describe("How much of the work is done, by bytes."),
+});
+export type RoleProgress = z.infer<typeof roleProgressSchema>;
+
+const condition = z.object({
+  type: z.enum(["Complete", "Failed", "Suspended"]),
+  status: z.enum(["True", "False"]),
+  reason: z.string(),
+  message: z.string(),
+  lastTransitionTime: time,
+});
+export type Condition = z.infer<typeof condition>;
+
+export const WAIT_KINDS = ["Turn", "Start", "Quota", "Capacity", "Fault"] as const;
+export type WaitKind = (typeof WAIT_KINDS)[number];
+
+const runtime = z.object({
+  version: z.literal(1),
+  image: z.string().describe("The runtime image that the job started with."),
+  epoch: z.int().describe("How many AppMasters have been started."),
+  losses: z.int().describe("How many AppMasters were lost."),
+  podUid: z.string().optional().describe("The only pod that may act as this epoch's AppMaster."),
+  commitEpoch: z.int().optional().describe("The last epoch that was allowed to commit."),
+  requeueTime: time.optional().describe("When the job last gave its room to another."),
+});
+export type Runtime = z.infer<typeof runtime>;
+
+export const statusSchema = z.object({
+  phase: z.enum(PHASES).optional().describe("Where the job stands."),
+  message: z.string().optional().describe("What the job does or waits for, or why it failed."),
+  conditions: z
+    .array(condition)
+    .optional()
+    .describe("Complete, Failed and Suspended.")
+    .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"] }),
+  map: roleProgressSchema.optional().describe("The progress of the map tasks."),
+  reduce: roleProgressSchema.optional().describe("The progress of the reduce tasks."),
+  counters: z
+    .record(z.string(), z.record(z.string(), z.number()))
+    .optional()
+    .describe("The counters of finished tasks, by group and name."),
+  warnings: z.array(z.string()).optional().describe("What did not stop the job, but may be a mistake."),
+  lastFailure: z.string().optional().describe("Why the latest failed attempt failed."),
+  waiting: z
+    .object({ for: z.enum(WAIT_KINDS), since: time })
+    .optional()
+    .describe("Set while the job cannot go on. The message has the details."),
+  startTime: time.optional().describe("When the job left the queue or was last resumed."),
+  completionTime: time.optional().describe("When the job succeeded or failed."),
+  observedGeneration: z.int().optional().describe("The generation of the spec that this status reflects."),
+  runtime: runtime.optional().describe("The operator's own notes. Programs should not rely on them."),
+});
+export type JobStatus = z.infer<typeof statusSchema>;
+
+export function isFinished(phase: Phase | undefined): boolean {
+  return phase === "Succeeded" || phase === "Failed";
+}
+
+/** Whether a job in this phase has, or is getting, an AppMaster. */
+export function isActive(phase: Phase | undefined): boolean {
+  return phase === "Starting" || phase === "Running" || phase === "Committing";
+}

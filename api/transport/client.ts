@@ -1,0 +1,31 @@
+import { Agent, type IncomingMessage, request } from "node:http";
+import { json, text } from "node:stream/consumers";
+import type { ZodType } from "zod";
+
+// Not `fetch`, whose loading would add to the start of every process of every job.
+const agent = new Agent({ keepAlive: true, timeout: 30_000 });
+
+export interface Call {
+  url: string;
+  token: string;
+  body: unknown;
+  /** How long the connection may be silent, before or during the reply. */
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+/** Posts JSON, and returns the reply's body as a stream if its status is 200. */
+export async function post({ url, token, body, timeoutMs, signal }: Call): Promise<IncomingMessage> {
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    const outgoing = request(url, { method: "POST", agent, headers, signal, timeout: timeoutMs }, resolve);
+    outgoing.on("timeout", () => outgoing.destroy(new Error(`${url} was silent for ${timeoutMs} ms`)));
+    outgoing.on("error", reject).end(JSON.stringify(body));
+  });
+  if (response.statusCode === 200) return response;
+  throw new Error(`${url} answered ${response.statusCode}: ${await text(response)}`);
+}
+
+export async function call<Reply>(schema: ZodType<Reply>, details: Call): Promise<Reply> {
+  return schema.parse(await json(await post(details)));
+}
