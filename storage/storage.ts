@@ -1,0 +1,71 @@
+import type { StagedPart } from "../api/protocol/task.ts";
+
+export interface Entry {
+  path: string;
+  name: string;
+  /** `other` is what cannot be read as a file: a broken link, a pipe or a device. */
+  kind: "file" | "folder" | "other";
+  sizeBytes: number;
+  /** Changes whenever the content does. */
+  version: string;
+}
+
+/** One version of one file, read from front to back. */
+export interface Source {
+  /** Fills as much of `target` as is at hand, and returns how much. 0 is the end of the file. */
+  read(target: Uint8Array): Promise<number>;
+  /** Throws if the file changed while it was read. */
+  close(): Promise<void>;
+}
+
+/** A file on its way into an output. No reader sees it before it is published. */
+export interface Sink {
+  /** Synchronous, because `emit` is. The bytes may be reused as soon as it returns. */
+  write(bytes: Uint8Array): void;
+  /** Makes the file durable. */
+  close(): Promise<StagedPart>;
+}
+
+/** All that a job needs of the place that holds its input or its output. Paths are absolute. */
+export interface Storage {
+  stat(path: string): Promise<Entry | undefined>;
+  /** A folder's children, in no order. A missing folder has none. */
+  list(folder: string): Promise<Entry[]>;
+  /** The one name of a file that links give several. */
+  canonical(path: string): Promise<string>;
+  /** Throws a JobError if the file no longer has this version. */
+  open(file: { path: string; version: string }, position: number): Promise<Source>;
+
+  /** A small file's content, if the file exists. */
+  read(path: string): Promise<Buffer | undefined>;
+  /** Writes a small file whole or not at all, into a folder that exists. */
+  write(path: string, content: string): Promise<void>;
+  /** As `write`, but only if the name is free. Of several callers, exactly one gets true. */
+  create(path: string, content: string): Promise<boolean>;
+  makeFolder(path: string): Promise<void>;
+  /** Removes a file, or a folder with all that is in it. A missing one is no error. */
+  remove(path: string): Promise<void>;
+  removeIfEmpty(folder: string): Promise<void>;
+
+  /** Starts a part of `output`. Its traces lie in `staging`, a new folder whose parent must exist. */
+  stage(output: string, staging: string, name: string): Promise<Sink>;
+  /** Whether a part is still staged or already published. */
+  canPublish(output: string, part: StagedPart): Promise<boolean>;
+  /** Makes parts visible, each whole, in place of any file of the same name. It can be repeated. */
+  publish(output: string, parts: readonly StagedPart[]): Promise<void>;
+}
+
+export type StorageResolver = (path: string) => Storage;
+
+export function joinPath(folder: string, ...names: (string | number)[]): string {
+  return [folder.replace(/\/+$/, ""), ...names].join("/");
+}
+
+export function isHidden(name: string): boolean {
+  return name.startsWith("_") || name.startsWith(".");
+}
+
+/** The `s3` of `s3://bucket/key`. A path on a volume has none. */
+export function schemeOf(path: string): string | undefined {
+  return /^([a-z][a-z0-9+.-]*):\/\//i.exec(path)?.[1];
+}
