@@ -1,0 +1,38 @@
+import { inspect } from "node:util";
+import { codeOf, JobError } from "../../api/job-error.ts";
+import { clip } from "../../api/limits.ts";
+import type { CompiledModule, TaskFailure } from "../../api/protocol/task.ts";
+
+const MAX_FRAMES = 3;
+const FULL_DISK = ["ENOSPC", "EDQUOT", "EFBIG"];
+/** A frame in the module's file, whose URL ends in the attempt's id. */
+const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module\.mjs\?[a-z0-9-]+:(\d+):\d+/g;
+
+/** Says what went wrong, where in the module, and on which record. */
+export function describeFailure(
+  error: unknown,
+  module: CompiledModule | undefined,
+  place: string | undefined,
+): TaskFailure {
+  if (error instanceof JobError) return { message: clip(error.message), fatal: error.reason };
+  const frames = module && error instanceof Error ? moduleFrames(error.stack ?? "", module) : [];
+  const lines = [clip(summary(error), 2000), ...frames, ...(place ? [`  while processing ${place}`] : [])];
+  return { message: clip(lines.join("\n")) };
+}
+
+function summary(error: unknown): string {
+  if (!(error instanceof Error)) return `the module threw ${inspect(error)}`;
+  if (FULL_DISK.includes(codeOf(error) ?? "")) {
+    return `a disk is full (${error.message}). Raise scratch.size, or make room on the output's volume.`;
+  }
+  const cause = error.cause instanceof Error ? ` (${error.cause.message})` : "";
+  return `${error.name}: ${error.message}${cause}`;
+}
+
+function moduleFrames(stack: string, module: CompiledModule): string[] {
+  const source = (module.source ?? module.code).split(/\r\n|[\r\n]/);
+  return [...stack.matchAll(MODULE_FRAME)].slice(0, MAX_FRAMES).map(([, name, line]) => {
+    const where = name ? `${name.split(".").at(-1)} (${module.name}:${line})` : `${module.name}:${line}`;
+    return `  at ${where}: ${clip(source[Number(line) - 1]?.trim() ?? "", 160)}`;
+  });
+}

@@ -1,0 +1,91 @@
+/** The process that runs a worker's attempts, one after another. Only here does a module's code run. */
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { getHeapStatistics } from "node:v8";
+import { Worker } from "node:worker_threads";
+import { MIB } from "../../api/limits.ts";
+import type { MapOutput } from "../../api/protocol/heartbeat.ts";
+import type { TaskResult } from "../../api/protocol/task.ts";
+import { Progress } from "../engine/progress.ts";
+import type { ShuffleLink } from "../shuffle/fetcher.ts";
+import { Arena } from "../task/arena.ts";
+import { Attempt } from "../task/attempt.ts";
+import { runMap } from "../task/map-task.ts";
+import { runReduce } from "../task/reduce-task.ts";
+import { describeFailure } from "./describe-failure.ts";
+import { loadModule } from "./load-module.ts";
+import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
+
+/** Node never frees a module, so a child that has grown to this makes way for a new one. */
+const REUSABLE_HEAP_BYTES = 64 * MIB;
+const LEFTOVERS = ["Timeout", "ProcessWrap", "TCPServerWrap"];
+
+// Taken away, so that a module which finds a channel to its parent does not talk on it.
+const sendToSupervisor = process.send?.bind(process);
+process.send = undefined;
+const send = (message: FromChild): unknown => sendToSupervisor?.(message);
+
+const memory = Progress.allocate();
+const progress = new Progress(memory);
+const workerData = { memory, supervisorPid: process.ppid };
+new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [] }).unref();
+
+let host: { settings: ChildSettings; arena: Arena } | undefined;
+let current: Attempt | undefined;
+let catalog: MapOutput[] = [];
+let onCatalog: ((outputs: readonly MapOutput[]) => void) | undefined;
+
+process.on("message", (message: ToChild) => {
+  if (message.type === "settings") host = { settings: message, arena: new Arena(message.shuffleBytes) };
+  else if (message.type === "run" && host) run(message, host.settings, host.arena).catch(fail);
+  else if (message.type === "catalog" && onCatalog) onCatalog(message.outputs);
+  else if (message.type === "catalog") catalog = catalog.concat(message.outputs);
+});
+process.on("uncaughtException", fail);
+
+async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Promise<void> {
+  const { assignment, folder } = order;
+  const attempt = new Attempt({ config: settings.config, assignment, folder, arena, progress });
+  const cpuBefore = process.cpuUsage();
+  current = attempt;
+  catalog = [];
+  onCatalog = undefined;
+  progress.reach(0);
+  mkdirSync(join(folder, "work"), { recursive: true });
+  process.chdir(join(folder, "work"));
+  if (settings.config.module) attempt.module = await loadModule(settings.modulePath, assignment.attempt.id);
+
+  const isMap = assignment.attempt.role === "map";
+  const product = await (isMap
+    ? runMap(attempt, order.outputPath)
+    : runReduce(attempt, shuffleLink(settings)));
+  // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
+  await new Promise(setImmediate);
+  const cpu = process.cpuUsage(cpuBefore);
+  attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
+  const result: TaskResult = { ...product, counters: attempt.counters };
+  send({ type: "succeeded", result, isReusable: isReusable() });
+}
+
+/** The supervisor ends the child after any failure, so nothing needs closing here. */
+function fail(error: unknown): void {
+  send({ type: "failed", failure: describeFailure(error, current?.config.module, current?.place?.()) });
+}
+
+function shuffleLink({ token }: ChildSettings): ShuffleLink {
+  return {
+    token,
+    subscribe: (listener) => {
+      onCatalog = listener;
+      listener(catalog);
+    },
+    report: (trouble) => send({ type: "shuffle", trouble }),
+  };
+}
+
+/** What a module left running must not run on into the next attempt. */
+function isReusable(): boolean {
+  const hasLeftovers = process.getActiveResourcesInfo().some((resource) => LEFTOVERS.includes(resource));
+  const heap = getHeapStatistics();
+  return !hasLeftovers && heap.used_heap_size < Math.min(REUSABLE_HEAP_BYTES, heap.heap_size_limit / 2);
+}

@@ -1,0 +1,19 @@
+/** A thread of the child that goes on when the module's code spins. */
+import { writeSync } from "node:fs";
+import { workerData } from "node:worker_threads";
+import { Progress } from "../engine/progress.ts";
+import { PROGRESS_FD } from "./messages.ts";
+
+const INTERVAL_MS = 200;
+
+const { memory, supervisorPid }: { memory: SharedArrayBuffer; supervisorPid: number } = workerData;
+const progress = new Progress(memory);
+let reportedBeats = 0;
+
+setInterval(() => {
+  // The supervisor is gone, so nobody else is left to end this process and those that it started.
+  if (process.ppid !== supervisorPid) process.kill(-process.pid, "SIGKILL");
+  if (progress.beats === reportedBeats) return;
+  reportedBeats = progress.beats;
+  writeSync(PROGRESS_FD, `${progress.fraction}\n`);
+}, INTERVAL_MS);

@@ -1,0 +1,139 @@
+import { LIMITS, MIB } from "../../api/limits.ts";
+import type { Key } from "../../api/module.ts";
+import type { Observation } from "../../api/protocol/task.ts";
+import type { Counts } from "./counts.ts";
+import type { Block } from "./encoding/block.ts";
+import { ByteWriter } from "./encoding/byte-writer.ts";
+import { InvalidDataError } from "./encoding/data.ts";
+import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
+import { encodeOriginalKey, encodeValue } from "./encoding/value.ts";
+import { encodeFolded, type Fold, FoldedRecords } from "./merge/folded-records.ts";
+import { CombineTable } from "./sort/combine-table.ts";
+import { hashKey, partitionOfHash } from "./sort/partition.ts";
+import { Spiller } from "./spiller.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface CollectorOptions {
+  memory: Block;
+  reducers: number;
+  fold: Fold | undefined;
+  partition: ((key: Key, reducers: number) => unknown) | undefined;
+}
+
+/** Where a map's records turn into bytes, get their partition, and are combined for the first time. */
+export class Collector {
+  readonly #options: CollectorOptions;
+  readonly #counts: Counts;
+  readonly #spiller: Spiller;
+  readonly #pair = new ByteWriter();
+  /** It holds numbers alone: they take fixed room, and no module can change one after emitting it. */
+  #table: CombineTable | undefined;
+  /** One bit for each type of key that was seen. */
+  #keyTags = 0;
+
+  constructor(options: CollectorOptions, workspace: Workspace) {
+    const { memory, reducers, fold } = options;
+    this.#options = options;
+    this.#counts = workspace.counts;
+    this.#spiller = new Spiller(
+      memory,
+      reducers,
+      fold && ((all) => new FoldedRecords(all, fold, workspace)),
+      workspace,
+    );
+    this.#table = fold && new CombineTable();
+  }
+
+  emit(key: unknown, value: unknown): void {
+    const pair = this.#pair;
+    pair.length = 0;
+    const isExact = encodeKey(pair, key);
+    const keyEnd = pair.length;
+    if (!isExact) encodeOriginalKey(pair, key);
+    encodeValue(pair, value);
+    this.#count();
+    if (this.#table !== undefined) {
+      if (typeof value !== "number" || !isExact) this.#closeTable(this.#table);
+      else if (this.#fold(this.#table, key as Key, keyEnd, value)) return;
+    }
+    this.#spiller.add(this.#partition(key as Key, keyEnd), pair.block, keyEnd, pair.length);
+  }
+
+  /** Emits a line as a key without a value. Its bytes are not decoded, so they need not be UTF-8. */
+  emitLine(block: Block, start: number, end: number): void {
+    const pair = this.#pair;
+    pair.length = 0;
+    pair.byte(STRING_KEY);
+    pair.range(block, start, end);
+    this.#count();
+    this.#spiller.add(this.#partition(undefined, pair.length), pair.block, pair.length, pair.length);
+  }
+
+  /** Writes the map's output, and returns its digest. */
+  finish(path: string): number {
+    if (this.#table) this.#closeTable(this.#table);
+    return this.#spiller.finish(path);
+  }
+
+  get observations(): Observation[] {
+    const saw = (tag: number, name: Observation): Observation[] => (this.#keyTags & (1 << tag) ? [name] : []);
+    return [...saw(STRING_KEY, "stringKeys"), ...saw(NUMBER_KEY, "numberKeys")];
+  }
+
+  #count(): void {
+    const pair = this.#pair;
+    if (pair.length > LIMITS.recordBytes + MIB) {
+      throw new InvalidDataError(
+        `the record is larger than ${LIMITS.recordBytes / MIB} MiB. Emit it in pieces.`,
+      );
+    }
+    this.#counts.MAP_OUTPUT_RECORDS++;
+    this.#counts.MAP_OUTPUT_BYTES += pair.length;
+    this.#keyTags |= 1 << pair.block.bytes[0]!;
+  }
+
+  #partition(key: Key | undefined, keyEnd: number): number {
+    const { reducers, partition } = this.#options;
+    const { block } = this.#pair;
+    if (partition === undefined)
+      return reducers === 1 ? 0 : partitionOfHash(hashKey(block, 0, keyEnd), reducers);
+    const chosen = partition(key === undefined ? decodeKey(block, 0, keyEnd) : key, reducers);
+    if (typeof chosen === "number" && chosen >= 0 && chosen < reducers && Number.isInteger(chosen))
+      return chosen;
+    throw new RangeError(
+      `partition returned ${String(chosen)}; it must return a whole number from 0 to ${reducers - 1}`,
+    );
+  }
+
+  /** Returns whether the table took the record. */
+  #fold(table: CombineTable, key: Key, keyEnd: number, value: number): boolean {
+    const { block } = this.#pair;
+    const known = table.size;
+    const entry = table.entryOf(block, keyEnd, hashKey(block, 0, keyEnd));
+    if (entry < 0) return false;
+    this.#counts.COMBINE_INPUT_RECORDS++;
+    if (entry === known) {
+      table.partitions[entry] = this.#partition(key, keyEnd);
+      table.totals[entry] = value;
+      return true;
+    }
+    const total = this.#options.fold!(table.totals[entry], value);
+    if (typeof total === "number") table.totals[entry] = total;
+    else this.#closeTable(table, { entry, total });
+    return true;
+  }
+
+  /** Moves the totals to the sort buffer, ahead of any later value of their keys. */
+  #closeTable(table: CombineTable, changed?: { entry: number; total: unknown }): void {
+    this.#table = undefined;
+    const pair = new ByteWriter();
+    for (let entry = 0; entry < table.size; entry++) {
+      pair.length = 0;
+      pair.range(table.keys, table.keyBounds[entry]!, table.keyBounds[entry + 1]!);
+      const keyEnd = pair.length;
+      encodeFolded(pair, entry === changed?.entry ? changed.total : table.totals[entry]);
+      this.#spiller.add(table.partitions[entry]!, pair.block, keyEnd, pair.length);
+    }
+    this.#counts.COMBINE_OUTPUT_RECORDS += table.size;
+  }
+}

@@ -1,0 +1,81 @@
+import { Block, copyBytes } from "./block.ts";
+import { MAX_VARINT_BYTES, writeVarint } from "./varint.ts";
+
+/** Up to this length, a loop over a string beats the native encoder. */
+const SHORT_STRING_CHARS = 32;
+const MEASURED_STRING_CHARS = 1 << 16;
+
+/** A buffer that grows. Set `length` to take back what was written. */
+export class ByteWriter {
+  block: Block;
+  length = 0;
+
+  constructor(capacity = 256) {
+    this.block = Block.allocate(capacity);
+  }
+
+  /** Makes room, which may replace `block`. */
+  reserve(extraBytes: number): void {
+    if (this.length + extraBytes > this.block.bytes.length) this.#grow(this.length + extraBytes);
+  }
+
+  byte(value: number): void {
+    this.reserve(1);
+    this.block.bytes[this.length++] = value;
+  }
+
+  varint(value: number): void {
+    this.reserve(MAX_VARINT_BYTES);
+    this.length = writeVarint(this.block.bytes, this.length, value);
+  }
+
+  int32(value: number): void {
+    this.reserve(4);
+    this.block.view.setInt32(this.length, value);
+    this.length += 4;
+  }
+
+  float64(value: number): void {
+    this.reserve(8);
+    this.block.view.setFloat64(this.length, value);
+    this.length += 8;
+  }
+
+  range(from: Block, start: number, end: number): void {
+    this.reserve(end - start);
+    copyBytes(from, start, end, this.block, this.length);
+    this.length += end - start;
+  }
+
+  bytes(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.block.bytes.set(bytes, this.length);
+    this.length += bytes.length;
+  }
+
+  utf8(text: string): void {
+    this.reserve(text.length < MEASURED_STRING_CHARS ? 3 * text.length : Buffer.byteLength(text));
+    const { bytes } = this.block;
+    const at = this.length;
+    let i = 0;
+    if (text.length <= SHORT_STRING_CHARS) {
+      for (; i < text.length; i++) {
+        const code = text.charCodeAt(i);
+        if (code >= 0x80) break;
+        bytes[at + i] = code;
+      }
+    }
+    this.length += i === text.length ? i : bytes.write(text, at);
+  }
+
+  /** A view of what was written, valid until the next write. */
+  written(): Buffer {
+    return this.block.bytes.subarray(0, this.length);
+  }
+
+  #grow(neededBytes: number): void {
+    const larger = Block.allocate(Math.max(neededBytes + 64, 2 * this.block.bytes.length));
+    this.block.bytes.copy(larger.bytes, 0, 0, this.length);
+    this.block = larger;
+  }
+}

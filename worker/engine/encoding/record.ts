@@ -1,0 +1,85 @@
+/** In buffers, in files and on the wire, a record is its key's length, its key, its value's length and its value. */
+import type { Key } from "../../../api/module.ts";
+import { type Block, commonLength, copyBytes, NO_BLOCK } from "./block.ts";
+import { decodeKey } from "./key.ts";
+import { decodeValue, skipOriginalKey } from "./value.ts";
+import { readVarint, varintSize, writeVarint } from "./varint.ts";
+
+/** Where a record lies. A stream moves one view from record to record, so that it makes no objects. */
+export class RecordView {
+  block: Block = NO_BLOCK;
+  start = 0;
+  keyStart = 0;
+  keyEnd = 0;
+  valueStart = 0;
+  end = 0;
+
+  /** If the record is cut short, `end` comes out past the cut, whatever bytes follow it. */
+  moveTo(block: Block, start: number): void {
+    const { bytes } = block;
+    const keyLength = readVarint(bytes, start);
+    this.block = block;
+    this.start = start;
+    this.keyStart = start + varintSize(keyLength);
+    this.keyEnd = this.keyStart + keyLength;
+    const valueLength = this.keyEnd < bytes.length ? readVarint(bytes, this.keyEnd) : 0;
+    this.valueStart = this.keyEnd + varintSize(valueLength);
+    this.end = this.valueStart + valueLength;
+  }
+
+  hasKey(block: Block, start: number, end: number): boolean {
+    const length = end - start;
+    return (
+      this.keyEnd - this.keyStart === length &&
+      commonLength(this.block, this.keyStart, block, start, length) === length
+    );
+  }
+
+  /** Where the value proper starts, past the original key if there is one. */
+  get contentStart(): number {
+    return skipOriginalKey(this.block, this.valueStart, this.end);
+  }
+
+  key(): Key {
+    const contentStart = this.contentStart;
+    if (contentStart === this.valueStart) return decodeKey(this.block, this.keyStart, this.keyEnd);
+    return decodeValue(this.block, this.valueStart + 5, contentStart) as Key;
+  }
+
+  value(): unknown {
+    return decodeValue(this.block, this.contentStart, this.end);
+  }
+}
+
+export interface RecordStream {
+  /** The view is valid until the next call. */
+  next(): RecordView | undefined;
+}
+
+export function compareKeys(a: RecordView, b: RecordView): number {
+  const aLength = a.keyEnd - a.keyStart;
+  const bLength = b.keyEnd - b.keyStart;
+  const shorter = Math.min(aLength, bLength);
+  const common = commonLength(a.block, a.keyStart, b.block, b.keyStart, shorter);
+  if (common === shorter) return aLength - bLength;
+  return a.block.bytes[a.keyStart + common]! - b.block.bytes[b.keyStart + common]!;
+}
+
+export function recordSize(keyLength: number, valueLength: number): number {
+  return varintSize(keyLength) + keyLength + varintSize(valueLength) + valueLength;
+}
+
+/** Writes a record whose key and value lie one after the other at the start of `pair`. */
+export function writeRecord(pair: Block, keyEnd: number, end: number, to: Block, at: number): void {
+  const keyAt = writeVarint(to.bytes, at, keyEnd);
+  copyBytes(pair, 0, keyEnd, to, keyAt);
+  copyBytes(pair, keyEnd, end, to, writeVarint(to.bytes, keyAt + keyEnd, end - keyEnd));
+}
+
+/** The next three bytes of a key and how many of them exist, as one number that sorts as the keys do. */
+export function keyPrefix(bytes: Uint8Array, at: number, keyEnd: number): number {
+  const length = keyEnd - at;
+  if (length >= 3) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | (bytes[at + 2]! << 2) | 3;
+  if (length === 2) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | 2;
+  return length === 1 ? (bytes[at]! << 18) | 1 : 0;
+}

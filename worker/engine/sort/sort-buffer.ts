@@ -1,0 +1,94 @@
+import type { Block } from "../encoding/block.ts";
+import { type RecordStream, RecordView } from "../encoding/record.ts";
+import { RadixSort, type SortIndex } from "./radix-sort.ts";
+
+/** Two words for each record while the buffer fills, and two more while it is sorted. */
+const INDEX_BYTES = 16;
+
+/** Records grow from the front of one block and their index from its back, so any mix of sizes fills it. */
+export class SortBuffer {
+  readonly block: Block;
+  readonly #words: Int32Array;
+  readonly #partitionEnds: Int32Array;
+  #usedBytes = 0;
+  #count = 0;
+
+  /** The block must start on a multiple of four. */
+  constructor(block: Block, partitions: number) {
+    this.block = block;
+    this.#words = new Int32Array(block.bytes.buffer, block.bytes.byteOffset, block.bytes.length >> 2);
+    this.#partitionEnds = new Int32Array(partitions);
+  }
+
+  get isEmpty(): boolean {
+    return this.#count === 0;
+  }
+
+  /** Returns where in `block` to write a record of this size, or -1 if there is no room. */
+  reserve(partition: number, sizeBytes: number): number {
+    const words = this.#words;
+    const start = this.#usedBytes;
+    if (start + sizeBytes + INDEX_BYTES * (this.#count + 1) > 4 * words.length) return -1;
+    const entry = words.length - 2 * ++this.#count;
+    words[entry] = start;
+    words[entry + 1] = partition;
+    this.#usedBytes = start + sizeBytes;
+    return start;
+  }
+
+  /** Empties the buffer. What it returns gives each partition in order, until the next `reserve`. */
+  drain(): (partition: number) => RecordStream {
+    const index = this.#indexByPartition();
+    const sorter = new RadixSort(this.block, index);
+    this.#usedBytes = 0;
+    this.#count = 0;
+    return (partition) => {
+      const from = partition === 0 ? 0 : this.#partitionEnds[partition - 1]!;
+      const to = this.#partitionEnds[partition]!;
+      sorter.sort(from, to);
+      return new IndexedRecords(this.block, index.starts, from, to);
+    };
+  }
+
+  #indexByPartition(): SortIndex {
+    const words = this.#words;
+    const count = this.#count;
+    const array = (n: number): Int32Array =>
+      words.subarray(words.length - n * count, words.length - (n - 1) * count);
+    const starts = array(4);
+    const next = this.#partitionEnds.fill(0);
+    for (let i = 1; i <= count; i++) next[words[words.length - 2 * i + 1]!]!++;
+    for (let partition = 0, total = 0; partition < next.length; partition++) {
+      const size = next[partition]!;
+      next[partition] = total;
+      total += size;
+    }
+    for (let i = 1; i <= count; i++) {
+      const entry = words.length - 2 * i;
+      starts[next[words[entry + 1]!]!++] = words[entry]!;
+    }
+    // The entries have served, and their room becomes the spare arrays.
+    return { starts, prefixes: array(3), spareStarts: array(2), sparePrefixes: array(1) };
+  }
+}
+
+class IndexedRecords implements RecordStream {
+  readonly #record = new RecordView();
+  readonly #block: Block;
+  readonly #starts: Int32Array;
+  readonly #to: number;
+  #at: number;
+
+  constructor(block: Block, starts: Int32Array, from: number, to: number) {
+    this.#block = block;
+    this.#starts = starts;
+    this.#at = from;
+    this.#to = to;
+  }
+
+  next(): RecordView | undefined {
+    if (this.#at === this.#to) return undefined;
+    this.#record.moveTo(this.#block, this.#starts[this.#at++]!);
+    return this.#record;
+  }
+}

@@ -1,0 +1,125 @@
+import { KIB, LIMITS, MIB } from "../../api/limits.ts";
+import type { Source } from "../../storage/storage.ts";
+import { Block } from "../engine/encoding/block.ts";
+
+const LF = 0x0a;
+const CR = 0x0d;
+/** A split reads this far past its end at a time, to finish its last line. */
+const OVERRUN_BYTES = 16 * KIB;
+
+/**
+ * The lines of one range of a file, by Hadoop's rule: a range owns each line that starts after its start and
+ * not after its end, and the first range owns the first line. Lines end in LF, CRLF or CR.
+ *
+ * Call `next` until it returns false, then `fill`, until that returns false. So there is one promise for each
+ * block, and none for each line.
+ */
+export class LineReader {
+  block: Block;
+  /** The current line in `block`, without its end. */
+  start = 0;
+  end = 0;
+  /** Where the current line starts in the file. */
+  offset = 0;
+
+  readonly #source: Source;
+  readonly #rangeEnd: number;
+  /** The part of `block` that holds data, and where in the file it starts. */
+  #data: Buffer;
+  #dataOffset: number;
+  #at = 0;
+  /** The next of each at or after `#at`, or the data's length. Kept, so that an absent one is sought once. */
+  #nextLf = -1;
+  #nextCr = -1;
+  #isSkipping: boolean;
+  #isAtFileEnd = false;
+  #isDone = false;
+
+  constructor(source: Source, range: { start: number; end: number }, block: Block) {
+    this.block = block;
+    this.#source = source;
+    this.#rangeEnd = range.end;
+    this.#data = block.bytes.subarray(0, 0);
+    this.#dataOffset = range.start;
+    this.#isSkipping = range.start > 0;
+  }
+
+  /** How far into the file the lines so far reach. */
+  get position(): number {
+    return this.#dataOffset + this.#at;
+  }
+
+  next(): boolean {
+    if (this.#isSkipping && !this.#skipFirstLine()) return false;
+    const offset = this.#dataOffset + this.#at;
+    if (offset > this.#rangeEnd) this.#isDone = true;
+    if (this.#isDone || !this.#cutLine()) return false;
+    this.offset = offset;
+    return offset > 0 || this.#dropByteOrderMark();
+  }
+
+  async fill(): Promise<boolean> {
+    if (this.#isDone || this.#isAtFileEnd) return false;
+    this.offset = this.position;
+    const kept = this.#data.length - this.#at;
+    if (kept > LIMITS.recordBytes) {
+      throw new Error(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
+    }
+    if (kept === this.block.bytes.length) {
+      this.block = Block.allocate(Math.min(2 * kept, LIMITS.recordBytes + 2));
+    }
+    this.#data.copy(this.block.bytes, 0, this.#at);
+    this.#dataOffset += this.#at;
+    // Reading at least as much as is kept bounds the work of scanning a long line again.
+    const wanted = Math.max(this.#rangeEnd - this.#dataOffset - kept, 0) + Math.max(OVERRUN_BYTES, kept);
+    const count = await this.#source.read(this.block.bytes.subarray(kept, kept + wanted));
+    this.#isAtFileEnd = count === 0;
+    this.#data = this.block.bytes.subarray(0, kept + count);
+    this.#at = 0;
+    this.#nextLf = -1;
+    this.#nextCr = -1;
+    return true;
+  }
+
+  #cutLine(): boolean {
+    const data = this.#data;
+    const start = this.#at;
+    if (this.#nextLf < start) this.#nextLf = indexOrLength(data, LF, start);
+    if (this.#nextCr < start) this.#nextCr = indexOrLength(data, CR, start);
+    const endsInCr = this.#nextCr < this.#nextLf;
+    const end = endsInCr ? this.#nextCr : this.#nextLf;
+    // A CR that is the last byte so far may be the first half of a CRLF.
+    const isOpen = end + (endsInCr ? 1 : 0) === data.length;
+    if (isOpen && (!this.#isAtFileEnd || start === data.length)) return false;
+    this.start = start;
+    this.end = end;
+    this.#at = isOpen ? data.length : end + (endsInCr && this.#nextLf === end + 1 ? 2 : 1);
+    return true;
+  }
+
+  /** The line in which the range starts belongs to an earlier range, so none of it needs keeping. */
+  #skipFirstLine(): boolean {
+    this.#isSkipping = !this.#cutLine();
+    if (this.#isSkipping) {
+      this.#at = Math.min(this.#nextCr, this.#data.length);
+      this.#isDone = this.position > this.#rangeEnd;
+    }
+    return !this.#isSkipping;
+  }
+
+  /** Returns false if the mark was all that the file held. */
+  #dropByteOrderMark(): boolean {
+    const head = this.block.bytes.toString("hex", 0, Math.min(this.end, 3));
+    if (head.startsWith("fffe") || head.startsWith("feff")) {
+      throw new Error("the file is UTF-16, by its byte order mark. Save it as UTF-8.");
+    }
+    if (head !== "efbbbf") return true;
+    this.start = 3;
+    return this.#at > 3;
+  }
+}
+
+function indexOrLength(data: Buffer, byte: number, from: number): number {
+  const index = data.indexOf(byte, from);
+  return index < 0 ? data.length : index;
+}

@@ -1,0 +1,122 @@
+import { toggleInDigest } from "../../api/digest.ts";
+import {
+  ABANDONED_DIGEST,
+  type FetchTrouble,
+  MAX_REPORTED_FETCH_FAILURES,
+  type MapOutput,
+} from "../../api/protocol/heartbeat.ts";
+import { MAX_OUTPUTS_PER_REQUEST } from "./wire.ts";
+
+export type ReadyOutput = Extract<MapOutput, { state: "ready" }>;
+
+export interface Batch {
+  slot: string;
+  url: string;
+  outputs: ReadyOutput[];
+}
+
+interface Host {
+  wanted: Map<number, ReadyOutput>;
+  isBusy: boolean;
+  failures: number;
+  restsUntilMs: number;
+}
+
+const FIRST_REST_MS = 250;
+const LONGEST_REST_MS = 4000;
+
+/** What one reducer has fetched, what it should ask of whom next, and what stands in its way. No I/O. */
+export class FetchPlan {
+  readonly #isFetched: Uint8Array;
+  readonly #hosts = new Map<string, Host>();
+  readonly #wanted = new Map<number, ReadyOutput>();
+  readonly #damaged = new Map<number, string>();
+  remaining: number;
+  /** Stands for exactly the outputs that were read. */
+  digest = 0;
+
+  constructor(maps: number) {
+    this.#isFetched = new Uint8Array(maps);
+    this.remaining = maps;
+  }
+
+  learn(output: MapOutput): void {
+    if (this.#isFetched[output.map]) return;
+    this.#forget(output.map);
+    if (output.state === "abandoned") this.#settle(output.map, ABANDONED_DIGEST);
+    if (output.state !== "ready") return;
+    const host = this.#hosts.get(output.slot) ?? {
+      wanted: new Map(),
+      isBusy: false,
+      failures: 0,
+      restsUntilMs: 0,
+    };
+    this.#hosts.set(output.slot, host);
+    host.wanted.set(output.map, output);
+    this.#wanted.set(output.map, output);
+  }
+
+  /** All that one free host has for this reducer. Call `release` when the request is over. */
+  take(nowMs: number): Batch | undefined {
+    for (const [slot, host] of this.#hosts) {
+      if (host.isBusy || host.restsUntilMs > nowMs) continue;
+      const outputs: ReadyOutput[] = [];
+      for (const output of host.wanted.values()) {
+        if (outputs.push(output) === MAX_OUTPUTS_PER_REQUEST) break;
+      }
+      if (!outputs[0]) continue;
+      host.isBusy = true;
+      return { slot, url: outputs[0].url, outputs };
+    }
+    return undefined;
+  }
+
+  release(slot: string, failed: boolean, nowMs: number): void {
+    const host = this.#hosts.get(slot);
+    if (!host) return;
+    host.isBusy = false;
+    host.failures = failed ? host.failures + 1 : 0;
+    if (failed)
+      host.restsUntilMs = nowMs + Math.min(FIRST_REST_MS * 2 ** (host.failures - 1), LONGEST_REST_MS);
+  }
+
+  /** Returns false if another copy of this map came first. */
+  fetched(output: ReadyOutput): boolean {
+    if (this.#isFetched[output.map]) return false;
+    this.#forget(output.map);
+    this.#settle(output.map, output.digest);
+    return true;
+  }
+
+  /** The output is not asked for again until the AppMaster announces this map anew. */
+  damaged(output: ReadyOutput): void {
+    if (this.#wanted.get(output.map) !== output) return;
+    this.#forget(output.map);
+    this.#damaged.set(output.map, output.attempt);
+  }
+
+  get trouble(): FetchTrouble {
+    const failing = [...this.#hosts].filter(([, host]) => host.failures > 0 && host.wanted.size > 0);
+    return {
+      unreachable: failing
+        .slice(0, MAX_REPORTED_FETCH_FAILURES)
+        .map(([slot, { failures }]) => ({ slot, failures })),
+      damaged: [...this.#damaged]
+        .slice(0, MAX_REPORTED_FETCH_FAILURES)
+        .map(([map, attempt]) => ({ map, attempt })),
+    };
+  }
+
+  #forget(map: number): void {
+    const known = this.#wanted.get(map);
+    if (known) this.#hosts.get(known.slot)?.wanted.delete(map);
+    this.#wanted.delete(map);
+    this.#damaged.delete(map);
+  }
+
+  #settle(map: number, digest: number): void {
+    this.#isFetched[map] = 1;
+    this.digest = toggleInDigest(this.digest, map, digest);
+    this.remaining--;
+  }
+}

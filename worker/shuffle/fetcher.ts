@@ -1,0 +1,151 @@
+import { crc32 } from "node:zlib";
+import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
+import { post } from "../../api/transport/client.ts";
+import type { Segment } from "../engine/merge/segment.ts";
+import type { Workspace } from "../engine/workspace.ts";
+import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
+import { type Batch, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
+import type { SegmentStore } from "./segment-store.ts";
+import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest } from "./wire.ts";
+
+const PARALLEL_FETCHES = 5;
+const SILENT_HOST_MS = 10_000;
+const RETRY_CHECK_MS = 250;
+/** The share of a reducer's progress that the shuffle stands for, as in Hadoop. */
+export const SHUFFLE_SHARE = 1 / 3;
+
+/** A reducer's line to its AppMaster, through its supervisor. */
+export interface ShuffleLink {
+  token: string;
+  /** Calls the listener with the map outputs known so far, and again with each later piece of news. */
+  subscribe(listener: (outputs: readonly MapOutput[]) => void): void;
+  /** Undefined says that the shuffle is over. */
+  report(trouble: FetchTrouble | undefined): void;
+}
+
+export interface Fetched {
+  /** In the order of their maps. */
+  segments: Segment[];
+  digest: number;
+}
+
+/** Collects one partition of every map's output, from several workers at once. */
+export class Fetcher {
+  readonly #maps: number;
+  readonly #partition: number;
+  readonly #link: ShuffleLink;
+  readonly #store: SegmentStore;
+  readonly #workspace: Workspace;
+  readonly #plan: FetchPlan;
+  readonly #segments: (Segment | undefined)[];
+  readonly #abort = new AbortController();
+  #active = 0;
+  #wake = (): void => {};
+  #fault: { error: unknown } | undefined;
+
+  constructor(
+    task: { maps: number; partition: number },
+    link: ShuffleLink,
+    store: SegmentStore,
+    workspace: Workspace,
+  ) {
+    this.#maps = task.maps;
+    this.#partition = task.partition;
+    this.#link = link;
+    this.#store = store;
+    this.#workspace = workspace;
+    this.#plan = new FetchPlan(task.maps);
+    this.#segments = new Array(task.maps);
+  }
+
+  async run(): Promise<Fetched> {
+    this.#link.subscribe((outputs) => {
+      for (const output of outputs) this.#plan.learn(output);
+      this.#wake();
+    });
+    const timer = setInterval(() => this.#wake(), RETRY_CHECK_MS);
+    let reported = JSON.stringify(this.#plan.trouble);
+    while (this.#plan.remaining > 0 && !this.#fault) {
+      this.#startFetches();
+      // Waiting for maps is not hanging: the AppMaster bounds that wait.
+      this.#workspace.progress.reach(SHUFFLE_SHARE * (1 - this.#plan.remaining / this.#maps));
+      const trouble = this.#plan.trouble;
+      if (JSON.stringify(trouble) !== reported) this.#link.report(trouble);
+      reported = JSON.stringify(trouble);
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    clearInterval(timer);
+    this.#abort.abort();
+    if (this.#fault) throw this.#fault.error;
+    this.#link.report(undefined);
+    return { segments: this.#segments.filter((segment) => segment !== undefined), digest: this.#plan.digest };
+  }
+
+  #startFetches(): void {
+    while (this.#active < PARALLEL_FETCHES) {
+      const batch = this.#plan.take(Date.now());
+      if (!batch) return;
+      this.#active++;
+      void this.#attempt(batch);
+    }
+  }
+
+  async #attempt(batch: Batch): Promise<void> {
+    let failed = false;
+    try {
+      await this.#fetch(batch);
+    } catch (error) {
+      failed = true;
+      if (!(error instanceof TransferError)) this.#fault ??= { error };
+      else if (!this.#abort.signal.aborted) this.#workspace.counts.FAILED_SHUFFLE++;
+    }
+    this.#plan.release(batch.slot, failed, Date.now());
+    this.#active--;
+    this.#wake();
+  }
+
+  async #fetch({ url, outputs }: Batch): Promise<void> {
+    const body: ShuffleRequest = {
+      partition: this.#partition,
+      attempts: outputs.map(({ attempt }) => attempt),
+    };
+    const details = { token: this.#link.token, body, timeoutMs: SILENT_HOST_MS, signal: this.#abort.signal };
+    const reader = new ChunkReader(
+      await post({ url: url + SHUFFLE_PATH, ...details }).catch(asTransferError),
+    );
+    for (const output of outputs) this.#keep(output, await this.#receive(reader));
+    await reader.finish();
+  }
+
+  /** Undefined if the segment is missing or fails its checksum. */
+  async #receive(reader: ChunkReader): Promise<Segment | undefined> {
+    const headerBytes = Buffer.allocUnsafe(HEADER_BYTES);
+    await reader.read(HEADER_BYTES, (piece, at) => piece.copy(headerBytes, at));
+    const header = readHeader(headerBytes);
+    if (!header) return undefined;
+    this.#abort.signal.throwIfAborted();
+    const segment = this.#store.reserve(header);
+    let crc = 0;
+    await reader.read(header.sizeBytes, (piece, at) => {
+      // Once the shuffle is over, the store's memory may be another attempt's.
+      this.#abort.signal.throwIfAborted();
+      crc = crc32(piece, crc);
+      this.#store.write(segment, at, piece);
+    });
+    return crc === header.crc ? segment : undefined;
+  }
+
+  #keep(output: ReadyOutput, segment: Segment | undefined): void {
+    const { counts } = this.#workspace;
+    if (!segment) {
+      counts.FAILED_SHUFFLE++;
+      this.#plan.damaged(output);
+    } else if (this.#plan.fetched(output)) {
+      this.#segments[output.map] = segment;
+      counts.SHUFFLED_MAPS++;
+      counts.REDUCE_SHUFFLE_BYTES += segment.sizeBytes;
+    }
+  }
+}

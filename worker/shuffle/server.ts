@@ -1,0 +1,102 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import type { ServerResponse } from "node:http";
+import { Router } from "express";
+import * as z from "zod";
+import { MIB } from "../../api/limits.ts";
+import { nameSchema, naturalSchema } from "../../api/protocol/task.ts";
+import { authorize, parseBody, readJson } from "../../api/transport/server.ts";
+import { findSegment } from "../engine/map-output.ts";
+import type { FileSegment } from "../engine/merge/segment.ts";
+import {
+  HEADER_BYTES,
+  MAX_OUTPUTS_PER_REQUEST,
+  SHUFFLE_PATH,
+  type ShuffleRequest,
+  writeHeader,
+} from "./wire.ts";
+
+export interface ServedOutput {
+  path: string;
+  partitions: number;
+}
+
+const BUFFER_BYTES = MIB / 2;
+const STALLED_READER_MS = 60_000;
+
+const requestSchema: z.ZodType<ShuffleRequest> = z.object({
+  partition: naturalSchema,
+  attempts: z.array(nameSchema).max(MAX_OUTPUTS_PER_REQUEST),
+});
+
+/** A request names attempts, which are looked up in `outputs`. No part of it ever becomes a path. */
+export function shuffleRoutes(token: string, outputs: ReadonlyMap<string, ServedOutput>): Router {
+  const checkToken = authorize(() => token);
+  return Router().post(SHUFFLE_PATH, checkToken, readJson, async (request, response) => {
+    const { partition, attempts } = parseBody(requestSchema, request);
+    response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
+    const reply = new SegmentReply(response);
+    for (const attempt of attempts) {
+      const segment = openSegment(outputs.get(attempt), partition);
+      try {
+        await reply.add(segment);
+      } finally {
+        if (segment) closeSync(segment.fd);
+      }
+    }
+    await reply.flush();
+    response.end();
+  });
+}
+
+/** An output that cannot be opened is reported as missing, which makes its map run again. */
+function openSegment(output: ServedOutput | undefined, partition: number): FileSegment | undefined {
+  if (!output) return undefined;
+  let fd: number | undefined;
+  let segment: FileSegment | undefined;
+  try {
+    fd = openSync(output.path, "r");
+    segment = findSegment(fd, output.partitions, partition);
+  } catch {
+    segment = undefined;
+  }
+  if (fd !== undefined && !segment) closeSync(fd);
+  return segment;
+}
+
+/** Packs segments into one buffer that is used again and again, which is twice as fast as a file stream. */
+class SegmentReply {
+  readonly #response: ServerResponse;
+  readonly #buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
+  #length = 0;
+
+  constructor(response: ServerResponse) {
+    this.#response = response;
+  }
+
+  async add(segment: FileSegment | undefined): Promise<void> {
+    if (this.#length + HEADER_BYTES > BUFFER_BYTES) await this.flush();
+    writeHeader(this.#buffer, this.#length, segment);
+    this.#length += HEADER_BYTES;
+    for (let sent = 0; segment && sent < segment.sizeBytes; ) {
+      if (this.#length === BUFFER_BYTES) await this.flush();
+      const wanted = Math.min(segment.sizeBytes - sent, BUFFER_BYTES - this.#length);
+      const count = readSync(segment.fd, this.#buffer, this.#length, wanted, segment.offset + sent);
+      if (count === 0) throw new Error("a map output was cut short");
+      this.#length += count;
+      sent += count;
+    }
+  }
+
+  async flush(): Promise<void> {
+    const response = this.#response;
+    await new Promise<void>((resolve, reject) => {
+      const onClose = (): void => reject(new Error("the reducer hung up"));
+      response.once("close", onClose).write(this.#buffer.subarray(0, this.#length), (error) => {
+        response.off("close", onClose);
+        if (error) reject(error);
+        else resolve();
+      });
+    });
+    this.#length = 0;
+  }
+}

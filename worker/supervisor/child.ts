@@ -1,0 +1,95 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { KIB, MIB } from "../../api/limits.ts";
+import { killGroup } from "../../api/process-group.ts";
+import { type FromChild, PROGRESS_FD, type ToChild } from "../child/messages.ts";
+import { exitCause } from "./exit-cause.ts";
+
+const STDERR_KEPT_CHARS = 8 * KIB;
+const MAX_LINE_CHARS = 16 * KIB;
+/** A process that escaped the group can hold the pipes open for ever. */
+const DRAIN_MS = 500;
+
+export interface ChildListener {
+  onMessage(message: FromChild): void;
+  onProgress(fraction: number): void;
+  onExit(cause: string): void;
+}
+
+export interface ChildOptions {
+  heapBytes: number | undefined;
+  tmpFolder: string;
+  onConsole(line: string, stream: "stdout" | "stderr"): void;
+}
+
+/** The process that runs attempts. It leads a process group, so that killing it kills all that it started. */
+export class Child {
+  /** Whoever has the child now. Between attempts, nobody listens. */
+  listener: ChildListener | undefined;
+  isAlive = true;
+  readonly heapBytes: number | undefined;
+  readonly #process: ChildProcess;
+  readonly #gone: Promise<void>;
+  #stderrEnd = "";
+
+  constructor({ heapBytes, tmpFolder, onConsole }: ChildOptions) {
+    this.heapBytes = heapBytes;
+    const child = fork(fileURLToPath(new URL("./child.mjs", import.meta.url)), {
+      detached: true,
+      stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
+      execArgv: heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : [],
+      env: { ...process.env, TMPDIR: tmpFolder },
+    });
+    this.#process = child;
+    child.on("message", (message: FromChild) => this.listener?.onMessage(message));
+    readLines(child.stdout, (line) => onConsole(line, "stdout"));
+    readLines(child.stderr, (line) => {
+      this.#stderrEnd = `${this.#stderrEnd}${line}\n`.slice(-STDERR_KEPT_CHARS);
+      onConsole(line, "stderr");
+    });
+    createInterface(child.stdio[PROGRESS_FD] as Readable).on("line", (line) =>
+      this.listener?.onProgress(Number(line)),
+    );
+    this.#gone = this.#watch();
+  }
+
+  send(message: ToChild): void {
+    // A child that cannot be reached has died, and its exit says why.
+    this.#process.send(message, () => {});
+  }
+
+  /** Resolves when the process is gone and its last output is logged. */
+  kill(): Promise<void> {
+    this.listener = undefined;
+    if (this.isAlive) killGroup(this.#process.pid);
+    this.isAlive = false;
+    return this.#gone;
+  }
+
+  async #watch(): Promise<void> {
+    const closed = new Promise((resolve) => this.#process.once("close", resolve));
+    const [code, signal] = await once(this.#process, "exit");
+    this.isAlive = false;
+    killGroup(this.#process.pid);
+    await Promise.race([closed, sleep(DRAIN_MS)]);
+    this.listener?.onExit(exitCause(code, signal, this.#stderrEnd));
+  }
+}
+
+/** Not `readline`, which would hold all of an output that has no line ends. */
+function readLines(stream: Readable | null, onLine: (line: string) => void): void {
+  let rest = "";
+  stream?.setEncoding("utf8").on("data", (text: string) => {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) onLine(line);
+    if (rest.length <= MAX_LINE_CHARS) return;
+    onLine(rest);
+    rest = "";
+  });
+  stream?.on("end", () => rest && onLine(rest));
+}

@@ -1,0 +1,179 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { totalmem } from "node:os";
+import { join } from "node:path";
+import { DEFAULT_SORT_BUFFER_BYTES } from "../../api/defaults.ts";
+import type { Logger } from "../../api/log.ts";
+import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
+import type { Assignment, AttemptRef, JobConfig, Outcome } from "../../api/protocol/task.ts";
+import type { FromChild } from "../child/messages.ts";
+import type { ServedOutput } from "../shuffle/server.ts";
+import { Child } from "./child.ts";
+import { hangCause } from "./exit-cause.ts";
+import { memoryBudget } from "./memory-budget.ts";
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export interface RunnerListener {
+  onProgress(fraction: number): void;
+  onShuffle(trouble: FetchTrouble | undefined): void;
+  onOutcome(outcome: Outcome): void;
+}
+
+export interface RunnerSetup {
+  scratch: string;
+  token: string;
+  /** Each finished map's output is added here, for the shuffle server. */
+  outputs: Map<string, ServedOutput>;
+  log: Logger;
+}
+
+interface Current {
+  attempt: AttemptRef;
+  config: JobConfig;
+  timeout: NodeJS.Timeout | undefined;
+}
+
+/** Runs one attempt at a time in a child, watches its progress, and keeps the map outputs that come of it. */
+export class Runner {
+  readonly #outputs: Map<string, ServedOutput>;
+  readonly #scratch: string;
+  readonly #token: string;
+  readonly #log: Logger;
+  readonly #listener: RunnerListener;
+  #attemptLog: Logger;
+  #child: Child;
+  /** The plan whose settings the child has. */
+  #childPlanId: string | undefined;
+  #current: Current | undefined;
+
+  constructor({ scratch, token, outputs, log }: RunnerSetup, listener: RunnerListener) {
+    this.#outputs = outputs;
+    this.#scratch = scratch;
+    this.#token = token;
+    this.#log = log;
+    this.#attemptLog = log;
+    this.#listener = listener;
+    for (const folder of ["outputs", "tmp"])
+      mkdirSync(join(scratch, folder), { recursive: true, mode: 0o700 });
+    // Started now, so that it boots while the worker looks for its AppMaster.
+    this.#child = this.#spawn(memoryBudget(memoryLimit(), DEFAULT_SORT_BUFFER_BYTES).heapBytes);
+  }
+
+  start(config: JobConfig, assignment: Assignment): void {
+    const { attempt } = assignment;
+    this.#attemptLog = this.#log.child({ task: `${attempt.role}-${attempt.index}`, attempt: attempt.id });
+    this.#attemptLog.info("attempt started");
+    const timeoutMs = config.progressTimeoutMs[attempt.role];
+    const hung = hangCause(attempt.role, timeoutMs);
+    const timeout =
+      timeoutMs > 0 ? setTimeout(() => this.#fail(hung), Math.min(timeoutMs, MAX_TIMER_MS)) : undefined;
+    this.#current = { attempt, config, timeout };
+
+    const child = this.#childFor(config);
+    child.listener = {
+      onMessage: (message) => this.#onMessage(message),
+      onExit: (cause) => this.#fail(cause),
+      onProgress: (fraction) => {
+        timeout?.refresh();
+        if (fraction >= 0 && fraction <= 1) this.#listener.onProgress(fraction);
+      },
+    };
+    child.send({
+      type: "run",
+      assignment,
+      folder: this.#folderOf(attempt),
+      outputPath: this.#outputOf(attempt),
+    });
+  }
+
+  announce(outputs: MapOutput[]): void {
+    if (outputs.length > 0) this.#child.send({ type: "catalog", outputs });
+  }
+
+  /** Stops the running attempt, if there is one, and reports nothing. */
+  kill(): void {
+    if (!this.#current) return;
+    this.#attemptLog.info("attempt killed");
+    this.#end(this.#current, { keepChild: false, keepOutput: false });
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#current?.timeout);
+    await this.#child.kill();
+    rmSync(this.#scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #childFor(config: JobConfig): Child {
+    const { shuffleBytes, heapBytes } = memoryBudget(memoryLimit(), config.sortBufferBytes);
+    if (!this.#child.isAlive || this.#child.heapBytes !== heapBytes) {
+      void this.#child.kill();
+      this.#child = this.#spawn(heapBytes);
+      this.#childPlanId = undefined;
+    }
+    if (this.#childPlanId !== config.planId) {
+      const modulePath = join(this.#scratch, "module.mjs");
+      if (config.module) writeFileSync(modulePath, config.module.code);
+      this.#child.send({ type: "settings", config, token: this.#token, shuffleBytes, modulePath });
+      this.#childPlanId = config.planId;
+    }
+    return this.#child;
+  }
+
+  #spawn(heapBytes: number | undefined): Child {
+    return new Child({
+      heapBytes,
+      tmpFolder: join(this.#scratch, "tmp"),
+      onConsole: (line, stream) => this.#attemptLog.info({ stream }, line),
+    });
+  }
+
+  #onMessage(message: FromChild): void {
+    if (message.type === "shuffle") this.#listener.onShuffle(message.trouble);
+    if (message.type === "failed") this.#fail(message.failure.message, message.failure.fatal);
+    if (message.type !== "succeeded" || !this.#current) return;
+    const { attempt, config } = this.#current;
+    const { result } = message;
+    if (attempt.role === "map" && config.reducers > 0) {
+      this.#outputs.set(attempt.id, { path: this.#outputOf(attempt), partitions: config.reducers });
+    }
+    this.#attemptLog.info("attempt succeeded");
+    this.#end(this.#current, { keepChild: message.isReusable, keepOutput: true });
+    this.#listener.onOutcome({ attempt, result });
+  }
+
+  #fail(message: string, fatal?: string): void {
+    if (!this.#current) return;
+    const { attempt } = this.#current;
+    this.#attemptLog.warn({ cause: message }, "attempt failed");
+    this.#end(this.#current, { keepChild: false, keepOutput: false });
+    this.#listener.onOutcome({ attempt, failure: { message, fatal } });
+  }
+
+  #end({ attempt, timeout }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {
+    clearTimeout(timeout);
+    this.#current = undefined;
+    this.#child.listener = undefined;
+    const stopped = keep.keepChild ? undefined : this.#child.kill();
+    const paths = keep.keepOutput
+      ? [this.#folderOf(attempt)]
+      : [this.#folderOf(attempt), this.#outputOf(attempt)];
+    Promise.resolve(stopped)
+      .then(() => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true }))))
+      .catch((error: unknown) => this.#log.warn({ err: error }, "could not remove an attempt's files"));
+  }
+
+  #folderOf(attempt: AttemptRef): string {
+    return join(this.#scratch, attempt.id);
+  }
+
+  #outputOf(attempt: AttemptRef): string {
+    return join(this.#scratch, "outputs", attempt.id);
+  }
+}
+
+/** The container's memory limit. A cgroup without one reports zero or a huge number. */
+function memoryLimit(): number | undefined {
+  const limitBytes = process.constrainedMemory();
+  return limitBytes > 0 && limitBytes < totalmem() ? limitBytes : undefined;
+}

@@ -1,0 +1,115 @@
+import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
+import type { Context } from "../../api/module.ts";
+import type { Assignment, JobConfig } from "../../api/protocol/task.ts";
+import { type Counts, zeroCounts } from "../engine/counts.ts";
+import { InvalidDataError } from "../engine/encoding/data.ts";
+import type { Progress } from "../engine/progress.ts";
+import type { Workspace } from "../engine/workspace.ts";
+import type { Arena } from "./arena.ts";
+import { UserCounters } from "./user-counters.ts";
+import type { UserModule } from "./user-module.ts";
+
+/** Where a stage's records go: into the shuffle, or into a part. */
+export interface Emitter {
+  emit(key: unknown, value: unknown): void;
+  write?(row: unknown): void;
+}
+
+export interface AttemptSetup {
+  config: JobConfig;
+  assignment: Assignment;
+  folder: string;
+  arena: Arena;
+  progress: Progress;
+}
+
+/** One attempt at one task: what it was given, what it has counted, and where it stands. */
+export class Attempt implements Workspace {
+  readonly config: JobConfig;
+  readonly assignment: Assignment;
+  readonly folder: string;
+  readonly arena: Arena;
+  readonly progress: Progress;
+  readonly counts: Counts = zeroCounts();
+  readonly userCounters = new UserCounters();
+  module: UserModule = {};
+  /** Names the record at hand, for the message if the attempt fails. */
+  place: (() => string) | undefined;
+  #fault: { error: unknown } | undefined;
+  #isSealed = false;
+
+  constructor(setup: AttemptSetup) {
+    this.config = setup.config;
+    this.assignment = setup.assignment;
+    this.folder = setup.folder;
+    this.arena = setup.arena;
+    this.progress = setup.progress;
+  }
+
+  /** The part of `ctx` that both roles share. Its functions are closures, so they may be destructured. */
+  context(emitter: Emitter): Context {
+    const { id, role, index, number } = this.assignment.attempt;
+    const { progress, userCounters } = this;
+    return {
+      role,
+      task: { id, index, attempt: number },
+      params: JSON.parse(this.config.params),
+      emit: (key, value) => {
+        if (this.#isSealed) throw tooLate();
+        try {
+          emitter.emit(key, value);
+        } catch (error) {
+          throw this.noteFault(error);
+        }
+        progress.beat();
+      },
+      write: (row) => {
+        if (this.#isSealed) throw tooLate();
+        if (!emitter.write)
+          throw new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.");
+        try {
+          emitter.write(row);
+        } catch (error) {
+          throw this.noteFault(error);
+        }
+        progress.beat();
+      },
+      count: (name, amount = 1, group = "user") => {
+        userCounters.add(group, name, amount);
+        progress.beat();
+      },
+      progress: () => progress.beat(),
+    };
+  }
+
+  /** The engine's errors pass through the module, which may catch them. Records were lost all the same. */
+  noteFault(error: unknown): unknown {
+    if (!(error instanceof InvalidDataError)) this.#fault ??= { error };
+    return error;
+  }
+
+  throwIfFaulted(): void {
+    if (this.#fault) throw this.#fault.error;
+  }
+
+  /** Runs the module's `cleanup`, after which nothing more can be emitted. */
+  async seal(ctx: Context): Promise<void> {
+    this.throwIfFaulted();
+    this.place = undefined;
+    await this.module.cleanup?.(ctx);
+    this.#isSealed = true;
+    this.throwIfFaulted();
+  }
+
+  get counters(): CounterRow[] {
+    const counted = Object.entries(this.counts).filter(([, value]) => value !== 0);
+    return [
+      ...counted.map(([name, value]): CounterRow => [TASK_GROUP, name, value]),
+      ...this.userCounters.rows,
+    ];
+  }
+}
+
+function tooLate(): Error {
+  return new Error("a record was emitted after its task had ended. Await every promise that emits.");
+}

@@ -1,0 +1,103 @@
+import { clip } from "../../api/limits.ts";
+import type { Key, ReduceContext } from "../../api/module.ts";
+import type { TaskResult } from "../../api/protocol/task.ts";
+import type { RecordStream, RecordView } from "../engine/encoding/record.ts";
+import { Groups, GroupValues } from "../engine/groups.ts";
+import { FoldedRecords } from "../engine/merge/folded-records.ts";
+import { MergePasses } from "../engine/merge/merge-passes.ts";
+import type { Merger } from "../engine/merge/merger.ts";
+import { toJson } from "../formats/json.ts";
+import type { TextWriter } from "../formats/text-writer.ts";
+import { Fetcher, SHUFFLE_SHARE, type ShuffleLink } from "../shuffle/fetcher.ts";
+import { SegmentStore } from "../shuffle/segment-store.ts";
+import type { Attempt } from "./attempt.ts";
+import { openPart } from "./part.ts";
+import { isThenable, type UserModule } from "./user-module.ts";
+
+/** The share of a reducer's memory through which it reads the segments that went to disk. */
+const MERGE_SHARE = 1 / 16;
+const PROGRESS_STEPS = 200;
+
+type Context = ReduceContext & { key: Key };
+
+export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Omit<TaskResult, "counters">> {
+  const { arena, config, counts, module } = attempt;
+  const memory = arena.take(arena.shuffleBytes);
+  const mergeBytes = Math.floor(arena.shuffleBytes * MERGE_SHARE);
+  const store = new SegmentStore(memory.slice(mergeBytes, arena.shuffleBytes), attempt.folder);
+  const task = { maps: config.maps, partition: attempt.assignment.attempt.index };
+  const { segments, digest } = await new Fetcher(task, link, store, attempt).run();
+
+  const passes = new MergePasses(memory.slice(0, mergeBytes), attempt);
+  const merged = new MeteredRecords(passes.merge(segments), attempt);
+  const part = await openPart(attempt);
+  const ctx: Context = { ...attempt.context(part.writer), key: null };
+  await module.setup?.(ctx);
+  const groups = new Groups(
+    module.combine ? new FoldedRecords(merged, module.combine, attempt) : merged,
+    attempt,
+  );
+  if (module.reduce) await reduceGroups(attempt, module.reduce, groups, ctx);
+  else copyGroups(groups, part.writer);
+  await attempt.seal(ctx);
+
+  passes.close();
+  store.close();
+  counts.MERGED_MAP_OUTPUTS = segments.length;
+  counts.REDUCE_OUTPUT_RECORDS = part.writer.records;
+  return { digest, parts: [await part.close()], observations: [] };
+}
+
+async function reduceGroups(
+  attempt: Attempt,
+  reduce: NonNullable<UserModule["reduce"]>,
+  groups: Groups,
+  ctx: Context,
+): Promise<void> {
+  const onFault = (error: unknown): unknown => attempt.noteFault(error);
+  const describeKey = (): string => `the key ${clip(toJson(ctx.key), 200)}`;
+  for (let first = groups.nextGroup(); first !== undefined; first = groups.nextGroup()) {
+    ctx.key = first.key();
+    attempt.place = describeKey;
+    const result = reduce(ctx.key, new GroupValues(groups, onFault), ctx);
+    if (isThenable(result)) await result;
+    attempt.throwIfFaulted();
+    attempt.place = undefined;
+  }
+}
+
+function copyGroups(groups: Groups, writer: TextWriter): void {
+  while (groups.nextGroup() !== undefined) {
+    for (let record = groups.nextRecord(); record !== undefined; record = groups.nextRecord())
+      writer.copy(record);
+  }
+}
+
+/** Counts a reducer's input, and reports how far through it the reducer is. */
+class MeteredRecords implements RecordStream {
+  readonly #merger: Merger;
+  readonly #attempt: Attempt;
+  readonly #totalBytes: number;
+  #readBytes = 0;
+  #reportAtBytes = 0;
+
+  constructor(merger: Merger, attempt: Attempt) {
+    this.#merger = merger;
+    this.#attempt = attempt;
+    this.#totalBytes = attempt.counts.REDUCE_SHUFFLE_BYTES;
+  }
+
+  next(): RecordView | undefined {
+    const record = this.#merger.next();
+    if (record === undefined) return undefined;
+    this.#attempt.counts.REDUCE_INPUT_RECORDS++;
+    this.#readBytes += record.end - record.start;
+    if (this.#readBytes >= this.#reportAtBytes) {
+      this.#attempt.progress.reach(
+        SHUFFLE_SHARE + ((1 - SHUFFLE_SHARE) * this.#readBytes) / this.#totalBytes,
+      );
+      this.#reportAtBytes = this.#readBytes + this.#totalBytes / PROGRESS_STEPS;
+    }
+    return record;
+  }
+}

@@ -1,0 +1,17 @@
+import type { Context, Key } from "../../api/module.ts";
+import type { Fold } from "../engine/merge/folded-records.ts";
+
+/** A module's exports as the engine sees them: checked to be functions, and trusted for nothing more. */
+export interface UserModule {
+  map?: (record: unknown, ctx: Context) => unknown;
+  combine?: Fold;
+  partition?: (key: Key, reducers: number) => unknown;
+  reduce?: (key: Key, values: IterableIterator<unknown>, ctx: Context) => unknown;
+  setup?: (ctx: Context) => unknown;
+  cleanup?: (ctx: Context) => unknown;
+}
+
+/** Asked before each `await`, so that synchronous code pays for no promise. */
+export function isThenable(result: unknown): result is PromiseLike<unknown> {
+  return result !== undefined && typeof (result as PromiseLike<unknown> | null)?.then === "function";
+}
