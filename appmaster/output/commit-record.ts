@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { progressSchema } from "../../api/protocol/control.ts";
+import { relativePathSchema, stagedPartSchema } from "../../api/protocol/task.ts";
+import type { Output } from "./layout.ts";
+import { readStored } from "./stored.ts";
+
+/** The decision that a job's parts are the output. It holds all that anyone needs to carry it out. */
+const commitRecordSchema = z.object({
+  version: z.literal(1),
+  number: z.int().min(1),
+  jobUid: relativePathSchema,
+  parts: z.array(stagedPartSchema),
+  replaces: z.array(z.object({ name: relativePathSchema, version: z.string() })),
+  /** The jobs that had staging here when this one won. They planned before it, so they can no longer win. */
+  losers: z.array(relativePathSchema),
+  /** So that an AppMaster which finds the job committed can still report its counters. */
+  progress: progressSchema,
+});
+export type CommitRecord = z.infer<typeof commitRecordSchema>;
+export type ReplacedPart = CommitRecord["replaces"][number];
+
+export function readCommit(output: Output, number: number): Promise<CommitRecord | undefined> {
+  return readStored(output.storage, output.commit(number), commitRecordSchema);
+}
+
+/** The output's commit records, newest first. */
+export async function* commitsOf(output: Output): AsyncGenerator<CommitRecord> {
+  const names = (await output.storage.list(output.commits)).map(({ name }) => name);
+  const numbers = names.filter((name) => /^\d+$/.test(name)).map(Number);
+  for (const number of numbers.sort((a, b) => b - a)) {
+    const record = await readCommit(output, number);
+    if (record) yield record;
+  }
+}
+
+export async function findCommitOf(output: Output, jobUid: string): Promise<CommitRecord | undefined> {
+  for await (const record of commitsOf(output)) if (record.jobUid === jobUid) return record;
+  return undefined;
+}

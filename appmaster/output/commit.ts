@@ -1,0 +1,53 @@
+import { JobError } from "../../api/job-error.ts";
+import type { Progress } from "../../api/protocol/control.ts";
+import type { StagedPart } from "../../api/protocol/task.ts";
+import { stagingGone } from "../../storage/errors.ts";
+import { type CommitRecord, readCommit } from "./commit-record.ts";
+import { canFinish, finishCommit } from "./finish-commit.ts";
+import { inspectOutput } from "./inspect.ts";
+import type { Output } from "./layout.ts";
+
+export interface CommitRequest {
+  jobUid: string;
+  baseCommit: number;
+  overwrite: boolean;
+  parts: StagedPart[];
+  progress: Progress;
+}
+
+/**
+ * Makes a job's parts the output, or throws if another job has done so since this one was planned. The one
+ * step that decides is the creation of the record. It can be called again after any failure.
+ */
+export async function commit(output: Output, request: CommitRequest): Promise<CommitRecord> {
+  const number = request.baseCommit + 1;
+  const record = (await readCommit(output, number)) ?? (await propose(output, number, request));
+  if (record?.jobUid !== request.jobUid) {
+    const message = `Another job committed to ${output.path} first, and its result stays. Give each job an output of its own.`;
+    throw new JobError("InvalidOutput", message);
+  }
+  await finishCommit(output, record);
+  return record;
+}
+
+/** Returns the record that won: this one, a rival job's, or that of another AppMaster of this job. */
+async function propose(
+  output: Output,
+  number: number,
+  request: CommitRequest,
+): Promise<CommitRecord | undefined> {
+  const { storage } = output;
+  const { jobUid, parts, progress, overwrite } = request;
+  const { replaces, baseCommit } = await inspectOutput(output, overwrite);
+  if (baseCommit >= number) return readCommit(output, number);
+  if (!(await canFinish(output, parts))) throw stagingGone(output.path);
+
+  const losers = (await storage.list(output.allStaging))
+    .map(({ name }) => name)
+    .filter((name) => name !== jobUid);
+  const record: CommitRecord = { version: 1, number, jobUid, parts, replaces, losers, progress };
+  await storage.makeFolder(output.commits);
+  return (await storage.create(output.commit(number), JSON.stringify(record)))
+    ? record
+    : readCommit(output, number);
+}

@@ -1,0 +1,94 @@
+import { isBuiltin } from "node:module";
+import { type Node, type Pattern, type Program, parse } from "acorn";
+import { JobError, messageOf } from "../../api/job-error.ts";
+import { clip } from "../../api/limits.ts";
+import { MODULE_EXPORTS } from "../../api/names.ts";
+import type { CompiledModule } from "../../api/protocol/task.ts";
+import type { ModuleSource } from "./module-source.ts";
+
+type Statement = Program["body"][number];
+
+const UNSUPPORTED_EXPORTS = ["inputFormat", "outputFormat"];
+
+/** Strips a module's types and checks all that can be known of it without running it. */
+export async function compileModule(
+  source: ModuleSource,
+): Promise<{ module: CompiledModule; exports: string[] }> {
+  const { code, program } = await toJavaScript(source).catch((error: unknown) => {
+    const line = (error as { loc?: { line: number } }).loc?.line;
+    const problem = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
+    throw invalid(`The module does not compile: ${problem}${placeOf(source, line)}`);
+  });
+  for (const statement of program.body) checkImport(source, code, statement);
+  const exports = program.body.flatMap(exportedNames);
+  checkExports(source, exports);
+  return {
+    module: { name: source.name, code, source: code === source.text ? undefined : source.text },
+    exports,
+  };
+}
+
+async function toJavaScript({ name, text }: ModuleSource): Promise<{ code: string; program: Program }> {
+  const code = /\.m?js$/.test(name) ? text : (await import("./strip-types.ts")).stripTypes(text);
+  // The stripper lets much through that Node would refuse, such as a name declared twice.
+  return { code, program: parse(code, { ecmaVersion: "latest", sourceType: "module" }) };
+}
+
+function checkImport(source: ModuleSource, code: string, statement: Statement): void {
+  const from = "source" in statement ? statement.source?.value : undefined;
+  if (typeof from !== "string" || isBuiltin(from)) return;
+  const advice =
+    "A module is one file that imports only Node's own modules. Bundle it first, with esbuild --bundle --format=esm --platform=node.";
+  throw invalid(`The module imports "${from}"${placeOf(source, lineOf(code, statement))}\n${advice}`);
+}
+
+function checkExports({ name }: ModuleSource, exports: string[]): void {
+  const unsupported = exports.find((exported) => UNSUPPORTED_EXPORTS.includes(exported));
+  if (unsupported)
+    throw invalid(`${name} exports ${unsupported}, which is not supported. Remove the export.`);
+  if (MODULE_EXPORTS.some((known) => exports.includes(known))) return;
+  const found = exports.length > 0 ? `It exports ${exports.join(", ")}.` : "It exports nothing.";
+  throw invalid(
+    `${name} exports none of ${MODULE_EXPORTS.join(", ")}. ${found} Write: export function map(record, ctx) {}`,
+  );
+}
+
+function exportedNames(statement: Statement): string[] {
+  if (statement.type === "ExportDefaultDeclaration") return ["default"];
+  if (statement.type !== "ExportNamedDeclaration") return [];
+  const { declaration, specifiers } = statement;
+  if (!declaration)
+    return specifiers.map(({ exported }) => ("name" in exported ? exported.name : String(exported.value)));
+  if (declaration.type !== "VariableDeclaration") return [declaration.id.name];
+  return declaration.declarations.flatMap(({ id }) => boundNames(id));
+}
+
+function boundNames(pattern: Pattern | null): string[] {
+  switch (pattern?.type) {
+    case "Identifier":
+      return [pattern.name];
+    case "ObjectPattern":
+      return pattern.properties.flatMap((part) =>
+        boundNames(part.type === "Property" ? part.value : part.argument),
+      );
+    case "ArrayPattern":
+      return pattern.elements.flatMap(boundNames);
+    case "AssignmentPattern":
+      return boundNames(pattern.left);
+    default:
+      return [];
+  }
+}
+
+function lineOf(code: string, node: Node): number {
+  return code.slice(0, node.start).split("\n").length;
+}
+
+function placeOf({ name, text }: ModuleSource, line: number | undefined): string {
+  if (line === undefined) return ` in ${name}`;
+  return `\n  at ${name}:${line}: ${clip(text.split(/\r\n|[\r\n]/)[line - 1]?.trim() ?? "", 160)}`;
+}
+
+function invalid(message: string): JobError {
+  return new JobError("InvalidModule", message);
+}

@@ -1,0 +1,58 @@
+import { JobError, messageOf } from "../../api/job-error.ts";
+import { LIMITS } from "../../api/limits.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { inputChanged } from "../../storage/errors.ts";
+import { findFiles, tooManyFiles } from "../../storage/find-files.ts";
+import type { Entry, StorageResolver } from "../../storage/storage.ts";
+import type { InputFile } from "./plan.ts";
+
+const CHECKS_AT_ONCE = 64;
+const COMPRESSED = /\.(gz|bz2|deflate|snappy|lz4|zst)$/i;
+
+/** The input's files in input order. All paths that match nothing are reported together. */
+export async function listInputs(
+  inputs: JobSpec["input"],
+  storageFor: StorageResolver,
+): Promise<InputFile[]> {
+  const files: InputFile[] = [];
+  const missing: string[] = [];
+  for (const [number, input] of inputs.entries()) {
+    const found = await find(input.path, storageFor);
+    if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
+    for (const { path, version, sizeBytes } of found ?? [])
+      files.push({ inputName: input.name, path, version, sizeBytes });
+    if (files.length > LIMITS.inputFiles) throw tooManyFiles();
+  }
+  if (missing.length > 0) {
+    const advice = "Check the path and, on a cluster, that volumeMounts puts a volume there.";
+    throw new JobError("InvalidInput", [...missing, advice].join("\n"));
+  }
+  const compressed = files.find(({ path }) => COMPRESSED.test(path));
+  if (compressed) {
+    throw new JobError(
+      "InvalidInput",
+      `${compressed.path} is compressed, which is not supported. Unpack it first.`,
+    );
+  }
+  return files;
+}
+
+function find(path: string, storageFor: StorageResolver): Promise<Entry[] | undefined> {
+  return findFiles(storageFor(path), path).catch((error: unknown) => {
+    if (error instanceof JobError) throw error;
+    throw new Error(`The input ${path} cannot be listed: ${messageOf(error)}`, { cause: error });
+  });
+}
+
+/** Maps check the files that they read. This also catches one that changed after its last map. */
+export async function checkUnchanged(
+  files: readonly InputFile[],
+  storageFor: StorageResolver,
+): Promise<void> {
+  for (let from = 0; from < files.length; from += CHECKS_AT_ONCE) {
+    const checks = files.slice(from, from + CHECKS_AT_ONCE).map(async ({ path, version }) => {
+      if ((await storageFor(path).stat(path))?.version !== version) throw inputChanged(path);
+    });
+    await Promise.all(checks);
+  }
+}

@@ -1,0 +1,52 @@
+import * as z from "zod";
+import { DEFAULT_MAX_ATTEMPTS } from "../../api/defaults.ts";
+import type { Role } from "../../api/names.ts";
+import { jobConfigSchema, naturalSchema, type Piece } from "../../api/protocol/task.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import type { JobSetup } from "../core/events.ts";
+import { splitSize } from "./splits.ts";
+
+const inputFileSchema = z.object({
+  inputName: z.string().optional(),
+  path: z.string(),
+  version: z.string(),
+  sizeBytes: naturalSchema,
+});
+export type InputFile = z.infer<typeof inputFileSchema>;
+
+/** All that planning decides or snapshots. It is stored once, so every AppMaster of a job runs the same tasks. */
+export const planSchema = z.object({
+  version: z.literal(1),
+  config: jobConfigSchema,
+  files: z.array(inputFileSchema),
+  splits: z.array(z.array(z.tuple([naturalSchema, naturalSchema, naturalSchema]))),
+  /** The output's latest commit at planning. This job's must be the next. */
+  baseCommit: naturalSchema,
+  /** The output's folder did not exist, so a job that fails takes it away again. */
+  madeOutput: z.boolean(),
+  warnings: z.array(z.string()),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export function piecesOf(plan: Plan, map: number): Piece[] {
+  return (plan.splits[map] ?? []).flatMap(([number, start, end]) => {
+    const file = plan.files[number];
+    return file ? [{ inputName: file.inputName, path: file.path, version: file.version, start, end }] : [];
+  });
+}
+
+export function setupOf(plan: Plan, spec: JobSpec, epoch: number): JobSetup {
+  const policyOf = (role: Role): JobSetup["policy"][Role] => ({
+    maxAttempts: spec[role]?.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
+    speculative: spec[role]?.speculative ?? true,
+  });
+  return {
+    epoch,
+    planId: plan.config.planId,
+    splitBytes: plan.splits.map(splitSize),
+    reducers: plan.config.reducers,
+    policy: { map: policyOf("map"), reduce: policyOf("reduce") },
+    maxFailedTasks: spec.map?.maxFailedTasks ?? 0,
+    warnings: plan.warnings,
+  };
+}
