@@ -1,0 +1,209 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { hostname, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Mailbox } from "../../api/control/mailbox.ts";
+import { controlRoutes } from "../../api/control/routes.ts";
+import type { JobFailure } from "../../api/job-error.ts";
+import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
+import { appMasterSlot, type Role, workerSlot } from "../../api/names.ts";
+import {
+  commitLeave,
+  type PodRequest,
+  type PodView,
+  type Progress,
+  type View,
+} from "../../api/protocol/control.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { listen } from "../../api/transport/server.ts";
+import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
+import { LocalPod } from "./local-pod.ts";
+
+const LOOPBACK = "127.0.0.1";
+const REPORT_MS = 200;
+const WATCH_MS = 1000;
+/** A worker has only its child and its scratch folder to see to. */
+const WORKER_GRACE_MS = 2000;
+
+export interface LocalJob {
+  name: string;
+  spec: JobSpec;
+  workers: number;
+  /** The script that has the `appmaster` and `worker` subcommands. */
+  entry: string;
+  onProgress(progress: Progress): void;
+  onLog(line: string): void;
+}
+
+export interface JobEnd {
+  progress: Progress | undefined;
+  failure: JobFailure | undefined;
+}
+
+interface LocalWorker {
+  role: Role;
+  pod: LocalPod;
+  death: string | undefined;
+}
+
+/** The operator's part for one job on one machine: it answers the same requests, with processes for pods. */
+export class LocalCluster {
+  readonly #job: LocalJob;
+  readonly #uid = randomUUID();
+  readonly #key = randomBytes(32).toString("hex");
+  readonly #mailbox = new Mailbox();
+  readonly #workers = new Map<string, LocalWorker>();
+  readonly #pods = new Set<LocalPod>();
+  #controlUrl = "";
+  #epoch = 0;
+  #commitEpoch: number | undefined;
+  #appMaster: LocalPod | undefined;
+  #silentMs = 0;
+  #progress: Progress | undefined;
+  #isOver = false;
+  #finish = (_failure: JobFailure | undefined): void => {};
+
+  constructor(job: LocalJob) {
+    this.#job = job;
+  }
+
+  /** Resolves when the job has ended, and no process or scratch file of it is left. */
+  async run(): Promise<JobEnd> {
+    const ended = new Promise<JobFailure | undefined>((resolve) => {
+      this.#finish = resolve;
+    });
+    const routes = controlRoutes({
+      holdMs: REPORT_MS,
+      appMasterToken: (uid) => appMasterTokenOf(this.#key, uid),
+      mailbox: () => this.#mailbox,
+      onReport: () => this.#hearReport(),
+    });
+    const server = await listen(routes, 0, LOOPBACK);
+    this.#controlUrl = server.url;
+    this.#startAppMaster();
+    this.#startWorker({ slot: workerSlot("map", this.#epoch, 0), role: "map" });
+    this.#post();
+    const watch = setInterval(() => this.#watchAppMaster(), WATCH_MS);
+
+    const failure = await ended;
+    clearInterval(watch);
+    this.#isOver = true;
+    // Workers go first, so that none writes to the staging while the AppMaster removes it.
+    await this.#stopAll((pod) => pod !== this.#appMaster, WORKER_GRACE_MS);
+    this.#mailbox.post({ state: "over" });
+    await this.#stopAll(() => true);
+    server.close();
+    return { progress: this.#progress, failure };
+  }
+
+  /** Stops the job, unless its commit has begun: that is quick, and is allowed to end. */
+  cancel(failure: JobFailure): void {
+    if (this.#commitEpoch === undefined) this.#finish(failure);
+  }
+
+  #hearReport(): void {
+    const state = this.#mailbox.latest?.report.state;
+    if (!state || this.#isOver) return;
+    this.#silentMs = 0;
+    this.#progress = state.progress ?? this.#progress;
+    if (state.progress) this.#job.onProgress(state.progress);
+    if (state.stage === "succeeded" || state.stage === "failed") this.#finish(state.failure);
+    if (state.stage === "ready") this.#commitEpoch = this.#epoch;
+    if (state.pods) this.#grant(state.pods);
+    this.#post();
+  }
+
+  #grant(wanted: readonly PodRequest[]): void {
+    for (const [slot, { pod }] of this.#workers) {
+      if (wanted.some((request) => request.slot === slot)) continue;
+      this.#workers.delete(slot);
+      pod.stop(WORKER_GRACE_MS);
+    }
+    for (const request of wanted) if (!this.#workers.has(request.slot)) this.#startWorker(request);
+  }
+
+  #post(): void {
+    if (this.#isOver) return;
+    const { spec, workers: total } = this.#job;
+    const pods = [...this.#workers].map(([slot, { role, pod, death }]): PodView => {
+      return { slot, role, uid: pod.uid, state: death === undefined ? "running" : "dead", reason: death };
+    });
+    const limits = { map: spec.map?.maxPods ?? total, reduce: spec.reduce?.maxPods ?? total, total };
+    const view: View = {
+      pods,
+      limits,
+      interchangeable: true,
+      commit: commitLeave(this.#commitEpoch, this.#epoch),
+    };
+    this.#mailbox.post({ state: "active", epoch: this.#epoch, podUid: this.#appMaster?.uid, view, spec });
+  }
+
+  #startAppMaster(): void {
+    const token = appMasterTokenOf(this.#key, this.#uid);
+    this.#silentMs = 0;
+    this.#appMaster = this.#spawn("appmaster", appMasterSlot(++this.#epoch), token, (how) => {
+      if (this.#epoch <= MAX_APPMASTER_LOSSES) this.#startAppMaster();
+      else
+        this.#finish({
+          reason: "TooManyLosses",
+          message: `${this.#epoch} AppMasters were lost. The last one ${how}.`,
+        });
+    });
+  }
+
+  /** Counts ticks and not time, so that a laptop's sleep is not taken for silence. */
+  #watchAppMaster(): void {
+    this.#silentMs += WATCH_MS;
+    if (this.#silentMs >= SILENCE_MS) this.#appMaster?.stop(0);
+  }
+
+  #startWorker({ slot, role }: PodRequest): void {
+    const token = workerTokenOf(appMasterTokenOf(this.#key, this.#uid));
+    const pod = this.#spawn("worker", slot, token, (how) => {
+      worker.death = how;
+    });
+    const worker: LocalWorker = { role, pod, death: undefined };
+    this.#workers.set(slot, worker);
+  }
+
+  #spawn(
+    command: "appmaster" | "worker",
+    slot: string,
+    token: string,
+    onEnd: (how: string) => void,
+  ): LocalPod {
+    const { name, spec, entry, onLog } = this.#job;
+    const literals = (spec.env ?? []).flatMap((variable) =>
+      variable.valueFrom ? [] : [[variable.name, variable.value ?? ""]],
+    );
+    const podUid = randomUUID();
+    const environment = {
+      controlUrl: this.#controlUrl,
+      jobName: name,
+      jobUid: this.#uid,
+      token,
+      epoch: this.#epoch,
+      slot,
+      podUid,
+      node: hostname(),
+      host: LOOPBACK,
+      port: 0,
+      scratch: join(tmpdir(), `mapreduce-${podUid}`),
+      launcher: "local" as const,
+    };
+    const pod = new LocalPod({ entry, command, environment, env: Object.fromEntries(literals), onLog });
+    this.#pods.add(pod);
+    void pod.ended.then((how) => {
+      this.#pods.delete(pod);
+      if (this.#isOver) return;
+      onEnd(how);
+      this.#post();
+    });
+    return pod;
+  }
+
+  async #stopAll(matches: (pod: LocalPod) => boolean, graceMs?: number): Promise<void> {
+    const pods = [...this.#pods].filter(matches);
+    for (const pod of pods) pod.stop(graceMs);
+    await Promise.all(pods.map((pod) => pod.ended));
+  }
+}

@@ -1,0 +1,62 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { rm } from "node:fs/promises";
+import { createInterface } from "node:readline";
+import { type PodEnvironment, podVariables } from "../../api/pod-environment.ts";
+import { killGroup } from "../../api/process-group.ts";
+
+const GRACE_MS = 10_000;
+
+export interface PodSetup {
+  /** The script that has the `appmaster` and `worker` subcommands. */
+  entry: string;
+  command: "appmaster" | "worker";
+  environment: PodEnvironment;
+  env: Record<string, string>;
+  onLog(line: string): void;
+}
+
+/** A process that stands in for a pod. */
+export class LocalPod {
+  readonly uid: string;
+  /** Resolves, with how it ended, when the process and its scratch folder are gone. */
+  readonly ended: Promise<string>;
+  readonly #process: ChildProcess;
+  #isRunning = true;
+  #killTimer: NodeJS.Timeout | undefined;
+
+  constructor({ entry, command, environment, env, onLog }: PodSetup) {
+    this.uid = environment.podUid;
+    // Detached, so that Ctrl-C reaches this command alone, which then stops the job in order.
+    const child = spawn(process.execPath, [entry, command], {
+      detached: true,
+      env: { ...process.env, ...env, ...podVariables(environment) },
+    });
+    this.#process = child;
+    let lastError = "";
+    createInterface(child.stdout).on("line", onLog);
+    createInterface(child.stderr).on("line", (line) => {
+      if (/^\w*Error\b/.test(line)) lastError = `: ${line}`;
+      onLog(line);
+    });
+    const closed = new Promise<string>((resolve) => {
+      child.once("error", (error) => resolve(`could not start: ${error.message}`));
+      child.once("close", (code, signal) =>
+        resolve(signal ? `was killed by ${signal}` : `exited with code ${code}${lastError}`),
+      );
+    });
+    this.ended = closed.then(async (how) => {
+      this.#isRunning = false;
+      clearTimeout(this.#killTimer);
+      await rm(environment.scratch, { recursive: true, force: true, maxRetries: 5 });
+      return how;
+    });
+  }
+
+  /** Asks the process to stop, and kills it if it does not. */
+  stop(graceMs: number = GRACE_MS): void {
+    if (!this.#isRunning) return;
+    killGroup(this.#process.pid, "SIGTERM");
+    clearTimeout(this.#killTimer);
+    this.#killTimer = setTimeout(() => killGroup(this.#process.pid), graceMs);
+  }
+}

@@ -1,0 +1,68 @@
+#!/usr/bin/env node
+/** The command, and the image's entry point. Each subcommand loads only its own code, so that pods start fast. */
+import { Command, InvalidArgumentError } from "commander";
+import { JobError } from "../api/job-error.ts";
+import manifest from "../package.json" with { type: "json" };
+import type { RunOptions } from "./run.ts";
+
+const OPERATOR_NODE = [22, 19] as const;
+
+const program = new Command("mapreduce")
+  .description("Run MapReduce jobs, on this machine or on Kubernetes.")
+  .version(manifest.version)
+  .showHelpAfterError();
+
+program
+  .command("run")
+  .description("run a MapReduceJob on this machine")
+  .argument("<manifest>", "a YAML file with a MapReduceJob; relative paths in it start at its folder")
+  .option("--input <path...>", "read these files, folders or globs in place of spec.input")
+  .option("--output <path>", "write to this folder in place of spec.output.path")
+  .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
+  .option("--verbose", "show the logs of the AppMaster and the workers")
+  .addHelpText("after", "\nExample:\n  mapreduce run job.yaml --input 'books/*.txt' --output counts")
+  .action(async (path: string, options: RunOptions) => {
+    const { run } = await import("./run.ts");
+    process.exitCode = await run(path, options);
+  });
+
+program.command("operator", { hidden: true }).action(async () => {
+  requireNode(OPERATOR_NODE, "The operator");
+  const { runOperator } = await import("../operator/main.ts");
+  await runOperator();
+  process.exit();
+});
+
+program.command("appmaster", { hidden: true }).action(async () => {
+  const [{ runAppMaster }, { storageFor }] = await Promise.all([
+    import("../appmaster/main.ts"),
+    import("../storage/resolve.ts"),
+  ]);
+  await runAppMaster(storageFor);
+  process.exit();
+});
+
+program.command("worker", { hidden: true }).action(async () => {
+  const { runWorker } = await import("../worker/supervisor/main.ts");
+  await runWorker();
+  process.exit();
+});
+
+function wholeNumber(text: string): number {
+  if (!/^[1-9][0-9]{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
+  return Number(text);
+}
+
+function requireNode([major, minor]: readonly [number, number], what: string): void {
+  const [ownMajor = 0, ownMinor = 0] = process.versions.node.split(".").map(Number);
+  if (ownMajor > major || (ownMajor === major && ownMinor >= minor)) return;
+  program
+    .showHelpAfterError(false)
+    .error(`${what} needs Node ${major}.${minor} or later, and this is ${process.version}.`);
+}
+
+await program.parseAsync().catch((error: unknown) => {
+  if (!(error instanceof JobError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+});
