@@ -6,6 +6,8 @@ export const PLURAL = "mapreducejobs";
 
 export const JOB_LABEL = `${GROUP}/job`;
 export const ROLE_LABEL = `${GROUP}/role`;
+export const UID_LABEL = `${GROUP}/job-uid`;
+export const SLOT_LABEL = `${GROUP}/slot`;
 export const MAIN_CONTAINER = "main";
 
 /** Where an AppMaster pod finds the module of `spec.module.configMap`. */
@@ -22,6 +24,11 @@ export function workerSlot(role: Role, epoch: number, serial: number): string {
 
 export function appMasterSlot(epoch: number): string {
   return `appmaster-${epoch}`;
+}
+
+export function parseSlot(slot: string): { role: PodRole; epoch: number } | undefined {
+  const [, role, epoch] = /^(appmaster|map|reduce)-(\d+)/.exec(slot) ?? [];
+  return role === undefined ? undefined : { role: role as PodRole, epoch: Number(epoch) };
 }
 
 export function partName(index: number): string {

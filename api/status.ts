@@ -31,7 +31,11 @@ const condition = z.object({
 });
 export type Condition = z.infer<typeof condition>;
 
-export const WAIT_KINDS = ["Turn", "Start", "Quota", "Capacity", "Fault"] as const;
+/** The two kinds of room that jobs compete for: a namespace's quota, and the cluster's nodes. */
+export const SHORTAGES = ["Quota", "Capacity"] as const;
+export type Shortage = (typeof SHORTAGES)[number];
+
+export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault"] as const;
 export type WaitKind = (typeof WAIT_KINDS)[number];
 
 const runtime = z.object({
@@ -41,7 +45,11 @@ const runtime = z.object({
   losses: z.int().describe("How many AppMasters were lost."),
   podUid: z.string().optional().describe("The only pod that may act as this epoch's AppMaster."),
   commitEpoch: z.int().optional().describe("The last epoch that was allowed to commit."),
-  requeueTime: time.optional().describe("When the job last gave its room to another."),
+  stalledSince: time.optional().describe("Since when the job has only waited, for one thing or another."),
+  requeue: z
+    .object({ time, for: z.enum(SHORTAGES), rests: z.boolean() })
+    .optional()
+    .describe("When and why the job gave up its room, until it runs again."),
 });
 export type Runtime = z.infer<typeof runtime>;
 

@@ -1,1 +1,53 @@
-export async function runOperator(): Promise<void> {}
+import { KubeConfig } from "@kubernetes/client-node";
+import { createLogger } from "../api/log.ts";
+import { httpUrl, listen } from "../api/transport/server.ts";
+import { Controller } from "./controller.ts";
+import { KubeClient } from "./kube/client.ts";
+import { type Candidate, Election } from "./kube/election.ts";
+import { loadSigningKey } from "./kube/signing-key.ts";
+import { Metrics } from "./metrics.ts";
+import { operatorRoutes } from "./routes.ts";
+import { readSettings } from "./settings.ts";
+
+/** One replica of the operator. It serves from the start, and acts only while it holds the Lease. */
+export async function runOperator(): Promise<void> {
+  const settings = readSettings(process.env);
+  const { name, namespace, podName, podIp, port } = settings;
+  const log = createLogger({ pod: podName });
+  const stopping = new AbortController();
+  process.on("SIGTERM", () => stopping.abort());
+
+  let leading: Controller | undefined;
+  const controller = (): Controller | undefined => (leading?.isReady ? leading : undefined);
+  const metrics = new Metrics(() => controller()?.jobs);
+  const config = new KubeConfig();
+  config.loadFromDefault();
+  const client = new KubeClient(config, (method, status) => metrics.observeRequest(method, status));
+  const signingKey = await loadSigningKey(client, namespace, name);
+
+  const candidate: Candidate = {
+    namespace,
+    leaseName: name,
+    identity: podName,
+    url: httpUrl(podIp, port),
+    // Each term starts from a fresh list, so nothing that an earlier term believed can mislead it.
+    onElected: (term) => {
+      leading = new Controller({ client, settings, signingKey, metrics, log });
+      term.addEventListener("abort", () => {
+        leading = undefined;
+      });
+      void leading.run(term);
+    },
+  };
+  const election = new Election(client, candidate, log);
+  const routes = operatorRoutes({
+    signingKey,
+    metrics,
+    controller,
+    isReady: () => election.hasSeenLease,
+    leaderUrl: () => election.leaderUrl,
+  });
+  const server = await listen(routes, port);
+  await election.run(stopping.signal);
+  server.close();
+}

@@ -1,0 +1,104 @@
+import type { Logger } from "../api/log.ts";
+import { PLURAL, UID_LABEL } from "../api/names.ts";
+import type { Job, Pod } from "./core/model.ts";
+import type { KubeClient } from "./kube/client.ts";
+import { Mirror, type MirrorSetup } from "./kube/mirror.ts";
+import { type JobObject, readJob } from "./kube/read-job.ts";
+import { type PodObject, readPod } from "./kube/read-pod.ts";
+import { type KubeObject, type PriorityClass, pathOf } from "./kube/resources.ts";
+
+interface Scope {
+  jobs: Mirror<JobObject>;
+  pods: Mirror<PodObject>;
+}
+
+/** The jobs, their pods and the priority classes, as the leader last saw them. */
+export class ClusterState {
+  readonly jobs = new Map<string, Job>();
+  readonly #podsByJob = new Map<string, Map<string, Pod>>();
+  readonly #jobOfPod = new Map<string, string>();
+  readonly #priorityClasses = new Map<string, PriorityClass>();
+  /** By namespace, or one without a name for all of them. */
+  readonly #scopes = new Map<string | undefined, Scope>();
+  readonly #priorityMirror: Mirror<PriorityClass>;
+  readonly #onChange: (jobUid: string) => void;
+
+  constructor(client: KubeClient, namespaces: string[], log: Logger, onChange: (jobUid: string) => void) {
+    const mirror = <Item extends KubeObject>(setup: MirrorSetup<Item>): Mirror<Item> =>
+      new Mirror(client, setup, log);
+    this.#onChange = onChange;
+    for (const namespace of namespaces.length > 0 ? namespaces : [undefined]) {
+      this.#scopes.set(namespace, {
+        jobs: mirror({ path: pathOf(PLURAL, namespace), onChange: (uid, job) => this.#setJob(uid, job) }),
+        pods: mirror({
+          path: pathOf("pods", namespace),
+          labelSelector: UID_LABEL,
+          onChange: (uid, pod) => this.#setPod(uid, pod),
+        }),
+      });
+    }
+    this.#priorityMirror = mirror({
+      path: pathOf("priorityclasses"),
+      onChange: (uid, item) =>
+        item ? this.#priorityClasses.set(uid, item) : this.#priorityClasses.delete(uid),
+    });
+  }
+
+  /** Resolves when everything has been listed once. */
+  async start(signal: AbortSignal): Promise<void> {
+    const mirrors = [...this.#scopes.values()].flatMap(({ jobs, pods }) => [jobs, pods]);
+    await Promise.all([this.#priorityMirror, ...mirrors].map((mirror) => mirror.start(signal)));
+  }
+
+  /** A pod in another namespace is not the job's, whatever its labels say. */
+  podsOf(jobUid: string): Pod[] {
+    const job = this.jobs.get(jobUid);
+    const pods = [...(this.#podsByJob.get(jobUid)?.values() ?? [])];
+    return job ? pods.filter(({ namespace }) => namespace === job.namespace) : pods;
+  }
+
+  priorityOf({ spec }: Job): number {
+    const matches = ({ metadata, globalDefault }: PriorityClass): boolean =>
+      spec.priorityClassName === undefined
+        ? globalDefault === true
+        : metadata.name === spec.priorityClassName;
+    return [...this.#priorityClasses.values()].find(matches)?.value ?? 0;
+  }
+
+  learnJob(job: JobObject): void {
+    this.#scopeOf(job)?.jobs.learn(job);
+  }
+
+  learnPod(pod: PodObject): void {
+    this.#scopeOf(pod)?.pods.learn(pod);
+  }
+
+  #scopeOf({ metadata }: KubeObject): Scope | undefined {
+    return this.#scopes.get(metadata.namespace) ?? this.#scopes.get(undefined);
+  }
+
+  #setJob(uid: string, object: JobObject | undefined): void {
+    if (object) this.jobs.set(uid, readJob(object));
+    else this.jobs.delete(uid);
+    this.#onChange(uid);
+  }
+
+  #setPod(uid: string, object: PodObject | undefined): void {
+    const pod = object && readPod(object, Date.now());
+    const formerJob = this.#jobOfPod.get(uid);
+    if (formerJob !== undefined && formerJob !== pod?.jobUid) {
+      const siblings = this.#podsByJob.get(formerJob);
+      siblings?.delete(uid);
+      if (siblings?.size === 0) this.#podsByJob.delete(formerJob);
+      this.#jobOfPod.delete(uid);
+      this.#onChange(formerJob);
+    }
+    if (!pod) return;
+    this.#jobOfPod.set(uid, pod.jobUid);
+    this.#podsByJob.set(
+      pod.jobUid,
+      (this.#podsByJob.get(pod.jobUid) ?? new Map<string, Pod>()).set(uid, pod),
+    );
+    this.#onChange(pod.jobUid);
+  }
+}

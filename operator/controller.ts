@@ -1,0 +1,195 @@
+import { isDeepStrictEqual } from "node:util";
+import { Mailbox } from "../api/control/mailbox.ts";
+import { messageOf } from "../api/job-error.ts";
+import type { Logger } from "../api/log.ts";
+import type { PodRole } from "../api/names.ts";
+import { isFinished, type JobStatus } from "../api/status.ts";
+import { ClusterState } from "./cluster-state.ts";
+import { missingAppMaster } from "./core/appmaster.ts";
+import type { Decision, Facts, Job } from "./core/model.ts";
+import { reconcile } from "./core/reconcile.ts";
+import { JobApi } from "./job-api.ts";
+import type { KubeClient } from "./kube/client.ts";
+import { readRefusal } from "./kube/read-refusal.ts";
+import type { Metrics } from "./metrics.ts";
+import { problemWith } from "./pods/check-job.ts";
+import type { Settings } from "./settings.ts";
+import { Arbiter } from "./sharing/arbiter.ts";
+import { contenderOf } from "./sharing/contender.ts";
+import { WorkQueue } from "./work-queue.ts";
+
+const REVIEW_MS = 1000;
+/** A job that wants thousands of pods gets them in rounds, between which other jobs have their turn. */
+const CALLS_PER_ROUND = 25;
+const NEVER = Number.POSITIVE_INFINITY;
+
+export interface ControllerSetup {
+  client: KubeClient;
+  settings: Settings;
+  signingKey: string;
+  metrics: Metrics;
+  log: Logger;
+}
+
+/** What the leader knows of a job beyond the cluster's objects. Losing it costs nothing but a moment. */
+interface Notes {
+  mailbox: Mailbox;
+  refusals: Facts["refusals"];
+  checked?: { generation: number; problem: string | undefined };
+}
+
+/** One term of leadership: the shell that gathers each job's facts, and carries out what the reconciler decides. */
+export class Controller {
+  readonly #setup: ControllerSetup;
+  readonly #state: ClusterState;
+  readonly #api: JobApi;
+  readonly #arbiter: Arbiter;
+  readonly #queue: WorkQueue;
+  readonly #notes = new Map<string, Notes>();
+  #leaderSinceMs: number | undefined;
+
+  constructor(setup: ControllerSetup) {
+    const { client, settings, metrics, log } = setup;
+    this.#setup = setup;
+    this.#state = new ClusterState(client, settings.namespaces, log, (uid) => this.wake(uid));
+    this.#api = new JobApi(client, this.#state);
+    this.#arbiter = new Arbiter(settings.caps, (uid) => this.#queue.add(uid));
+    this.#queue = new WorkQueue(
+      (uid) => metrics.timeReconcile(() => this.#handle(uid)),
+      (uid, error) =>
+        log.warn({ job: this.#state.jobs.get(uid)?.name, cause: messageOf(error) }, "will try again"),
+    );
+  }
+
+  get isReady(): boolean {
+    return this.#leaderSinceMs !== undefined;
+  }
+
+  get jobs(): Iterable<Job> {
+    return this.#state.jobs.values();
+  }
+
+  async run(term: AbortSignal): Promise<void> {
+    await this.#state.start(term);
+    if (term.aborted) return;
+    this.#leaderSinceMs = Date.now();
+    for (const job of this.jobs) this.#enter(job);
+    const review = setInterval(() => this.#arbiter.review(Date.now()), REVIEW_MS);
+    this.#queue.start();
+    term.addEventListener("abort", () => {
+      clearInterval(review);
+      this.#queue.stop();
+    });
+  }
+
+  wake(jobUid: string): void {
+    const job = this.#state.jobs.get(jobUid);
+    // Entered at once, so that of jobs which arrive together the most senior starts first.
+    if (job && !this.#arbiter.knows(jobUid)) this.#enter(job);
+    this.#queue.add(jobUid);
+  }
+
+  mailbox(jobUid: string): Mailbox {
+    if (this.#state.jobs.has(jobUid)) return this.#notesOn(jobUid).mailbox;
+    const closed = new Mailbox();
+    closed.post({ state: "over" });
+    return closed;
+  }
+
+  async #handle(uid: string): Promise<number> {
+    const cached = this.#state.jobs.get(uid);
+    const missing = cached && missingAppMaster(cached, this.#state.podsOf(uid));
+    if (missing) await this.#api.readPod(cached, missing);
+    const job = this.#state.jobs.get(uid);
+    if (!job || job.isDeleted) return this.#forget(uid);
+
+    const notes = this.#notesOn(uid);
+    const decision = this.#decide(job, notes);
+    // As the API server would give it back, without the fields that are undefined.
+    const status: JobStatus = JSON.parse(JSON.stringify(decision.status));
+    if (!isDeepStrictEqual(status, job.status)) {
+      if (!(await this.#api.writeStatus(job, status))) return Date.now() + REVIEW_MS;
+      this.#setup.metrics.observeChange(job, status);
+    }
+    return this.#carryOut({ ...job, status }, decision, notes);
+  }
+
+  #decide(job: Job, notes: Notes): Decision {
+    const { settings } = this.#setup;
+    const nowMs = Date.now();
+    if (notes.checked?.generation !== job.generation && !isFinished(job.status.phase)) {
+      notes.checked = { generation: job.generation, problem: problemWith(job.spec, settings.podTemplate) };
+    }
+    this.#enter(job);
+    const decision = reconcile({
+      job,
+      problem: notes.checked?.problem,
+      pods: this.#state.podsOf(job.uid),
+      heard: notes.mailbox.latest,
+      refusals: notes.refusals,
+      turn: this.#arbiter.turnOf(job.uid, nowMs),
+      image: settings.image,
+      deadlines: settings.deadlines,
+      leaderSinceMs: this.#leaderSinceMs ?? nowMs,
+      nowMs,
+    });
+    // Before the status is written, so that no other job is given the same seat meanwhile.
+    this.#enter({ ...job, status: decision.status });
+    return decision;
+  }
+
+  async #carryOut(job: Job, decision: Decision, notes: Notes): Promise<number> {
+    const { log } = this.#setup;
+    notes.mailbox.post(decision.notice);
+    if (decision.notice.state !== "active") notes.refusals = {};
+    for (const event of decision.events) {
+      log.info({ job: job.name, namespace: job.namespace, reason: event.reason }, event.message);
+      this.#api.recordEvent(job, event).catch((error: unknown) => {
+        log.warn({ job: job.name, cause: messageOf(error) }, "could not record an Event");
+      });
+    }
+    const removals = decision.remove.slice(0, CALLS_PER_ROUND);
+    await Promise.all(removals.map(({ pod, force }) => this.#api.deletePod(pod, force)));
+    const wasRefused = await this.#createPods(job, decision, notes);
+    if (decision.deleteJob) await this.#api.deleteJob(job);
+    // Each pod that came or went has woken the job again through the cache.
+    return wasRefused ? Date.now() : decision.wakeAtMs;
+  }
+
+  async #createPods(job: Job, { create }: Decision, notes: Notes): Promise<boolean> {
+    const { settings, signingKey } = this.#setup;
+    const context = { settings, signingKey, avoidNodes: notes.mailbox.latest?.report.state.avoidNodes ?? [] };
+    const refused = new Set<PodRole>();
+    for (const order of create.slice(0, CALLS_PER_ROUND)) {
+      if (refused.has(order.role) || refused.has("appmaster")) continue;
+      try {
+        await this.#api.createPod(job, order, context);
+        delete notes.refusals[order.role];
+      } catch (error) {
+        notes.refusals[order.role] = readRefusal(error, order.role, Date.now());
+        refused.add(order.role);
+      }
+    }
+    return refused.size > 0;
+  }
+
+  /** The garbage collector would remove the pods too, unless the job was deleted with `--cascade=orphan`. */
+  async #forget(uid: string): Promise<number> {
+    this.#notes.get(uid)?.mailbox.post({ state: "over" });
+    if (!this.#state.jobs.has(uid)) this.#notes.delete(uid);
+    this.#arbiter.update(uid, undefined);
+    const pods = this.#state.podsOf(uid).filter(({ goneByMs }) => goneByMs === undefined);
+    await Promise.all(pods.slice(0, CALLS_PER_ROUND).map((pod) => this.#api.deletePod(pod, false)));
+    return NEVER;
+  }
+
+  #enter(job: Job): void {
+    this.#arbiter.update(job.uid, contenderOf(job, this.#state.podsOf(job.uid), this.#state.priorityOf(job)));
+  }
+
+  #notesOn(uid: string): Notes {
+    const notes = this.#notes.get(uid) ?? { mailbox: new Mailbox(), refusals: {} };
+    this.#notes.set(uid, notes);
+    return notes;
+  }
+}

@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { HttpMethod, type KubeConfig, RequestContext } from "@kubernetes/client-node";
+import { type Dispatcher, request } from "undici";
+
+const TIMEOUT_MS = 10_000;
+const MAX_THROTTLED_TRIES = 4;
+const MAX_RETRY_AFTER_SECONDS = 5;
+
+export class ApiError extends Error {
+  readonly status: number;
+  /** The API server's word for it, such as `AlreadyExists`. */
+  readonly reason: string | undefined;
+
+  constructor(status: number, body: { reason?: string; message?: string }) {
+    super(body.message ?? `the API server answered ${status}`);
+    this.status = status;
+    this.reason = body.reason;
+  }
+}
+
+export interface ApiRequest {
+  method: "GET" | "POST" | "PUT" | "DELETE";
+  path: string;
+  query?: Record<string, string | undefined>;
+  body?: object;
+  timeoutMs?: number;
+}
+
+/**
+ * Plain JSON calls to the API server. The library's typed calls drop the fields that it does not know, from a
+ * user's pod template too, open a connection for each request, and have no timeout.
+ */
+export class KubeClient {
+  readonly config: KubeConfig;
+  readonly #onAnswer: (method: string, status: number | undefined) => void;
+  #dispatcher: Dispatcher | undefined;
+
+  constructor(config: KubeConfig, onAnswer: (method: string, status: number | undefined) => void) {
+    this.config = config;
+    this.#onAnswer = onAnswer;
+  }
+
+  async call<Reply>(details: ApiRequest): Promise<Reply> {
+    for (let tries = 1; ; tries++) {
+      const { statusCode, headers, body } = await this.#send(details).catch((error: unknown) => {
+        this.#onAnswer(details.method, undefined);
+        throw error;
+      });
+      this.#onAnswer(details.method, statusCode);
+      if (statusCode < 300) return (await body.json()) as Reply;
+      const error = new ApiError(statusCode, (await body.json().catch(() => ({}))) as object);
+      if (statusCode !== 429 || tries === MAX_THROTTLED_TRIES) throw error;
+      await sleep(1000 * Math.min(Number(headers["retry-after"]) || 1, MAX_RETRY_AFTER_SECONDS));
+    }
+  }
+
+  async #send({ method, path, query = {}, body, timeoutMs }: ApiRequest): Promise<Dispatcher.ResponseData> {
+    const url = new URL(`${this.config.getCurrentCluster()?.server}${path}`);
+    for (const [name, value] of Object.entries(query)) if (value) url.searchParams.set(name, value);
+    // Asked each time, since a service account's token is replaced while the operator runs.
+    const context = new RequestContext(url.href, HttpMethod[method]);
+    await this.config.applySecurityAuthentication(context);
+    this.#dispatcher ??= context.getDispatcher();
+    return request(url, {
+      method,
+      headers: {
+        ...context.getHeaders(),
+        "content-type": "application/json",
+        "user-agent": "mapreduce-operator",
+      },
+      body: body && JSON.stringify(body),
+      dispatcher: this.#dispatcher,
+      signal: AbortSignal.timeout(timeoutMs ?? TIMEOUT_MS),
+    });
+  }
+}
+
+/** Resolves to undefined when the API server answers with one of these reasons. */
+export function unless<Reply>(reasons: readonly string[], call: Promise<Reply>): Promise<Reply | undefined> {
+  return call.catch((error: unknown) => {
+    if (error instanceof ApiError && reasons.includes(error.reason ?? "")) return undefined;
+    throw error;
+  });
+}

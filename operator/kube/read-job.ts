@@ -1,0 +1,17 @@
+import type { JobSpec } from "../../api/spec.ts";
+import type { JobStatus } from "../../api/status.ts";
+import type { Job } from "../core/model.ts";
+import type { KubeObject } from "./resources.ts";
+
+/** The CRD has checked these shapes. What it cannot check is found before the job starts. */
+export interface JobObject extends KubeObject {
+  spec: JobSpec;
+  status?: JobStatus;
+}
+
+export function readJob({ metadata, spec, status = {} }: JobObject): Job {
+  const { uid, name, namespace = "", resourceVersion, generation = 0 } = metadata;
+  const createdAtMs = Date.parse(metadata.creationTimestamp);
+  const isDeleted = metadata.deletionTimestamp !== undefined;
+  return { uid, name, namespace, resourceVersion, generation, createdAtMs, isDeleted, spec, status };
+}

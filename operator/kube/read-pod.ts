@@ -1,0 +1,116 @@
+/** What a pod's status comes to. A pod is judged by its main container, so sidecars are harmless. */
+import { clip } from "../../api/limits.ts";
+import { MAIN_CONTAINER, parseSlot, SLOT_LABEL, UID_LABEL } from "../../api/names.ts";
+import type { Obstacle, Pod, PodState } from "../core/model.ts";
+import type { KubeObject } from "./resources.ts";
+
+interface Cause {
+  reason?: string;
+  message?: string;
+}
+
+interface ContainerStatus {
+  name: string;
+  state?: { waiting?: Cause; running?: object; terminated?: Cause & { exitCode: number } };
+}
+
+export interface PodObject extends KubeObject {
+  spec: { nodeName?: string };
+  status?: Cause & {
+    phase?: string;
+    startTime?: string;
+    conditions?: (Cause & { type: string; status: string })[];
+    initContainerStatuses?: ContainerStatus[];
+    containerStatuses?: ContainerStatus[];
+  };
+}
+
+const DETAIL_CHARS = 1000;
+const ORDINARY_WAITS = ["ContainerCreating", "PodInitializing"];
+const IMAGE_WAITS = ["ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"];
+const STARTING: Obstacle = { kind: "Start", message: "is starting." };
+
+/** Undefined for a pod that only borrows the operator's labels. */
+export function readPod(object: PodObject, nowMs: number): Pod | undefined {
+  const { uid, name, namespace = "", labels = {}, deletionTimestamp } = object.metadata;
+  const { [UID_LABEL]: jobUid, [SLOT_LABEL]: slot = "" } = labels;
+  const place = parseSlot(slot);
+  if (!place || !jobUid) return undefined;
+  const goneByMs = deletionTimestamp === undefined ? undefined : Date.parse(deletionTimestamp);
+  const state = deathOf(object) ?? lifeOf(object);
+  return {
+    uid,
+    name,
+    namespace,
+    jobUid,
+    slot,
+    ...place,
+    node: object.spec.nodeName,
+    state,
+    seenAtMs: nowMs,
+    goneByMs,
+  };
+}
+
+function deathOf({ metadata, status = {} }: PodObject): PodState | undefined {
+  const main = status.containerStatuses?.find(({ name }) => name === MAIN_CONTAINER)?.state?.terminated;
+  const disruption = status.conditions?.find(
+    ({ type, status }) => type === "DisruptionTarget" && status === "True",
+  );
+  if (main?.reason === "OOMKilled") {
+    return { is: "overused", reason: "ran out of memory (OOMKilled). Raise its resources.limits.memory" };
+  }
+  if (status.reason === "Evicted" && /exceed(s|ed) (the|its)/.test(status.message ?? "")) {
+    return {
+      is: "overused",
+      reason: `was evicted because its disk is full${detail(status)}. Raise scratch.size`,
+    };
+  }
+  if (disruption) return { is: "dead", reason: `was evicted${detail(disruption)}` };
+  if (metadata.deletionTimestamp !== undefined) return { is: "dead", reason: "was deleted" };
+  if (main) return { is: "dead", reason: `exited with code ${main.exitCode}${detail(main)}` };
+  if (status.phase !== "Failed" && status.phase !== "Succeeded") return undefined;
+  const init = status.initContainerStatuses?.find(({ state }) => state?.terminated?.exitCode);
+  if (!init?.state?.terminated) return { is: "dead", reason: `ended${detail(status)}` };
+  return { is: "dead", reason: `failed in its init container ${init.name}${detail(init.state.terminated)}` };
+}
+
+function lifeOf({ spec, status = {} }: PodObject): PodState {
+  const { initContainerStatuses = [], containerStatuses = [], conditions = [] } = status;
+  const main = containerStatuses.filter(({ name }) => name === MAIN_CONTAINER);
+  if (main[0]?.state?.running) return { is: "running" };
+  if (spec.nodeName && !status.startTime) return { is: "unclaimed", obstacle: STARTING };
+
+  const unplaced = conditions.find(
+    ({ type, reason }) => type === "PodScheduled" && reason === "Unschedulable",
+  );
+  if (unplaced && !spec.nodeName) return { is: "waiting", obstacle: schedulingObstacle(unplaced) };
+  const stuck = [...initContainerStatuses, ...main]
+    .map(({ state }) => state?.waiting)
+    .find((waiting) => waiting?.reason && !ORDINARY_WAITS.includes(waiting.reason));
+  return { is: "waiting", obstacle: stuck ? containerObstacle(stuck) : STARTING };
+}
+
+function schedulingObstacle({ message = "" }: Cause): Obstacle {
+  // The scheduler's notes on preemption repeat the first sentence at length.
+  const said = detail({ message: message.split(" preemption:")[0] });
+  if (/Insufficient|Too many pods/.test(message)) {
+    return {
+      kind: "Capacity",
+      message: `waits for room on a node${said}. Add nodes, or lower its resources.`,
+    };
+  }
+  return { kind: "Fault", message: `cannot be scheduled${said}. Check its claims and its node selection.` };
+}
+
+function containerObstacle(waiting: Cause): Obstacle {
+  const message = IMAGE_WAITS.includes(waiting.reason ?? "")
+    ? `cannot get its image${detail(waiting)}. Check the image's name and the pull secrets.`
+    : `cannot start${detail(waiting)}. Create what is missing, or correct the job.`;
+  return { kind: "Fault", message };
+}
+
+function detail({ reason, message }: Cause): string {
+  const text = (message ?? reason ?? "").trim().replace(/\.$/, "");
+  return text && `: ${clip(text, DETAIL_CHARS)}`;
+}

@@ -1,0 +1,137 @@
+/** A job's pods and its Secret, made from its spec alone. What is set here, no template can change. */
+import { createHash } from "node:crypto";
+import {
+  API_VERSION,
+  JOB_LABEL,
+  KIND,
+  MAIN_CONTAINER,
+  type PodRole,
+  parseSlot,
+  ROLE_LABEL,
+  SLOT_LABEL,
+  UID_LABEL,
+} from "../../api/names.ts";
+import { POD_VARIABLES, podVariables } from "../../api/pod-environment.ts";
+import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
+import type { Job, PodOrder } from "../core/model.ts";
+import type { Settings } from "../settings.ts";
+import { avoiding, withTolerations } from "./placement.ts";
+import { type Container, mainOf, SCRATCH_MOUNT, templateOf } from "./template.ts";
+
+/** The AppMaster's heartbeats and the workers' shuffle. The chart's NetworkPolicy names it too. */
+const JOB_PORT = 7070;
+const NAME_STEM_CHARS = 32;
+
+const DEFAULT_REQUESTS = {
+  appmaster: { cpu: "100m", memory: "128Mi" },
+  worker: { cpu: "500m", memory: "512Mi" },
+};
+
+export interface PodContext {
+  settings: Pick<Settings, "image" | "imagePullPolicy" | "controlUrl" | "podTemplate">;
+  signingKey: string;
+  avoidNodes: readonly string[];
+}
+
+/** With the uid in it, a job that is made again never meets its predecessor's pods. */
+export function podName({ name, uid }: Job, slot: string): string {
+  return `${name.slice(0, NAME_STEM_CHARS).replace(/[.-]+$/, "")}-${uid.slice(0, 8)}-${slot}`;
+}
+
+export function buildSecret(job: Job, signingKey: string): object {
+  const appmaster = appMasterTokenOf(signingKey, job.uid);
+  return {
+    metadata: {
+      name: secretName(job, signingKey),
+      labels: { [JOB_LABEL]: job.name },
+      ownerReferences: ownersOf(job),
+    },
+    immutable: true,
+    stringData: { appmaster, worker: workerTokenOf(appmaster) },
+  };
+}
+
+export function buildPod(job: Job, order: PodOrder, context: PodContext): object {
+  const { slot, role } = order;
+  const template = templateOf(job.spec, role, context.settings.podTemplate);
+  const labels = { [JOB_LABEL]: job.name, [UID_LABEL]: job.uid, [ROLE_LABEL]: role, [SLOT_LABEL]: slot };
+  const main = mainContainer(job, order, mainOf(template), context);
+  return {
+    apiVersion: "v1",
+    kind: "Pod",
+    metadata: {
+      name: podName(job, slot),
+      labels: { ...template.metadata?.labels, ...labels },
+      annotations: template.metadata?.annotations,
+      ownerReferences: ownersOf(job),
+    },
+    spec: {
+      ...template.spec,
+      restartPolicy: "Never",
+      containers: [main, ...template.spec.containers.filter(({ name }) => name !== MAIN_CONTAINER)],
+      tolerations: withTolerations(template.spec.tolerations),
+      affinity: avoiding(template.spec.affinity, context.avoidNodes),
+    },
+  };
+}
+
+function mainContainer(job: Job, order: PodOrder, shaped: Container, context: PodContext): Container {
+  const { settings } = context;
+  const program = programOf(order.role);
+  const own = environmentOf(job, order, context);
+  const { requests, limits } = shaped.resources ?? {};
+  // A limit is also a request, which a default must not undercut or exceed.
+  const defaults = Object.entries(DEFAULT_REQUESTS[program]).filter(([resource]) => !limits?.[resource]);
+  return {
+    imagePullPolicy: settings.imagePullPolicy,
+    ...shaped,
+    image: job.status.runtime?.image ?? settings.image,
+    command: undefined,
+    args: [program],
+    env: [
+      ...(shaped.env ?? []).filter(({ name }) => !own.some((variable) => variable.name === name)),
+      ...own,
+    ],
+    resources: { ...shaped.resources, requests: { ...Object.fromEntries(defaults), ...requests } },
+  };
+}
+
+function environmentOf(job: Job, { slot, role }: PodOrder, context: PodContext): { name: string }[] {
+  const literals = podVariables({
+    controlUrl: context.settings.controlUrl,
+    jobName: job.name,
+    jobUid: job.uid,
+    epoch: parseSlot(slot)?.epoch,
+    slot,
+    port: JOB_PORT,
+    // A folder below the mount, so that the worker can make and remove it.
+    scratch: `${SCRATCH_MOUNT}/worker`,
+    launcher: "operator",
+  });
+  const sources = {
+    [POD_VARIABLES.podUid]: { fieldRef: { fieldPath: "metadata.uid" } },
+    [POD_VARIABLES.node]: { fieldRef: { fieldPath: "spec.nodeName" } },
+    [POD_VARIABLES.host]: { fieldRef: { fieldPath: "status.podIP" } },
+    [POD_VARIABLES.token]: {
+      secretKeyRef: { name: secretName(job, context.signingKey), key: programOf(role) },
+    },
+  };
+  return [
+    ...Object.entries(literals).map(([name, value]) => ({ name, value })),
+    ...Object.entries(sources).map(([name, valueFrom]) => ({ name, valueFrom })),
+  ];
+}
+
+function programOf(role: PodRole): "appmaster" | "worker" {
+  return role === "appmaster" ? role : "worker";
+}
+
+/** The name follows the tokens, so a job gets a new Secret if the signing key is ever replaced. */
+function secretName(job: Job, signingKey: string): string {
+  const mark = createHash("sha256").update(appMasterTokenOf(signingKey, job.uid)).digest("hex");
+  return podName(job, `tokens-${mark.slice(0, 6)}`);
+}
+
+function ownersOf({ name, uid }: Job): object[] {
+  return [{ apiVersion: API_VERSION, kind: KIND, name, uid, controller: true, blockOwnerDeletion: true }];
+}

@@ -1,0 +1,51 @@
+/** What can be known to be wrong with a job before any pod of it is made. */
+import { posix } from "node:path";
+import { messageOf } from "../../api/job-error.ts";
+import type { PodRole } from "../../api/names.ts";
+import { type JobSpec, specSchema } from "../../api/spec.ts";
+import { validate } from "../../api/validation.ts";
+import { schemeOf } from "../../storage/storage.ts";
+import { mainOf, type Template, templateOf } from "./template.ts";
+
+const VANISHING = ["emptyDir", "ephemeral"];
+const NEVER_WRITABLE = ["configMap", "secret", "downwardAPI", "projected", "image"];
+const USE_A_CLAIM = "Put it on a ReadWriteMany claim, with volumes and volumeMounts.";
+
+export function problemWith(given: unknown, chartTemplate: object): string | undefined {
+  try {
+    const spec = validate(specSchema, given, ["spec"]);
+    const templates = (role: PodRole): Template => templateOf(spec, role, chartTemplate);
+    const [appMaster, map, reduce] = [templates("appmaster"), templates("map"), templates("reduce")];
+    const lastStage = spec.reduce?.tasks === 0 ? map : reduce;
+    return relativePath(spec) ?? outputProblem(spec, appMaster) ?? outputProblem(spec, lastStage);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function relativePath({ input, output, module }: JobSpec): string | undefined {
+  const paths = [...input.map(({ path }) => path), output.path, module?.path];
+  const relative = paths.find((path) => path !== undefined && !schemeOf(path) && !posix.isAbsolute(path));
+  return relative && `The path ${relative} is relative. On a cluster, give the full path below a mountPath.`;
+}
+
+function outputProblem({ output }: JobSpec, template: Template): string | undefined {
+  if (schemeOf(output.path)) return undefined;
+  const [mount] = (mainOf(template).volumeMounts ?? [])
+    .filter(({ mountPath }) => !/^\.\.(\/|$)/.test(posix.relative(mountPath, output.path)))
+    .sort((a, b) => b.mountPath.length - a.mountPath.length);
+  if (!mount)
+    return `The output ${output.path} is not on a volume, and would vanish with its pod. ${USE_A_CLAIM}`;
+
+  const volume = template.spec.volumes?.find(({ name }) => name === mount.name) ?? {};
+  const sources = Object.entries(volume);
+  const onVolume = `The output ${output.path} is on the volume ${mount.name}`;
+  if (sources.some(([type]) => VANISHING.includes(type)))
+    return `${onVolume}, which would vanish with its pod. ${USE_A_CLAIM}`;
+  const isReadOnly = sources.some(
+    ([type, source]) => NEVER_WRITABLE.includes(type) || Object(source).readOnly,
+  );
+  return mount.readOnly || isReadOnly
+    ? `${onVolume}, which is read-only. Choose one that can be written.`
+    : undefined;
+}

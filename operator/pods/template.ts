@@ -1,0 +1,125 @@
+/** The part of a pod that users may shape: the defaults, and each layer of settings merged over them. */
+import * as z from "zod";
+import { MAIN_CONTAINER, MODULE_MOUNT, type PodRole } from "../../api/names.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { validate } from "../../api/validation.ts";
+import { strategicMerge } from "./strategic-merge.ts";
+
+export const SCRATCH_MOUNT = "/var/run/mapreduce/scratch";
+const JOB_USER = 1000;
+
+const fields = z.looseObject({});
+const container = z.looseObject({
+  name: z.string(),
+  image: z.string().optional(),
+  env: z.array(z.looseObject({ name: z.string() })).optional(),
+  resources: z.looseObject({ requests: fields.optional(), limits: fields.optional() }).optional(),
+  volumeMounts: z
+    .array(z.looseObject({ name: z.string(), mountPath: z.string(), readOnly: z.boolean().optional() }))
+    .optional(),
+});
+export type Container = z.infer<typeof container>;
+
+const nodeTerm = z.looseObject({ matchFields: z.array(fields).optional() });
+const nodeAffinity = z.looseObject({
+  requiredDuringSchedulingIgnoredDuringExecution: z
+    .object({ nodeSelectorTerms: z.array(nodeTerm) })
+    .optional(),
+});
+
+/** Only what the operator itself reads. The API server checks the rest. */
+const templateSchema = z.strictObject({
+  metadata: z.looseObject({ labels: fields.optional(), annotations: fields.optional() }).optional(),
+  spec: z.looseObject({
+    containers: z.array(container),
+    volumes: z.array(z.looseObject({ name: z.string() })).optional(),
+    tolerations: z.array(z.looseObject({ key: z.string().optional() })).optional(),
+    affinity: z.looseObject({ nodeAffinity: nodeAffinity.optional() }).optional(),
+  }),
+});
+export type Template = z.infer<typeof templateSchema>;
+
+/** The defaults, then the chart's template, the job's fields, the job's template, and the same for the role. */
+export function templateOf(spec: JobSpec, role: PodRole, chartTemplate: object): Template {
+  const own = role === "appmaster" ? undefined : spec[role];
+  const { env, envFrom, volumes, volumeMounts, serviceAccountName, priorityClassName } = spec;
+  const automountServiceAccountToken = serviceAccountName ? true : undefined;
+  const layers = [
+    chartTemplate,
+    patch(
+      { volumes, serviceAccountName, automountServiceAccountToken, priorityClassName },
+      { env, envFrom, volumeMounts },
+    ),
+    spec.podTemplate,
+    patch({}, { resources: own?.resources }),
+    own?.podTemplate,
+  ];
+  const merged = layers.reduce<unknown>((base, layer) => strategicMerge(base, layer), defaultsOf(spec, role));
+  return validate(templateSchema, merged, ["podTemplate"]);
+}
+
+export function mainOf({ spec }: Template): Container {
+  return spec.containers.find(({ name }) => name === MAIN_CONTAINER) ?? { name: MAIN_CONTAINER };
+}
+
+/** A template that sets these fields of the pod and of its main container. */
+export function patch(pod: object, main: object): object {
+  return { spec: { ...pod, containers: [{ name: MAIN_CONTAINER, ...main }] } };
+}
+
+/** They pass the `restricted` level, with an image whose user is root and with a fresh claim too. */
+function defaultsOf(spec: JobSpec, role: PodRole): object {
+  const volumes = [
+    { name: "mapreduce-tmp", mountPath: "/tmp", source: { emptyDir: {} } },
+    ...(role === "appmaster" ? moduleVolume(spec) : [scratchVolume(spec)]),
+  ];
+  const pod = {
+    enableServiceLinks: false,
+    automountServiceAccountToken: false,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: JOB_USER,
+      runAsGroup: JOB_USER,
+      fsGroup: JOB_USER,
+      fsGroupChangePolicy: "OnRootMismatch",
+      seccompProfile: { type: "RuntimeDefault" },
+    },
+    volumes: volumes.map(({ name, source }) => ({ name, ...source })),
+  };
+  return patch(pod, {
+    env: [{ name: "HOME", value: "/tmp" }],
+    volumeMounts: volumes.map(({ name, mountPath }) => ({ name, mountPath })),
+    terminationMessagePolicy: "FallbackToLogsOnError",
+    securityContext: {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ["ALL"] },
+    },
+  });
+}
+
+interface MountedVolume {
+  name: string;
+  mountPath: string;
+  source: object;
+}
+
+function moduleVolume({ module }: JobSpec): MountedVolume[] {
+  if (!module?.configMap) return [];
+  const source = { configMap: { name: module.configMap.name, optional: true } };
+  return [{ name: "mapreduce-module", mountPath: MODULE_MOUNT, source }];
+}
+
+function scratchVolume({ scratch }: JobSpec): MountedVolume {
+  const size = scratch && String(scratch.size);
+  const storageClassName = scratch?.storageClassName;
+  const claim = {
+    accessModes: ["ReadWriteOnce"],
+    storageClassName,
+    resources: { requests: { storage: size } },
+  };
+  const source = storageClassName
+    ? { ephemeral: { volumeClaimTemplate: { spec: claim } } }
+    : { emptyDir: { sizeLimit: size } };
+  return { name: "mapreduce-scratch", mountPath: SCRATCH_MOUNT, source };
+}
