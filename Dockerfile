@@ -1,0 +1,13 @@
+FROM node:24-slim AS build
+WORKDIR /src
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build
+
+# One image is the operator, the AppMaster and the worker; its first argument says which.
+FROM node:24-slim
+COPY --from=build /src/dist /app
+USER 1000:1000
+WORKDIR /app
+ENTRYPOINT ["node", "/app/mapreduce.mjs"]

@@ -1,0 +1,61 @@
+{{- define "mapreduce.name" -}}
+{{- ternary .Release.Name (printf "%s-%s" .Release.Name .Chart.Name) (contains .Chart.Name .Release.Name) | trunc 56 | trimSuffix "-" -}}
+{{- end -}}
+
+{{- define "mapreduce.selector" -}}
+app.kubernetes.io/name: {{ .Chart.Name }}
+app.kubernetes.io/instance: {{ .Release.Name }}
+{{- end -}}
+
+{{- define "mapreduce.labels" -}}
+{{ include "mapreduce.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end -}}
+
+{{- define "mapreduce.image" -}}
+{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- end -}}
+
+{{- define "mapreduce.subject" -}}
+- kind: ServiceAccount
+  name: {{ include "mapreduce.name" . }}
+  namespace: {{ .Release.Namespace }}
+{{- end -}}
+
+{{/* What the operator may do wherever it runs jobs. It can make a job's Secret, and read none. */}}
+{{- define "mapreduce.jobRules" -}}
+- apiGroups: [mapreduce.dev]
+  resources: [mapreducejobs]
+  verbs: [get, list, watch, delete]
+- apiGroups: [mapreduce.dev]
+  resources: [mapreducejobs/status, mapreducejobs/finalizers]
+  verbs: [update]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get, list, watch, create, delete]
+- apiGroups: [""]
+  resources: [secrets, events]
+  verbs: [create]
+{{- end -}}
+
+{{- define "mapreduce.settings" -}}
+{{- $name := include "mapreduce.name" . -}}
+{{- $jobs := .Values.jobs -}}
+{{- $pulls := ternary (dict) (dict "spec" (dict "imagePullSecrets" .Values.imagePullSecrets)) (empty .Values.imagePullSecrets) -}}
+image: {{ include "mapreduce.image" . | quote }}
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+name: {{ $name | quote }}
+namespace: {{ .Release.Namespace | quote }}
+controlUrl: http://{{ $name }}.{{ .Release.Namespace }}.svc:8080
+port: 8080
+namespaces: {{ toJson .Values.namespaces }}
+caps:
+  overall: {{ int $jobs.maxRunning }}
+  perNamespace: {{ int $jobs.maxRunningPerNamespace }}
+deadlines:
+  faultSeconds: {{ int $jobs.waitSeconds.fault }}
+  startSeconds: {{ int $jobs.waitSeconds.start }}
+  queueSeconds: {{ int $jobs.waitSeconds.queue }}
+podTemplate: {{ mergeOverwrite $pulls $jobs.podTemplate | toJson }}
+{{- end -}}

@@ -1,0 +1,44 @@
+image:
+  # The image of the operator and of jobs' pods. Build it from the Dockerfile.
+  repository: mapreduce-operator
+  # Default: the chart's appVersion.
+  tag: ""
+  pullPolicy: IfNotPresent
+# For the operator and for jobs' pods, so these Secrets must exist in jobs' namespaces too.
+imagePullSecrets: []
+
+# One replica leads, and the others stand by.
+replicas: 2
+resources:
+  requests: { cpu: 100m, memory: 192Mi }
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+podAnnotations: {}
+logLevel: info
+
+# The namespaces whose jobs the operator runs, and in which it has rights. Empty is all of them.
+namespaces: []
+
+jobs:
+  # The most jobs that run at once, in the cluster and in one namespace. 0 is no cap.
+  maxRunning: 0
+  maxRunningPerNamespace: 0
+  # How long a job may wait before it fails.
+  waitSeconds:
+    # For what someone has to mend, such as a missing image or Secret.
+    fault: 300
+    # For a pod to start, and for planning.
+    start: 900
+    # For its turn, for quota and for room on the nodes.
+    queue: 86400
+  # A PodTemplateSpec for the pods of every job, which each job's own settings are merged over.
+  podTemplate: {}
+
+networkPolicy:
+  # Lets only jobs' pods and the peers below reach the operator.
+  enabled: false
+  # NetworkPolicy peers that may scrape /metrics.
+  metricsFrom: []
+  # In these namespaces, only jobs' pods may reach jobs' pods. Default: those in `namespaces`.
+  jobNamespaces: []

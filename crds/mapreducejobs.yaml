@@ -1,0 +1,572 @@
+# Generated from api/ by `npm run generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: mapreducejobs.mapreduce.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: mapreduce.dev
+  scope: Namespaced
+  names:
+    kind: MapReduceJob
+    plural: mapreducejobs
+    singular: mapreducejob
+    shortNames:
+      - mrj
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Map%
+          type: integer
+          jsonPath: .status.map.percent
+        - name: Reduce%
+          type: integer
+          jsonPath: .status.reduce.percent
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: "A MapReduce job: its input, its code, its output and the pods that run it."
+          required:
+            - spec
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              description: What to run.
+              type: object
+              required:
+                - input
+                - output
+              properties:
+                input:
+                  minItems: 1
+                  maxItems: 1000
+                  type: array
+                  description: What the job reads, in order.
+                  items:
+                    type: object
+                    required:
+                      - path
+                    properties:
+                      path:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                        description: A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot.
+                      name:
+                        description: What the module sees as ctx.input.name.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      format:
+                        description: "How files are cut into records. Default: text."
+                        type: string
+                        enum:
+                          - text
+                output:
+                  type: object
+                  required:
+                    - path
+                  description: Where the job writes.
+                  properties:
+                    path:
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                      description: The folder that receives the part files and _SUCCESS.
+                    format:
+                      description: "How records are written. Default: text."
+                      type: string
+                      enum:
+                        - text
+                    overwrite:
+                      description: Replace the parts that an earlier job wrote here, once the new result is complete.
+                      type: boolean
+                module:
+                  description: "The job's code: one JavaScript or TypeScript module. A job without one sorts its input."
+                  type: object
+                  x-kubernetes-validations:
+                    - rule: "[has(self.inline), has(self.path), has(self.configMap)].exists_one(x, x)"
+                      message: set exactly one of inline, path and configMap
+                  properties:
+                    inline:
+                      description: The module's source.
+                      type: string
+                      maxLength: 786432
+                    path:
+                      description: A file that holds the module's source.
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                    configMap:
+                      description: A ConfigMap that holds the module's source.
+                      type: object
+                      required:
+                        - name
+                      properties:
+                        name:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          description: A ConfigMap in the job's namespace.
+                        key:
+                          description: "The key that holds the source. Default: the only key."
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                params:
+                  description: Settings for the code, which sees them as ctx.params.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                map:
+                  description: The map tasks and their pods.
+                  type: object
+                  properties:
+                    maxPods:
+                      description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
+                      type: integer
+                      minimum: 1
+                      maximum: 5000
+                    maxAttempts:
+                      description: "How often a task may fail. Default: 4."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    speculative:
+                      description: "Give stragglers a backup attempt. Default: true."
+                      type: boolean
+                    progressTimeoutSeconds:
+                      description: "Fail an attempt that makes no progress for this long; 0 is never. Default: 600."
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    resources:
+                      description: "The main container's resources. Default: requests of 500m CPU and 512Mi of memory."
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    podTemplate:
+                      description: A PodTemplateSpec for this role, merged after the job's.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    splitSize:
+                      description: "The input of one map task. Default: an eighth of the input, from 8Mi to 64Mi."
+                      minimum: 1
+                      maxLength: 32
+                      pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                      x-kubernetes-int-or-string: true
+                    sortBuffer:
+                      description: "The memory in which a map task sorts before it spills, from 1Ki to 1Gi. Default: 96Mi."
+                      minimum: 1
+                      maxLength: 32
+                      pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                      x-kubernetes-int-or-string: true
+                    maxFailedTasks:
+                      description: "How many map tasks may use up their attempts and be left out of the result. Default: 0."
+                      type: integer
+                      minimum: 0
+                      maximum: 1000000
+                reduce:
+                  description: The reduce tasks and their pods.
+                  type: object
+                  properties:
+                    maxPods:
+                      description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
+                      type: integer
+                      minimum: 1
+                      maximum: 5000
+                    maxAttempts:
+                      description: "How often a task may fail. Default: 4."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    speculative:
+                      description: "Give stragglers a backup attempt. Default: true."
+                      type: boolean
+                    progressTimeoutSeconds:
+                      description: "Fail an attempt that makes no progress for this long; 0 is never. Default: 600."
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
+                    resources:
+                      description: "The main container's resources. Default: requests of 500m CPU and 512Mi of memory."
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    podTemplate:
+                      description: A PodTemplateSpec for this role, merged after the job's.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    tasks:
+                      description: "The number of reducers and of parts; 0 is a map-only job. Default: one per 256Mi of input."
+                      type: integer
+                      minimum: 0
+                      maximum: 20000
+                env:
+                  description: Environment variables for all of the job's pods, as in a container.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      value:
+                        type: string
+                    x-kubernetes-preserve-unknown-fields: true
+                envFrom:
+                  description: Sources of environment variables, as in a container.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                volumes:
+                  description: Volumes for all of the job's pods.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                    x-kubernetes-preserve-unknown-fields: true
+                volumeMounts:
+                  description: Where those volumes are mounted, as in a container.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - mountPath
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      mountPath:
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                    x-kubernetes-preserve-unknown-fields: true
+                serviceAccountName:
+                  description: The pods' service account. Naming one also mounts its token.
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                priorityClassName:
+                  description: The pods' priority, which also orders the queue.
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                podTemplate:
+                  description: A PodTemplateSpec for all of the job's pods, as a strategic merge patch.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                scratch:
+                  description: Each worker's volume for spills and map outputs.
+                  type: object
+                  required:
+                    - size
+                  properties:
+                    size:
+                      description: The most that one worker may spill.
+                      minimum: 1
+                      maxLength: 32
+                      pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                      x-kubernetes-int-or-string: true
+                    storageClassName:
+                      description: Give each worker a volume of this class, in place of its node's disk.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                suspend:
+                  description: Remove the job's pods until this is false again.
+                  type: boolean
+                activeDeadlineSeconds:
+                  description: Fail the job when it has been active for this long. Resuming starts the count again.
+                  type: integer
+                  minimum: 1
+                  maximum: 2147483647
+                ttlSecondsAfterFinished:
+                  description: Delete the job this long after it finishes. Its output stays.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
+              x-kubernetes-validations:
+                - rule: self.?input == oldSelf.?input
+                  message: input cannot change; delete the job and apply it again
+                - rule: self.?output == oldSelf.?output
+                  message: output cannot change; delete the job and apply it again
+                - rule: self.?module == oldSelf.?module
+                  message: module cannot change; delete the job and apply it again
+                - rule: self.?params == oldSelf.?params
+                  message: params cannot change; delete the job and apply it again
+                - rule: self.?map.?maxAttempts == oldSelf.?map.?maxAttempts
+                  message: map.maxAttempts cannot change; delete the job and apply it again
+                - rule: self.?map.?speculative == oldSelf.?map.?speculative
+                  message: map.speculative cannot change; delete the job and apply it again
+                - rule: self.?map.?progressTimeoutSeconds == oldSelf.?map.?progressTimeoutSeconds
+                  message: map.progressTimeoutSeconds cannot change; delete the job and apply it again
+                - rule: self.?map.?resources == oldSelf.?map.?resources
+                  message: map.resources cannot change; delete the job and apply it again
+                - rule: self.?map.?podTemplate == oldSelf.?map.?podTemplate
+                  message: map.podTemplate cannot change; delete the job and apply it again
+                - rule: self.?map.?splitSize == oldSelf.?map.?splitSize
+                  message: map.splitSize cannot change; delete the job and apply it again
+                - rule: self.?map.?sortBuffer == oldSelf.?map.?sortBuffer
+                  message: map.sortBuffer cannot change; delete the job and apply it again
+                - rule: self.?map.?maxFailedTasks == oldSelf.?map.?maxFailedTasks
+                  message: map.maxFailedTasks cannot change; delete the job and apply it again
+                - rule: self.?reduce.?maxAttempts == oldSelf.?reduce.?maxAttempts
+                  message: reduce.maxAttempts cannot change; delete the job and apply it again
+                - rule: self.?reduce.?speculative == oldSelf.?reduce.?speculative
+                  message: reduce.speculative cannot change; delete the job and apply it again
+                - rule: self.?reduce.?progressTimeoutSeconds == oldSelf.?reduce.?progressTimeoutSeconds
+                  message: reduce.progressTimeoutSeconds cannot change; delete the job and apply it again
+                - rule: self.?reduce.?resources == oldSelf.?reduce.?resources
+                  message: reduce.resources cannot change; delete the job and apply it again
+                - rule: self.?reduce.?podTemplate == oldSelf.?reduce.?podTemplate
+                  message: reduce.podTemplate cannot change; delete the job and apply it again
+                - rule: self.?reduce.?tasks == oldSelf.?reduce.?tasks
+                  message: reduce.tasks cannot change; delete the job and apply it again
+                - rule: self.?env == oldSelf.?env
+                  message: env cannot change; delete the job and apply it again
+                - rule: self.?envFrom == oldSelf.?envFrom
+                  message: envFrom cannot change; delete the job and apply it again
+                - rule: self.?volumes == oldSelf.?volumes
+                  message: volumes cannot change; delete the job and apply it again
+                - rule: self.?volumeMounts == oldSelf.?volumeMounts
+                  message: volumeMounts cannot change; delete the job and apply it again
+                - rule: self.?serviceAccountName == oldSelf.?serviceAccountName
+                  message: serviceAccountName cannot change; delete the job and apply it again
+                - rule: self.?priorityClassName == oldSelf.?priorityClassName
+                  message: priorityClassName cannot change; delete the job and apply it again
+                - rule: self.?podTemplate == oldSelf.?podTemplate
+                  message: podTemplate cannot change; delete the job and apply it again
+                - rule: self.?scratch == oldSelf.?scratch
+                  message: scratch cannot change; delete the job and apply it again
+            status:
+              description: How the job stands.
+              type: object
+              properties:
+                phase:
+                  description: Where the job stands.
+                  type: string
+                  enum:
+                    - Queued
+                    - Starting
+                    - Running
+                    - Committing
+                    - Suspended
+                    - Succeeded
+                    - Failed
+                message:
+                  description: What the job does or waits for, or why it failed.
+                  type: string
+                conditions:
+                  description: Complete, Failed and Suspended.
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                        enum:
+                          - Complete
+                          - Failed
+                          - Suspended
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                map:
+                  description: The progress of the map tasks.
+                  type: object
+                  required:
+                    - total
+                    - running
+                    - succeeded
+                    - failed
+                    - percent
+                  properties:
+                    total:
+                      type: integer
+                      description: Tasks in all.
+                    running:
+                      type: integer
+                      description: Attempts that run now.
+                    succeeded:
+                      type: integer
+                      description: Tasks that are done.
+                    failed:
+                      type: integer
+                      description: Attempts that failed. Killed attempts are not counted.
+                    percent:
+                      type: integer
+                      description: How much of the work is done, by bytes.
+                reduce:
+                  description: The progress of the reduce tasks.
+                  type: object
+                  required:
+                    - total
+                    - running
+                    - succeeded
+                    - failed
+                    - percent
+                  properties:
+                    total:
+                      type: integer
+                      description: Tasks in all.
+                    running:
+                      type: integer
+                      description: Attempts that run now.
+                    succeeded:
+                      type: integer
+                      description: Tasks that are done.
+                    failed:
+                      type: integer
+                      description: Attempts that failed. Killed attempts are not counted.
+                    percent:
+                      type: integer
+                      description: How much of the work is done, by bytes.
+                counters:
+                  description: The counters of finished tasks, by group and name.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    additionalProperties:
+                      type: number
+                warnings:
+                  description: What did not stop the job, but may be a mistake.
+                  type: array
+                  items:
+                    type: string
+                lastFailure:
+                  description: Why the latest failed attempt failed.
+                  type: string
+                waiting:
+                  description: Set while the job cannot go on. The message has the details.
+                  type: object
+                  required:
+                    - for
+                    - since
+                  properties:
+                    for:
+                      type: string
+                      enum:
+                        - Turn
+                        - Start
+                        - Quota
+                        - Capacity
+                        - Fault
+                    since:
+                      type: string
+                      format: date-time
+                startTime:
+                  description: When the job left the queue or was last resumed.
+                  type: string
+                  format: date-time
+                completionTime:
+                  description: When the job succeeded or failed.
+                  type: string
+                  format: date-time
+                observedGeneration:
+                  description: The generation of the spec that this status reflects.
+                  type: integer
+                runtime:
+                  description: The operator's own notes. Programs should not rely on them.
+                  type: object
+                  required:
+                    - version
+                    - image
+                    - epoch
+                    - losses
+                  properties:
+                    version:
+                      type: number
+                      enum:
+                        - 1
+                    image:
+                      type: string
+                      description: The runtime image that the job started with.
+                    epoch:
+                      type: integer
+                      description: How many AppMasters have been started.
+                    losses:
+                      type: integer
+                      description: How many AppMasters were lost.
+                    podUid:
+                      description: The only pod that may act as this epoch's AppMaster.
+                      type: string
+                    commitEpoch:
+                      description: The last epoch that was allowed to commit.
+                      type: integer
+                    stalledSince:
+                      description: Since when the job has only waited, for one thing or another.
+                      type: string
+                      format: date-time
+                    requeue:
+                      description: When and why the job gave up its room, until it runs again.
+                      type: object
+                      required:
+                        - time
+                        - for
+                        - rests
+                      properties:
+                        time:
+                          type: string
+                          format: date-time
+                        for:
+                          type: string
+                          enum:
+                            - Quota
+                            - Capacity
+                        rests:
+                          type: boolean
+          x-kubernetes-validations:
+            - rule: size(self.metadata.name) <= 63
+              message: the name becomes a label, so it may have 63 characters at most

@@ -1,0 +1,59 @@
+import { stringify } from "yaml";
+import { customResourceDefinition, type OpenApiSchema, openApiSchema } from "../api/crd.ts";
+import { specSchema } from "../api/spec.ts";
+import { statusSchema } from "../api/status.ts";
+
+const NOTICE = "Generated from api/ by `npm run generate`. Do not edit.";
+
+/** Each file that is made from the schemas, by its path. */
+export function generatedFiles(): Record<string, string> {
+  const yaml = stringify(customResourceDefinition(), { aliasDuplicateObjects: false, lineWidth: 110 });
+  const crd = `# ${NOTICE}\n${yaml}`;
+  return {
+    "crds/mapreducejobs.yaml": crd,
+    // Among the templates, because Helm never upgrades a chart's crds/ folder.
+    "charts/mapreduce-operator/templates/crd.yaml": crd,
+    "docs/spec.md": specPage(),
+  };
+}
+
+function specPage(): string {
+  const table = (schema: OpenApiSchema): string[] => [
+    "| Field | Type | Meaning |",
+    "|---|---|---|",
+    ...rows(schema),
+  ];
+  const { runtime: _, ...status } = openApiSchema(statusSchema).properties ?? {};
+  return [
+    `<!-- ${NOTICE} -->`,
+    "# The fields of a MapReduceJob",
+    "",
+    "`apiVersion: mapreduce.dev/v1alpha1`, `kind: MapReduceJob`, short name `mrj`. Only `input` and `output` are",
+    "required. Once a job is made, only `suspend`, `maxPods`, the deadline and the time to live can change.",
+    "",
+    "## spec",
+    "",
+    ...table(openApiSchema(specSchema)),
+    "",
+    "## status",
+    "",
+    ...table({ properties: status }),
+    "",
+  ].join("\n");
+}
+
+function rows({ properties = {} }: OpenApiSchema, prefix = ""): string[] {
+  return Object.entries(properties).flatMap(([name, field]) => {
+    if (field.description === undefined) return [];
+    const path = `${prefix}${name}${field.items ? "[]" : ""}`;
+    return [
+      `| \`${path}\` | ${typeOf(field)} | ${field.description} |`,
+      ...rows(field.items ?? field, `${path}.`),
+    ];
+  });
+}
+
+function typeOf(field: OpenApiSchema): string {
+  if (Array.isArray(field.enum)) return field.enum.map((value) => `\`${value}\``).join(", ");
+  return field.items?.type ?? field.type ?? "size";
+}
