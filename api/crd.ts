@@ -49,9 +49,13 @@ function freezeRules(schema: OpenApiSchema, parents: string[] = []): CelRule[] {
     const dotted = path.join(".");
     if (MUTABLE_FIELDS.includes(dotted)) return [];
     if (MUTABLE_FIELDS.some((mutable) => mutable.startsWith(`${dotted}.`))) return freezeRules(field, path);
-    const selector = path.map((step) => `.?${step}`).join("");
+    // Not optional chaining, behind which the API server cannot bound the cost of a comparison.
+    const isSet = (root: string): string =>
+      path.map((_, depth) => `has(${root}.${path.slice(0, depth + 1).join(".")})`).join(" && ");
+    const [isSetNow, wasSet] = [isSet("self"), isSet("oldSelf")];
+    const rule = `${isSetNow} ? ${wasSet} && self.${dotted} == oldSelf.${dotted} : !(${wasSet})`;
     const message = `${dotted} cannot change; delete the job and apply it again`;
-    return [{ rule: `self${selector} == oldSelf${selector}`, message }];
+    return [{ rule, message }];
   });
 }
 

@@ -320,57 +320,91 @@ spec:
                   minimum: 0
                   maximum: 2147483647
               x-kubernetes-validations:
-                - rule: self.?input == oldSelf.?input
+                - rule: "has(self.input) ? has(oldSelf.input) && self.input == oldSelf.input : !(has(oldSelf.input))"
                   message: input cannot change; delete the job and apply it again
-                - rule: self.?output == oldSelf.?output
+                - rule: "has(self.output) ? has(oldSelf.output) && self.output == oldSelf.output : !(has(oldSelf.output))"
                   message: output cannot change; delete the job and apply it again
-                - rule: self.?module == oldSelf.?module
+                - rule: "has(self.module) ? has(oldSelf.module) && self.module == oldSelf.module : !(has(oldSelf.module))"
                   message: module cannot change; delete the job and apply it again
-                - rule: self.?params == oldSelf.?params
+                - rule: "has(self.params) ? has(oldSelf.params) && self.params == oldSelf.params : !(has(oldSelf.params))"
                   message: params cannot change; delete the job and apply it again
-                - rule: self.?map.?maxAttempts == oldSelf.?map.?maxAttempts
+                - rule: "has(self.map) && has(self.map.maxAttempts) ? has(oldSelf.map) && has(oldSelf.map.maxAttempts) &&
+                    self.map.maxAttempts == oldSelf.map.maxAttempts : !(has(oldSelf.map) &&
+                    has(oldSelf.map.maxAttempts))"
                   message: map.maxAttempts cannot change; delete the job and apply it again
-                - rule: self.?map.?speculative == oldSelf.?map.?speculative
+                - rule: "has(self.map) && has(self.map.speculative) ? has(oldSelf.map) && has(oldSelf.map.speculative) &&
+                    self.map.speculative == oldSelf.map.speculative : !(has(oldSelf.map) &&
+                    has(oldSelf.map.speculative))"
                   message: map.speculative cannot change; delete the job and apply it again
-                - rule: self.?map.?progressTimeoutSeconds == oldSelf.?map.?progressTimeoutSeconds
+                - rule: "has(self.map) && has(self.map.progressTimeoutSeconds) ? has(oldSelf.map) &&
+                    has(oldSelf.map.progressTimeoutSeconds) && self.map.progressTimeoutSeconds ==
+                    oldSelf.map.progressTimeoutSeconds : !(has(oldSelf.map) &&
+                    has(oldSelf.map.progressTimeoutSeconds))"
                   message: map.progressTimeoutSeconds cannot change; delete the job and apply it again
-                - rule: self.?map.?resources == oldSelf.?map.?resources
+                - rule: "has(self.map) && has(self.map.resources) ? has(oldSelf.map) && has(oldSelf.map.resources) &&
+                    self.map.resources == oldSelf.map.resources : !(has(oldSelf.map) &&
+                    has(oldSelf.map.resources))"
                   message: map.resources cannot change; delete the job and apply it again
-                - rule: self.?map.?podTemplate == oldSelf.?map.?podTemplate
+                - rule: "has(self.map) && has(self.map.podTemplate) ? has(oldSelf.map) && has(oldSelf.map.podTemplate) &&
+                    self.map.podTemplate == oldSelf.map.podTemplate : !(has(oldSelf.map) &&
+                    has(oldSelf.map.podTemplate))"
                   message: map.podTemplate cannot change; delete the job and apply it again
-                - rule: self.?map.?splitSize == oldSelf.?map.?splitSize
+                - rule: "has(self.map) && has(self.map.splitSize) ? has(oldSelf.map) && has(oldSelf.map.splitSize) &&
+                    self.map.splitSize == oldSelf.map.splitSize : !(has(oldSelf.map) &&
+                    has(oldSelf.map.splitSize))"
                   message: map.splitSize cannot change; delete the job and apply it again
-                - rule: self.?map.?sortBuffer == oldSelf.?map.?sortBuffer
+                - rule: "has(self.map) && has(self.map.sortBuffer) ? has(oldSelf.map) && has(oldSelf.map.sortBuffer) &&
+                    self.map.sortBuffer == oldSelf.map.sortBuffer : !(has(oldSelf.map) &&
+                    has(oldSelf.map.sortBuffer))"
                   message: map.sortBuffer cannot change; delete the job and apply it again
-                - rule: self.?map.?maxFailedTasks == oldSelf.?map.?maxFailedTasks
+                - rule: "has(self.map) && has(self.map.maxFailedTasks) ? has(oldSelf.map) && has(oldSelf.map.maxFailedTasks) &&
+                    self.map.maxFailedTasks == oldSelf.map.maxFailedTasks : !(has(oldSelf.map) &&
+                    has(oldSelf.map.maxFailedTasks))"
                   message: map.maxFailedTasks cannot change; delete the job and apply it again
-                - rule: self.?reduce.?maxAttempts == oldSelf.?reduce.?maxAttempts
+                - rule: "has(self.reduce) && has(self.reduce.maxAttempts) ? has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.maxAttempts) && self.reduce.maxAttempts == oldSelf.reduce.maxAttempts :
+                    !(has(oldSelf.reduce) && has(oldSelf.reduce.maxAttempts))"
                   message: reduce.maxAttempts cannot change; delete the job and apply it again
-                - rule: self.?reduce.?speculative == oldSelf.?reduce.?speculative
+                - rule: "has(self.reduce) && has(self.reduce.speculative) ? has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.speculative) && self.reduce.speculative == oldSelf.reduce.speculative :
+                    !(has(oldSelf.reduce) && has(oldSelf.reduce.speculative))"
                   message: reduce.speculative cannot change; delete the job and apply it again
-                - rule: self.?reduce.?progressTimeoutSeconds == oldSelf.?reduce.?progressTimeoutSeconds
+                - rule: "has(self.reduce) && has(self.reduce.progressTimeoutSeconds) ? has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.progressTimeoutSeconds) && self.reduce.progressTimeoutSeconds ==
+                    oldSelf.reduce.progressTimeoutSeconds : !(has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.progressTimeoutSeconds))"
                   message: reduce.progressTimeoutSeconds cannot change; delete the job and apply it again
-                - rule: self.?reduce.?resources == oldSelf.?reduce.?resources
+                - rule: "has(self.reduce) && has(self.reduce.resources) ? has(oldSelf.reduce) && has(oldSelf.reduce.resources)
+                    && self.reduce.resources == oldSelf.reduce.resources : !(has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.resources))"
                   message: reduce.resources cannot change; delete the job and apply it again
-                - rule: self.?reduce.?podTemplate == oldSelf.?reduce.?podTemplate
+                - rule: "has(self.reduce) && has(self.reduce.podTemplate) ? has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.podTemplate) && self.reduce.podTemplate == oldSelf.reduce.podTemplate :
+                    !(has(oldSelf.reduce) && has(oldSelf.reduce.podTemplate))"
                   message: reduce.podTemplate cannot change; delete the job and apply it again
-                - rule: self.?reduce.?tasks == oldSelf.?reduce.?tasks
+                - rule: "has(self.reduce) && has(self.reduce.tasks) ? has(oldSelf.reduce) && has(oldSelf.reduce.tasks) &&
+                    self.reduce.tasks == oldSelf.reduce.tasks : !(has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.tasks))"
                   message: reduce.tasks cannot change; delete the job and apply it again
-                - rule: self.?env == oldSelf.?env
+                - rule: "has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !(has(oldSelf.env))"
                   message: env cannot change; delete the job and apply it again
-                - rule: self.?envFrom == oldSelf.?envFrom
+                - rule: "has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !(has(oldSelf.envFrom))"
                   message: envFrom cannot change; delete the job and apply it again
-                - rule: self.?volumes == oldSelf.?volumes
+                - rule: "has(self.volumes) ? has(oldSelf.volumes) && self.volumes == oldSelf.volumes : !(has(oldSelf.volumes))"
                   message: volumes cannot change; delete the job and apply it again
-                - rule: self.?volumeMounts == oldSelf.?volumeMounts
+                - rule: "has(self.volumeMounts) ? has(oldSelf.volumeMounts) && self.volumeMounts == oldSelf.volumeMounts :
+                    !(has(oldSelf.volumeMounts))"
                   message: volumeMounts cannot change; delete the job and apply it again
-                - rule: self.?serviceAccountName == oldSelf.?serviceAccountName
+                - rule: "has(self.serviceAccountName) ? has(oldSelf.serviceAccountName) && self.serviceAccountName ==
+                    oldSelf.serviceAccountName : !(has(oldSelf.serviceAccountName))"
                   message: serviceAccountName cannot change; delete the job and apply it again
-                - rule: self.?priorityClassName == oldSelf.?priorityClassName
+                - rule: "has(self.priorityClassName) ? has(oldSelf.priorityClassName) && self.priorityClassName ==
+                    oldSelf.priorityClassName : !(has(oldSelf.priorityClassName))"
                   message: priorityClassName cannot change; delete the job and apply it again
-                - rule: self.?podTemplate == oldSelf.?podTemplate
+                - rule: "has(self.podTemplate) ? has(oldSelf.podTemplate) && self.podTemplate == oldSelf.podTemplate :
+                    !(has(oldSelf.podTemplate))"
                   message: podTemplate cannot change; delete the job and apply it again
-                - rule: self.?scratch == oldSelf.?scratch
+                - rule: "has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !(has(oldSelf.scratch))"
                   message: scratch cannot change; delete the job and apply it again
             status:
               description: How the job stands.
