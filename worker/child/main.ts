@@ -1,6 +1,6 @@
 /** The process that runs a worker's attempts, one after another. Only here does a module's code run. */
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { MIB } from "../../api/limits.ts";
@@ -64,6 +64,8 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   const cpu = process.cpuUsage(cpuBefore);
   attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
   const result: TaskResult = { ...product, counters: attempt.counters };
+  // The folder is about to go, and Node fails in odd places when its working folder is gone.
+  process.chdir(dirname(folder));
   send({ type: "succeeded", result, isReusable: isReusable() });
 }
 

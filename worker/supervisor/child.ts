@@ -39,6 +39,7 @@ export class Child {
   constructor({ heapBytes, tmpFolder, onConsole }: ChildOptions) {
     this.heapBytes = heapBytes;
     const child = fork(fileURLToPath(new URL("./child.mjs", import.meta.url)), {
+      cwd: tmpFolder,
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
       execArgv: heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : [],

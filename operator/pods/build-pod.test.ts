@@ -1,0 +1,100 @@
+import { describe, expect, it } from "vitest";
+import { buildPod } from "./build-pod.ts";
+import { problemWith } from "./check-job.ts";
+
+const onClaim = {
+  input: [{ path: "/data/in" }],
+  output: { path: "/data/out" },
+  volumes: [{ name: "data", persistentVolumeClaim: { claimName: "data" } }],
+  volumeMounts: [{ name: "data", mountPath: "/data" }],
+};
+
+function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [] } = {}) {
+  const job = {
+    uid: "0123456789",
+    name: "job",
+    namespace: "team",
+    spec: { ...onClaim, ...spec },
+    status: {},
+  };
+  const settings = { image: "runtime:1", controlUrl: "http://operator", podTemplate };
+  return buildPod(job, { slot: `${role}-1-0`, role }, { settings, signingKey: "key", avoidNodes });
+}
+
+const withMain = (main, pod = {}) => ({ spec: { ...pod, containers: [{ name: "main", ...main }] } });
+
+describe("a pod", () => {
+  it("takes the chart's template, then the job's, then the role's", () => {
+    const layer = (name, ...others) => ({
+      metadata: { labels: { winner: name, [name]: "yes" } },
+      ...withMain({ env: ["ALL", ...others].map((variable) => ({ name: variable, value: name })) }),
+    });
+    const spec = { podTemplate: layer("job", "TWO"), map: { podTemplate: layer("role") } };
+    const pod = podOf(spec, "map", { podTemplate: layer("chart", "TWO", "ONE") });
+    expect(pod.metadata.labels).toMatchObject({ winner: "role", chart: "yes", job: "yes", role: "yes" });
+    const env = Object.fromEntries(pod.spec.containers[0].env.map(({ name, value }) => [name, value]));
+    expect(env).toMatchObject({ ALL: "role", TWO: "job", ONE: "chart" });
+    expect(podOf(spec, "reduce").metadata.labels.winner).toBe("job");
+  });
+
+  it("keeps the operator's labels, command and token, whatever a template says", () => {
+    const main = { command: ["sh"], args: ["operator"], env: [{ name: "MAPREDUCE_TOKEN", value: "mine" }] };
+    const podTemplate = { metadata: { labels: { "mapreduce.dev/role": "appmaster" } }, ...withMain(main) };
+    const pod = podOf({ podTemplate });
+    const [{ command, args, env }] = pod.spec.containers;
+    expect([pod.metadata.labels["mapreduce.dev/role"], command, args]).toEqual([
+      "map",
+      undefined,
+      ["worker"],
+    ]);
+    expect(env.filter(({ name }) => name === "MAPREDUCE_TOKEN")).toEqual([
+      { name: "MAPREDUCE_TOKEN", valueFrom: { secretKeyRef: { name: expect.any(String), key: "worker" } } },
+    ]);
+  });
+
+  it("gets an API token only if the job names a service account", () => {
+    expect(podOf({}).spec.automountServiceAccountToken).toBe(false);
+    expect(podOf({ serviceAccountName: "reader" }).spec.automountServiceAccountToken).toBe(true);
+  });
+
+  it("has no default request above a limit", () => {
+    const [main] = podOf({ map: { resources: { limits: { memory: "256Mi" } } } }).spec.containers;
+    expect(main.resources).toEqual({ limits: { memory: "256Mi" }, requests: { cpu: "500m" } });
+  });
+
+  it("lets a template remove a default with null", () => {
+    const pod = podOf({ podTemplate: { spec: { securityContext: { fsGroup: null } } } });
+    expect(pod.spec.securityContext).not.toHaveProperty("fsGroup");
+    expect(pod.spec.securityContext.runAsUser).toBe(1000);
+  });
+
+  it("keeps off an avoided node under each of the job's own node terms", () => {
+    const nodeSelectorTerms = [{ matchExpressions: ["a"] }, { matchExpressions: ["b"] }];
+    const affinity = {
+      nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms } },
+    };
+    const pod = podOf({ podTemplate: { spec: { affinity } } }, "map", { avoidNodes: ["bad"] });
+    const matchFields = [{ key: "metadata.name", operator: "NotIn", values: ["bad"] }];
+    expect(pod.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution).toEqual({
+      nodeSelectorTerms: nodeSelectorTerms.map((term) => ({ ...term, matchFields })),
+    });
+  });
+});
+
+describe("before any pod is made", () => {
+  it("a job on a claim passes", () => {
+    expect(problemWith(onClaim, {})).toBeUndefined();
+  });
+
+  it.each([
+    [{ output: { path: "/tmp/out" } }, "would vanish"],
+    [{ output: { path: "/database/out" } }, "is not on a volume"],
+    [{ output: { path: "/data/../out" } }, "is not on a volume"],
+    [{ volumes: [{ name: "data", emptyDir: {} }] }, "would vanish"],
+    [{ volumeMounts: [{ name: "data", mountPath: "/data", readOnly: true }] }, "read-only"],
+    [{ input: [{ path: "books" }] }, "is relative"],
+    [{ podTemplate: { nodeSelector: {} } }, "podTemplate.nodeSelector: unknown field"],
+  ])("%j is refused", (change, message) => {
+    expect(problemWith({ ...onClaim, ...change }, {})).toContain(message);
+  });
+});

@@ -1,0 +1,31 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, it } from "vitest";
+import { Folder } from "./harness/folder.ts";
+
+function importsOf(folder) {
+  const sources = new Folder(folder).files().filter((name) => !name.endsWith(".test.ts"));
+  return sources.flatMap((name) => {
+    const path = join(folder, name);
+    const found = [...readFileSync(path, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)];
+    return found.map(([, from]) => (from.startsWith(".") ? join(dirname(path), from) : from));
+  });
+}
+
+const PROGRAMS = ["operator", "appmaster", "worker", "cli"];
+
+it.each(["api", "storage", "operator", "appmaster", "worker"])("%s imports no other program", (folder) => {
+  const others = PROGRAMS.filter((program) => program !== folder);
+  expect(importsOf(folder).filter((from) => others.includes(from.split("/")[0]))).toEqual([]);
+});
+
+it.each(["api", "storage", "appmaster", "worker"])("%s knows nothing of Kubernetes", (folder) => {
+  expect(importsOf(folder)).not.toContain("@kubernetes/client-node");
+});
+
+it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I/O", (folder) => {
+  const outside = importsOf(folder).filter(
+    (from) => !/^(api|appmaster\/core|operator\/(core|sharing))\//.test(from),
+  );
+  expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
+});

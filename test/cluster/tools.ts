@@ -1,0 +1,53 @@
+/** The programs through which the tests reach the cluster. */
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+
+export const RELEASE = "mr";
+export const OPERATOR_NAMESPACE = "mapreduce";
+export const OPERATOR_NAME = "mr-mapreduce-operator";
+export const IMAGE = { repository: "mapreduce-operator", tag: "test" };
+
+async function run(program: string, args: string[], input?: string) {
+  const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 28 });
+  running.child.stdin?.on("error", () => {}).end(input);
+  return (await running).stdout;
+}
+
+export function testcluster(...args: string[]) {
+  if (!process.env.TESTCLUSTER) throw new Error("Run these tests with `npm run test:cluster`.");
+  return run(process.env.TESTCLUSTER, args);
+}
+
+export function kubectl(args: string[], input?: unknown) {
+  return run("kubectl", args, input === undefined ? undefined : JSON.stringify(input));
+}
+
+export async function get(...args: string[]) {
+  return JSON.parse(await kubectl(["get", "-o", "json", ...args]));
+}
+
+/** Installs or upgrades the chart. Values that are not given go back to their defaults. */
+export function installChart(values: object = {}) {
+  const where = ["--namespace", OPERATOR_NAMESPACE, "--create-namespace"];
+  const args = [
+    "upgrade",
+    "--install",
+    RELEASE,
+    "charts/mapreduce-operator",
+    ...where,
+    "--wait",
+    "--values",
+    "-",
+  ];
+  return run("helm", args, JSON.stringify({ image: IMAGE, ...values }));
+}
+
+export async function operatorPods() {
+  const { items } = await get("pods", "-n", OPERATOR_NAMESPACE);
+  return items.filter((pod) => !pod.metadata.deletionTimestamp);
+}
+
+export function scrape(pod, path = "metrics") {
+  const proxy = `/api/v1/namespaces/${OPERATOR_NAMESPACE}/pods/${pod.metadata.name}:8080/proxy`;
+  return kubectl(["get", "--raw", `${proxy}/${path}`]);
+}

@@ -1,0 +1,43 @@
+import { defineConfig } from "vitest/config";
+
+const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
+
+const shared = {
+  env: { AWS_EC2_METADATA_DISABLED: "true" },
+  setupFiles: ["test/harness/seed.ts"],
+  // Generous, since a timeout is here to end a hang and not to measure speed.
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  expect: { poll: { timeout: 60_000, interval: 100 } },
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          ...shared,
+          name: "local",
+          include: ["**/*.test.ts"],
+          exclude: ["node_modules/**", CLUSTER_TESTS],
+          globalSetup: ["test/harness/build.ts"],
+          maxWorkers: "100%",
+          maxConcurrency: 2,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "cluster",
+          include: [CLUSTER_TESTS],
+          globalSetup: ["test/cluster/install.ts"],
+          // There is one cluster, and some tests break it.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 420_000,
+          expect: { poll: { timeout: 180_000, interval: 500 } },
+        },
+      },
+    ],
+  },
+});

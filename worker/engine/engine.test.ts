@@ -1,0 +1,147 @@
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { Folder } from "../../test/harness/folder.ts";
+import { anyKey, compareKeys, hadoopPartition, mapReduce } from "../../test/harness/model.ts";
+import { Collector } from "./collector.ts";
+import { zeroCounts } from "./counts.ts";
+import { Block } from "./encoding/block.ts";
+import { Groups } from "./groups.ts";
+import { findSegment } from "./map-output.ts";
+import { FoldedRecords } from "./merge/folded-records.ts";
+import { MergePasses } from "./merge/merge-passes.ts";
+import { Progress } from "./progress.ts";
+
+const folder = Folder.temporary();
+const workspace = () => ({ folder: folder.path, counts: zeroCounts(), progress: new Progress() });
+
+function runMap(pairs, map, { bufferBytes = 1024, reducers = 1, fold, partition }) {
+  const collector = new Collector(
+    { memory: Block.allocate(bufferBytes), reducers, fold, partition },
+    workspace(),
+  );
+  for (const [key, value] of pairs) collector.emit(key, value);
+  return collector.finish(folder.at(`map-${map}`));
+}
+
+function readGroups(segments, { bufferBytes = 1024, fold }) {
+  const passes = new MergePasses(Block.allocate(bufferBytes), workspace());
+  const merged = passes.merge(segments);
+  const groups = new Groups(fold ? new FoldedRecords(merged, fold, workspace()) : merged, workspace());
+  const result = [];
+  for (let first = groups.nextGroup(); first; first = groups.nextGroup()) {
+    const group = [first.key(), []];
+    for (let record = groups.nextRecord(); record; record = groups.nextRecord())
+      group[1].push(record.value());
+    result.push(group);
+  }
+  passes.close();
+  return result;
+}
+
+/** Each split goes through a map's side of the engine, and each partition through a reducer's. */
+function shuffle(splits, options) {
+  const { reducers = 1 } = options;
+  const files = splits.map((pairs, map) => {
+    runMap(pairs, map, options);
+    return openSync(folder.at(`map-${map}`), "r");
+  });
+  const segmentsOf = (partition) => files.map((fd) => findSegment(fd, reducers, partition));
+  try {
+    return Array.from({ length: reducers }, (_, partition) => readGroups(segmentsOf(partition), options));
+  } finally {
+    files.forEach(closeSync);
+  }
+}
+
+function model(splits, { reducers = 1, fold, partition = hadoopPartition }) {
+  const reduce = (key, values) => [[key, fold ? [values.reduce(fold)] : values]];
+  const place = (key) => (reducers === 1 ? 0 : partition(key, reducers));
+  return mapReduce(splits.flat(), (pair) => [pair], reduce, place, reducers);
+}
+
+const splitsOf = (key, value) =>
+  fc.array(fc.array(fc.tuple(key, value), { maxLength: 300, size: "max" }), { maxLength: 12 });
+const bufferBytes = fc.constantFrom(1024, 4096, 1 << 20);
+const reducers = fc.integer({ min: 1, max: 5 });
+const word = fc.string({ unit: fc.constantFrom("a", "b", "é", "\0"), maxLength: 5 });
+
+describe("sort, spill and merge agree with the model", () => {
+  const agrees = (splits, options) => {
+    const property = fc.property(splits, fc.record(options), (given, chosen) => {
+      expect(shuffle(given, chosen)).toEqual(model(given, chosen));
+    });
+    fc.assert(property, { numRuns: 30 });
+  };
+
+  it("for keys of every type", () => {
+    agrees(splitsOf(anyKey, fc.nat()), { bufferBytes });
+  });
+
+  it("for string keys, which go to Hadoop's reducer", () => {
+    agrees(splitsOf(word, fc.option(fc.string(), { nil: undefined })), { bufferBytes, reducers });
+  });
+
+  it("for keys that share long prefixes", () => {
+    const key = fc
+      .tuple(fc.constantFrom(0, 3, 40, 130), word)
+      .map(([length, end]) => "p".repeat(length) + end);
+    agrees(splitsOf(key, fc.nat()), { bufferBytes, reducers });
+  });
+
+  it("for records larger than the buffer", () => {
+    const text = fc.tuple(word, fc.constantFrom(1, 1, 1, 1, 700)).map(([unit, times]) => unit.repeat(times));
+    agrees(splitsOf(text, text), { bufferBytes: fc.constant(1024), reducers });
+  });
+
+  it("with a partitioner", () => {
+    const partition = fc.constant((key, count) => key.length % count);
+    agrees(splitsOf(word, fc.nat()), { bufferBytes, reducers, partition });
+  });
+
+  it("with a combiner that is not commutative", () => {
+    agrees(splitsOf(word, word), { bufferBytes, reducers, fold: fc.constant((a, b) => a + b) });
+  });
+
+  it("with a combiner whose values are mostly numbers", () => {
+    const value = fc.oneof({ arbitrary: fc.nat(), weight: 200 }, { arbitrary: word, weight: 1 });
+    const fold = fc.constantFrom(
+      (first) => first,
+      (_, last) => last,
+      (a, b) => `${a},${b}`,
+    );
+    agrees(splitsOf(word, value), { bufferBytes, reducers, fold });
+  });
+});
+
+it("keeps the order of values when there are more keys than the combiner's table holds", () => {
+  const pairs = Array.from({ length: 150_000 }, (_, i) => [`k${i % 70_000}`, i]);
+  const [groups] = shuffle([pairs], { bufferBytes: 1 << 20, fold: (_, last) => last });
+  const lastOf = new Map(pairs);
+  expect(groups.length).toBe(70_000);
+  expect(groups.every(([key, values]) => values[0] === lastOf.get(key))).toBe(true);
+  expect(groups.every(([key], i) => i === 0 || compareKeys(groups[i - 1][0], key) < 0)).toBe(true);
+});
+
+it("gives the same output the same digest, and another output another", () => {
+  const digests = [1, 1, 2].map((value) => runMap([["key", value]], 0, {}));
+  expect(digests[0]).toBe(digests[1]);
+  expect(digests[0]).not.toBe(digests[2]);
+});
+
+it("notices any changed byte of a map's output", () => {
+  runMap([["some key", "some value"]], 0, {});
+  const clean = folder.bytes("map-0");
+  for (let at = 0; at < clean.length; at++) {
+    writeFileSync(folder.at("damaged"), clean.with(at, clean[at] ^ 0x10));
+    const fd = openSync(folder.at("damaged"), "r");
+    const segment = findSegment(fd, 1, 0);
+    if (at < clean.length - 24) expect(() => readGroups([segment], {})).toThrow("checksum");
+    else expect(segment).toBeUndefined();
+    closeSync(fd);
+  }
+});
+
+it.each([-1, 2, 0.5, "0"])("refuses %o from a partitioner for two reducers", (chosen) => {
+  expect(() => runMap([["key", 1]], 0, { reducers: 2, partition: () => chosen })).toThrow("from 0 to 1");
+});
