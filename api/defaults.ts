@@ -15,7 +15,7 @@ export function defaultSplitBytes(inputBytes: number): number {
   return Math.ceil(Math.max(splitBytes, inputBytes / DEFAULT_MOST_MAPS));
 }
 
-/** About as much for each as it can hold in memory. */
+/** Each can hold its share in memory, with room for some skew. */
 export function defaultReducers(inputBytes: number): number {
-  return Math.min(Math.max(Math.ceil(inputBytes / (256 * MIB)), 1), DEFAULT_MOST_REDUCERS);
+  return Math.min(Math.max(Math.ceil(inputBytes / (128 * MIB)), 1), DEFAULT_MOST_REDUCERS);
 }

@@ -94,7 +94,7 @@ const reduce = z.strictObject({
   ...roleSettings,
   tasks: count(0, LIMITS.reduceTasks)
     .optional()
-    .describe("The number of reducers and of parts; 0 is a map-only job. Default: one per 256Mi of input."),
+    .describe("The number of reducers and of parts; 0 is a map-only job. Default: one per 128Mi of input."),
 });
 
 const scratch = z.strictObject({

@@ -215,7 +215,7 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     tasks:
-                      description: "The number of reducers and of parts; 0 is a map-only job. Default: one per 256Mi of input."
+                      description: "The number of reducers and of parts; 0 is a map-only job. Default: one per 128Mi of input."
                       type: integer
                       minimum: 0
                       maximum: 20000

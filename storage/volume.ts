@@ -3,11 +3,14 @@ import { type BigIntStats, closeSync, fstatSync, openSync, readSync, writeFileSy
 import * as fs from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { codeOf } from "../api/job-error.ts";
+import { MIB } from "../api/limits.ts";
 import type { StagedPart } from "../api/protocol/task.ts";
 import { inputChanged, stagingGone } from "./errors.ts";
 import { type Entry, joinPath, type Sink, type Source, type Storage } from "./storage.ts";
 
 const MISSING = ["ENOENT", "ENOTDIR"];
+/** A part goes to disk while it is being written, so that closing it has little left to wait for. */
+const WRITE_BEHIND_BYTES = 32 * MIB;
 
 /** A mounted file system. It must have atomic renames and hard links, as local disks and NFS do. */
 export class VolumeStorage implements Storage {
@@ -84,10 +87,20 @@ export class VolumeStorage implements Storage {
     });
     const path = join(staging, name);
     const file = await fs.open(path, "wx");
+    const syncs: Promise<unknown>[] = [];
+    let writtenBytes = 0;
     return {
-      write: (bytes) => writeFileSync(file.fd, bytes),
+      write: (bytes) => {
+        writeFileSync(file.fd, bytes);
+        writtenBytes += bytes.length;
+        if (writtenBytes < (syncs.length + 1) * WRITE_BEHIND_BYTES) return;
+        const sync = file.datasync();
+        // Its error is thrown by `close`.
+        sync.catch(() => {});
+        syncs.push(sync);
+      },
       close: async () => {
-        await file.sync().finally(() => file.close());
+        await Promise.all([...syncs, file.sync()]).finally(() => file.close());
         await syncFolder(staging);
         const stats = await fs.stat(path, { bigint: true });
         return {

@@ -1,3 +1,4 @@
+import { type Block, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import type { RecordStream, RecordView } from "./encoding/record.ts";
 import type { Workspace } from "./workspace.ts";
@@ -6,7 +7,10 @@ import type { Workspace } from "./workspace.ts";
 export class Groups {
   readonly #source: RecordStream;
   readonly #workspace: Workspace;
-  readonly #key = new ByteWriter();
+  readonly #keyCopy = new ByteWriter();
+  #keyBlock: Block = NO_BLOCK;
+  #keyStart = 0;
+  #keyEnd = 0;
   /** The record that was read last, and whether it was handed out. */
   #record: RecordView | undefined;
   #isTaken = true;
@@ -29,8 +33,7 @@ export class Groups {
     if (this.#number++ === 0) this.#read();
     const first = this.#record;
     if (first === undefined) return undefined;
-    this.#key.length = 0;
-    this.#key.range(first.block, first.keyStart, first.keyEnd);
+    this.#holdKey(first);
     this.#isOpen = true;
     this.#workspace.counts.REDUCE_INPUT_GROUPS++;
     return first;
@@ -38,11 +41,21 @@ export class Groups {
 
   nextRecord(): RecordView | undefined {
     if (this.#isOpen && this.#isTaken) {
-      this.#isOpen = this.#read()?.hasKey(this.#key.block, 0, this.#key.length) ?? false;
+      this.#isOpen = this.#read()?.hasKey(this.#keyBlock, this.#keyStart, this.#keyEnd) ?? false;
     }
     if (!this.#isOpen) return undefined;
     this.#isTaken = true;
     return this.#record;
+  }
+
+  #holdKey({ block, keyStart, keyEnd, isLasting }: RecordView): void {
+    if (!isLasting) {
+      this.#keyCopy.length = 0;
+      this.#keyCopy.range(block, keyStart, keyEnd);
+    }
+    this.#keyBlock = isLasting ? block : this.#keyCopy.block;
+    this.#keyStart = isLasting ? keyStart : 0;
+    this.#keyEnd = isLasting ? keyEnd : this.#keyCopy.length;
   }
 
   #read(): RecordView | undefined {

@@ -13,6 +13,8 @@ const STDERR_KEPT_CHARS = 8 * KIB;
 const MAX_LINE_CHARS = 16 * KIB;
 /** A process that escaped the group can hold the pipes open for ever. */
 const DRAIN_MS = 500;
+/** Newer Nodes let this grow fourfold, and keep dead network buffers for as much longer. */
+const YOUNG_HEAP = "--max-semi-space-size=8";
 
 export interface ChildListener {
   onMessage(message: FromChild): void;
@@ -42,7 +44,7 @@ export class Child {
       cwd: tmpFolder,
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
-      execArgv: heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : [],
+      execArgv: [YOUNG_HEAP, ...(heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : [])],
       env: { ...process.env, TMPDIR: tmpFolder },
     });
     this.#process = child;

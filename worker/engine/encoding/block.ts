@@ -21,21 +21,32 @@ export class Block {
 export const NO_BLOCK: Block = Block.allocate(0);
 
 /** Below this, a loop is done before a call into native code has begun. */
-const NATIVE_COPY_BYTES = 256;
+const NATIVE_COPY_BYTES = 320;
 
 /** The ranges must not overlap. */
 export function copyBytes(from: Block, start: number, end: number, to: Block, at: number): void {
   const length = end - start;
   if (length > NATIVE_COPY_BYTES) {
     to.bytes.set(from.bytes.subarray(start, end), at);
-  } else if (length < 4) {
+  } else if (length < 8) {
     for (let i = 0; i < length; i++) to.bytes[at + i] = from.bytes[start + i]!;
   } else {
     const source = from.view;
     const target = to.view;
-    const last = length - 4;
-    for (let i = 0; i < last; i += 4) target.setInt32(at + i, source.getInt32(start + i, true), true);
-    target.setInt32(at + last, source.getInt32(start + last, true), true);
+    const last = length - 8;
+    for (let i = 0; i < last; i += 8) copyWord(source, start + i, target, at + i);
+    copyWord(source, start + last, target, at + last);
+  }
+}
+
+/** Eight bytes, as a double. Every double keeps its bits on the way, except a NaN. */
+function copyWord(source: DataView, from: number, target: DataView, to: number): void {
+  const word = source.getFloat64(from, true);
+  if (Number.isNaN(word)) {
+    target.setInt32(to, source.getInt32(from));
+    target.setInt32(to + 4, source.getInt32(from + 4));
+  } else {
+    target.setFloat64(to, word, true);
   }
 }
 

@@ -13,6 +13,8 @@ export class RecordView {
   keyEnd = 0;
   valueStart = 0;
   end = 0;
+  /** Whether the bytes stay where they are when the view moves on. */
+  isLasting = false;
 
   /** If the record is cut short, `end` comes out past the cut, whatever bytes follow it. */
   moveTo(block: Block, start: number): void {

@@ -1,7 +1,7 @@
-import { compareKeys, keyPrefix, type RecordStream, type RecordView } from "../encoding/record.ts";
+import { compareKeys, type RecordStream, type RecordView } from "../encoding/record.ts";
 import type { SegmentCursor } from "./segment-cursor.ts";
 
-const EXHAUSTED = 0x7fffffff;
+const EXHAUSTED = 2 ** 53;
 
 /**
  * A k-way merge on a tree of losers, which costs one comparison for each level. Equal keys come out in the
@@ -10,14 +10,14 @@ const EXHAUSTED = 0x7fffffff;
 export class Merger implements RecordStream {
   readonly #cursors: readonly SegmentCursor[];
   /** The start of each cursor's key, which settles many comparisons without touching the records. */
-  readonly #prefixes: Int32Array;
+  readonly #prefixes: Float64Array;
   /** Node n's children are 2n and 2n + 1, and the cursors are the leaves. */
   readonly #losers: Int32Array;
   #winner = -1;
 
   constructor(cursors: readonly SegmentCursor[]) {
     this.#cursors = cursors;
-    this.#prefixes = new Int32Array(cursors.length);
+    this.#prefixes = new Float64Array(cursors.length);
     this.#losers = new Int32Array(cursors.length);
   }
 
@@ -56,13 +56,7 @@ export class Merger implements RecordStream {
 
   #advance(cursor: number): void {
     const record = this.#cursors[cursor]!.next();
-    if (record === undefined) {
-      this.#prefixes[cursor] = EXHAUSTED;
-    } else {
-      const { bytes } = record.block;
-      this.#prefixes[cursor] =
-        (bytes[record.keyStart]! << 26) | keyPrefix(bytes, record.keyStart + 1, record.keyEnd);
-    }
+    this.#prefixes[cursor] = record === undefined ? EXHAUSTED : prefixOf(record);
   }
 
   #precedes(a: number, b: number): boolean {
@@ -72,4 +66,14 @@ export class Merger implements RecordStream {
     const order = prefixA === EXHAUSTED ? 0 : compareKeys(this.#cursors[a]!.record, this.#cursors[b]!.record);
     return order === 0 ? a < b : order < 0;
   }
+}
+
+/** A key's first seven bytes, padded with zeros. The first is a small tag, so a double holds them all. */
+function prefixOf({ block, keyStart, keyEnd }: RecordView): number {
+  if (keyEnd - keyStart >= 7) {
+    return block.view.getInt32(keyStart) * 2 ** 24 + (block.view.getInt32(keyStart + 3) & 0xffffff);
+  }
+  let prefix = 0;
+  for (let i = keyStart; i < keyStart + 7; i++) prefix = prefix * 256 + (i < keyEnd ? block.bytes[i]! : 0);
+  return prefix;
 }

@@ -18,6 +18,7 @@ export class SegmentCursor implements RecordStream {
   constructor(segment: Segment, window: Block) {
     this.#window = window;
     if ("block" in segment) {
+      this.record.isLasting = true;
       this.#block = segment.block;
       this.#at = segment.offset;
       this.#limit = segment.offset + segment.sizeBytes;

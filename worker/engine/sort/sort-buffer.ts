@@ -4,6 +4,7 @@ import { RadixSort, type SortIndex } from "./radix-sort.ts";
 
 /** Two words for each record while the buffer fills, and two more while it is sorted. */
 const INDEX_BYTES = 16;
+const WARM_RECORDS = 64;
 
 /** Records grow from the front of one block and their index from its back, so any mix of sizes fills it. */
 export class SortBuffer {
@@ -78,6 +79,9 @@ class IndexedRecords implements RecordStream {
   readonly #starts: Int32Array;
   readonly #to: number;
   #at: number;
+  #warmTo = 0;
+  /** Kept only so that the compiler cannot drop the loads that make it. */
+  warmth = 0;
 
   constructor(block: Block, starts: Int32Array, from: number, to: number) {
     this.#block = block;
@@ -88,7 +92,23 @@ class IndexedRecords implements RecordStream {
 
   next(): RecordView | undefined {
     if (this.#at === this.#to) return undefined;
+    if (this.#at >= this.#warmTo) this.#warm();
     this.#record.moveTo(this.#block, this.#starts[this.#at++]!);
     return this.#record;
+  }
+
+  /** Sorted records lie all over the buffer. Touching the next few at once lets their cache misses overlap. */
+  #warm(): void {
+    const { bytes } = this.#block;
+    const starts = this.#starts;
+    const last = bytes.length - 1;
+    const to = Math.min(this.#at + WARM_RECORDS, this.#to);
+    let warmth = 0;
+    for (let i = this.#at; i < to; i++) {
+      const start = starts[i]!;
+      warmth ^= bytes[start]! ^ bytes[Math.min(start + 64, last)]! ^ bytes[Math.min(start + 112, last)]!;
+    }
+    this.#warmTo = to;
+    this.warmth = warmth;
   }
 }
