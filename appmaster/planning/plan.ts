@@ -35,18 +35,16 @@ export function piecesOf(plan: Plan, map: number): Piece[] {
   });
 }
 
-export function setupOf(plan: Plan, spec: JobSpec, epoch: number): JobSetup {
-  const policyOf = (role: Role): JobSetup["policy"][Role] => ({
+export function setupOf({ config, splits, warnings }: Plan, spec: JobSpec, epoch: number): JobSetup {
+  const { planId, reducers } = config;
+  return { epoch, planId, splitBytes: splits.map(splitSize), reducers, warnings, ...policyOf(spec) };
+}
+
+export function policyOf(spec: JobSpec): Pick<JobSetup, "policy" | "maxFailedTasks"> {
+  const forRole = (role: Role): JobSetup["policy"][Role] => ({
     maxAttempts: spec[role]?.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
     speculative: spec[role]?.speculative ?? true,
   });
-  return {
-    epoch,
-    planId: plan.config.planId,
-    splitBytes: plan.splits.map(splitSize),
-    reducers: plan.config.reducers,
-    policy: { map: policyOf("map"), reduce: policyOf("reduce") },
-    maxFailedTasks: spec.map?.maxFailedTasks ?? 0,
-    warnings: plan.warnings,
-  };
+  const policy = { map: forRole("map"), reduce: forRole("reduce") };
+  return { policy, maxFailedTasks: spec.map?.maxFailedTasks ?? 0 };
 }

@@ -1,0 +1,62 @@
+/** `npm run simulate`. docs/testing.md explains its commands. */
+import { Command } from "commander";
+import { messageOf } from "../../api/job-error.ts";
+import { GIB } from "../../api/limits.ts";
+import { formatBytes } from "../../api/quantity.ts";
+import { must } from "./checks/ledger.ts";
+import { GOOGLE_SIZED, killATenth, MIDDLE_SIZED, runLarge, slowOne } from "./large-jobs.ts";
+import { simulate } from "./simulate.ts";
+
+const program = new Command("npm run simulate --");
+
+program
+  .command("seeds [count] [first]", { isDefault: true })
+  .description("run many seeds; by default 100,000, from 1")
+  .action((count = "100000", first = "1") => {
+    let broken = 0;
+    for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
+      try {
+        simulate(seed);
+      } catch (error) {
+        broken++;
+        console.log(`seed ${seed}: ${messageOf(error)}`);
+      }
+    }
+    console.log(`${broken} of ${count} seeds broke an invariant.`);
+    process.exitCode = broken === 0 ? 0 : 1;
+  });
+
+program
+  .command("replay <seed>")
+  .description("run one seed, and print all that happens")
+  .action((seed: string) => void simulate(Number(seed), console.log));
+
+program
+  .command("large")
+  .description("run 200,000 maps and 5,000 reducers on 2,000 pods, in under 1 GiB")
+  .action(() => {
+    const { world, jobMs } = runLarge(GOOGLE_SIZED);
+    const peakBytes = 1024 * process.resourceUsage().maxRSS;
+    console.log(
+      `${world.workers.size} workers, ${Math.round(jobMs / 1000)} simulated s, ${formatBytes(peakBytes)} at most`,
+    );
+    must(peakBytes < GIB, "the simulation must fit in 1 GiB");
+  });
+
+program
+  .command("mishaps")
+  .description("print what lost and slow workers add to a job of 4,000 maps")
+  .action(() => {
+    const calmMs = runLarge(MIDDLE_SIZED).jobMs;
+    console.log(`undisturbed: ${Math.round(calmMs / 1000)} simulated s`);
+    const mishaps = {
+      "a tenth killed": killATenth,
+      "a slow map pod": slowOne("map"),
+      "a slow reduce pod": slowOne("reduce"),
+    };
+    for (const [name, mishap] of Object.entries(mishaps)) {
+      console.log(`${name}: +${(100 * (runLarge(MIDDLE_SIZED, mishap).jobMs / calmMs - 1)).toFixed(1)}%`);
+    }
+  });
+
+program.parse();

@@ -1,0 +1,37 @@
+import { isFinished } from "../../api/status.ts";
+import { Random } from "../harness/random.ts";
+import { checkEnd } from "./checks/end.ts";
+import { FAULTS, LONGEST_FAULT_MS } from "./faults.ts";
+import { randomScenario } from "./scenario.ts";
+import { World } from "./world/world.ts";
+
+/** Far more than the jobs of any seed need, one after another on one pod. */
+const RECOVERY_MS = 1_200_000;
+
+/** Runs one seed's jobs through its faults. Throws if an invariant breaks. */
+export function simulate(seed: number, trace?: (line: string) => void): World {
+  const world = new World(randomScenario(new Random(~seed)), seed);
+  const { scenario, clock, random } = world;
+  world.trace = trace;
+  trace?.(JSON.stringify(scenario));
+  for (const workload of scenario.workloads)
+    clock.after(random.between(0, 3000), () => world.submit(workload));
+  let faultAtMs = 3000;
+  for (const name of scenario.faults) {
+    faultAtMs += random.between(0, random.chance(0.7) ? 5000 : 30_000);
+    clock.after(faultAtMs, () => world.note("FAULT", `${name} ${FAULTS[name](world) ?? "found nothing"}`));
+  }
+  clock.runUntil(() => false, faultAtMs);
+  runToEnd(world, faultAtMs + LONGEST_FAULT_MS + RECOVERY_MS);
+  return world;
+}
+
+export function runToEnd(world: World, limitMs: number): void {
+  const { api, clock, nodes } = world;
+  const isOver = (): boolean =>
+    api.pods.size === 0 &&
+    nodes.all.every(({ pods }) => pods.size === 0) &&
+    [...api.jobs.values()].every(({ status }) => isFinished(status.phase));
+  clock.runUntil(isOver, limitMs);
+  checkEnd(world);
+}
