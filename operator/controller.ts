@@ -15,7 +15,6 @@ import type { Metrics } from "./metrics.ts";
 import { problemWith } from "./pods/check-job.ts";
 import type { Settings } from "./settings.ts";
 import { Arbiter } from "./sharing/arbiter.ts";
-import { contenderOf } from "./sharing/contender.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 const REVIEW_MS = 1000;
@@ -53,7 +52,11 @@ export class Controller {
     this.#setup = setup;
     this.#state = new ClusterState(client, settings.namespaces, log, (uid) => this.wake(uid));
     this.#api = new JobApi(client, this.#state);
-    this.#arbiter = new Arbiter(settings.caps, (uid) => this.#queue.add(uid));
+    this.#arbiter = new Arbiter(settings.caps, {
+      podsOf: (uid) => this.#state.podsOf(uid),
+      priorityOf: (job) => this.#state.priorityOf(job),
+      onTurnChange: (uid) => this.#queue.add(uid),
+    });
     this.#queue = new WorkQueue(
       (uid) => metrics.timeReconcile(() => this.#handle(uid)),
       (uid, error) =>
@@ -73,7 +76,7 @@ export class Controller {
     await this.#state.start(term);
     if (term.aborted) return;
     this.#leaderSinceMs = Date.now();
-    for (const job of this.jobs) this.#enter(job);
+    for (const job of this.jobs) this.#arbiter.enter(job);
     const review = setInterval(() => this.#arbiter.review(Date.now()), REVIEW_MS);
     this.#queue.start();
     term.addEventListener("abort", () => {
@@ -85,7 +88,7 @@ export class Controller {
   wake(jobUid: string): void {
     const job = this.#state.jobs.get(jobUid);
     // Entered at once, so that of jobs which arrive together the most senior starts first.
-    if (job && !this.#arbiter.knows(jobUid)) this.#enter(job);
+    if (job && !this.#arbiter.knows(jobUid)) this.#arbiter.enter(job);
     this.#queue.add(jobUid);
   }
 
@@ -120,7 +123,7 @@ export class Controller {
     if (notes.checked?.generation !== job.generation && !isFinished(job.status.phase)) {
       notes.checked = { generation: job.generation, problem: problemWith(job.spec, settings.podTemplate) };
     }
-    this.#enter(job);
+    this.#arbiter.enter(job);
     const decision = reconcile({
       job,
       problem: notes.checked?.problem,
@@ -133,8 +136,7 @@ export class Controller {
       leaderSinceMs: this.#leaderSinceMs ?? nowMs,
       nowMs,
     });
-    // Before the status is written, so that no other job is given the same seat meanwhile.
-    this.#enter({ ...job, status: decision.status });
+    this.#arbiter.propose(job, decision.status);
     return decision;
   }
 
@@ -177,14 +179,10 @@ export class Controller {
   async #forget(uid: string): Promise<number> {
     this.#notes.get(uid)?.mailbox.post({ state: "over" });
     if (!this.#state.jobs.has(uid)) this.#notes.delete(uid);
-    this.#arbiter.update(uid, undefined);
+    this.#arbiter.forget(uid);
     const pods = this.#state.podsOf(uid).filter(({ goneByMs }) => goneByMs === undefined);
     await Promise.all(pods.slice(0, CALLS_PER_ROUND).map((pod) => this.#api.deletePod(pod, false)));
     return NEVER;
-  }
-
-  #enter(job: Job): void {
-    this.#arbiter.update(job.uid, contenderOf(job, this.#state.podsOf(job.uid), this.#state.priorityOf(job)));
   }
 
   #notesOn(uid: string): Notes {

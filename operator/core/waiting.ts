@@ -21,8 +21,11 @@ const DEADLINE_OF: Record<WaitKind, keyof Deadlines> = {
   Fault: "faultSeconds",
 };
 
-/** Of several pods' obstacles, the one to tell of: a fault needs someone's help, and a start ends by itself. */
-const URGENCY: Obstacle["kind"][] = ["Fault", "Start", "Quota", "Capacity"];
+/**
+ * Of several pods' obstacles, the one to tell of. A fault needs someone's help, and a start ends by itself. A pod
+ * that waits for a node has passed the quota, so the nodes are what its job lacks.
+ */
+const URGENCY: Obstacle["kind"][] = ["Fault", "Start", "Capacity", "Quota"];
 
 export function explain(draft: Draft): void {
   const state = reportedState(draft);

@@ -1,35 +1,57 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Turn } from "../core/model.ts";
+import { isActive, type JobStatus } from "../../api/status.ts";
+import type { Job, Pod, Turn } from "../core/model.ts";
 import { admit, type Caps } from "./admission.ts";
-import { bySeniority, type Contender } from "./contender.ts";
+import { bySeniority, type Contender, contenderOf } from "./contender.ts";
 import { Levies } from "./levies.ts";
 import { chooseYielders } from "./yielding.ts";
 
 const GO: Turn = { is: "go" };
 
+export interface Surroundings {
+  podsOf(jobUid: string): readonly Pod[];
+  priorityOf(job: Job): number;
+  onTurnChange(jobUid: string): void;
+}
+
 /** The one place that sees all jobs at once, and gives each its turn. It has no I/O and no clock. */
 export class Arbiter {
   readonly #caps: Caps;
-  readonly #onChange: (jobUid: string) => void;
+  readonly #around: Surroundings;
   readonly #jobs = new Map<string, Contender>();
+  /** Starts that are not known to be stored, each with the version of the job that it was decided on. */
+  readonly #claims = new Map<string, { resourceVersion: string; status: JobStatus }>();
   readonly #levies = new Levies();
   #turns = new Map<string, Turn>();
   #isStale = false;
 
-  constructor(caps: Caps, onChange: (jobUid: string) => void) {
+  constructor(caps: Caps, around: Surroundings) {
     this.#caps = caps;
-    this.#onChange = onChange;
+    this.#around = around;
   }
 
   knows(jobUid: string): boolean {
     return this.#jobs.has(jobUid);
   }
 
-  update(jobUid: string, contender: Contender | undefined): void {
-    if (isDeepStrictEqual(this.#jobs.get(jobUid), contender)) return;
-    this.#isStale = true;
-    if (contender) this.#jobs.set(jobUid, contender);
-    else this.#jobs.delete(jobUid);
+  /** Takes a job as it is stored. So a seat comes free only once the status that gives it up is written. */
+  enter(job: Job): void {
+    const { uid } = job;
+    if (this.#claims.get(uid)?.resourceVersion !== job.resourceVersion) this.#claims.delete(uid);
+    const status = this.#claims.get(uid)?.status ?? job.status;
+    this.#set(uid, contenderOf({ ...job, status }, this.#around.podsOf(uid), this.#around.priorityOf(job)));
+  }
+
+  /** A start takes its seat before it is written, and keeps it, since a write that seems to fail may have worked. */
+  propose(job: Job, status: JobStatus): void {
+    if (isActive(job.status.phase) || !isActive(status.phase)) return;
+    this.#claims.set(job.uid, { resourceVersion: job.resourceVersion, status });
+    this.enter(job);
+  }
+
+  forget(jobUid: string): void {
+    this.#claims.delete(jobUid);
+    this.#set(jobUid, undefined);
   }
 
   turnOf(jobUid: string, nowMs: number): Turn {
@@ -48,7 +70,15 @@ export class Arbiter {
     this.#turns = new Map([...limited, ...chooseYielders(jobs, nowMs), ...admit(jobs, this.#caps, nowMs)]);
     this.#isStale = false;
     for (const { uid } of jobs) {
-      if (!isDeepStrictEqual(before.get(uid) ?? GO, this.#turns.get(uid) ?? GO)) this.#onChange(uid);
+      if (!isDeepStrictEqual(before.get(uid) ?? GO, this.#turns.get(uid) ?? GO))
+        this.#around.onTurnChange(uid);
     }
+  }
+
+  #set(jobUid: string, contender: Contender | undefined): void {
+    if (isDeepStrictEqual(this.#jobs.get(jobUid), contender)) return;
+    this.#isStale = true;
+    if (contender) this.#jobs.set(jobUid, contender);
+    else this.#jobs.delete(jobUid);
   }
 }

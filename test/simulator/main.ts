@@ -45,17 +45,19 @@ program
 
 program
   .command("mishaps")
-  .description("print what lost and slow workers add to a job of 4,000 maps")
+  .description("check what lost and slow workers add to a job of 4,000 maps")
   .action(() => {
     const calmMs = runLarge(MIDDLE_SIZED).jobMs;
     console.log(`undisturbed: ${Math.round(calmMs / 1000)} simulated s`);
-    const mishaps = {
-      "a tenth killed": killATenth,
-      "a slow map pod": slowOne("map"),
-      "a slow reduce pod": slowOne("reduce"),
-    };
-    for (const [name, mishap] of Object.entries(mishaps)) {
-      console.log(`${name}: +${(100 * (runLarge(MIDDLE_SIZED, mishap).jobMs / calmMs - 1)).toFixed(1)}%`);
+    const mishaps = [
+      { name: "a tenth killed", mishap: killATenth, mostPercent: 10 },
+      { name: "a slow map pod", mishap: slowOne("map"), mostPercent: 15 },
+      { name: "a slow reduce pod", mishap: slowOne("reduce"), mostPercent: 15 },
+    ];
+    for (const { name, mishap, mostPercent } of mishaps) {
+      const percent = 100 * (runLarge(MIDDLE_SIZED, mishap).jobMs / calmMs - 1);
+      console.log(`${name}: +${percent.toFixed(1)}%`);
+      must(percent <= mostPercent, `${name} must add at most ${mostPercent}%`);
     }
   });
 

@@ -72,6 +72,7 @@ function randomWorkload(random: Random, name: string, mayFail: boolean): Workloa
     maxAttempts,
     speculative: random.chance(0.8),
   });
+  const pace = random.chance(0.5) ? 1 : 3;
   const resources = random.chance(0.3) ? { limits: { memory: "1Gi" } } : undefined;
   return {
     name,
@@ -81,7 +82,7 @@ function randomWorkload(random: Random, name: string, mayFail: boolean): Workloa
     splitBytes,
     reducers,
     durationMs: ({ role, index }) =>
-      (role === "map" ? (splitBytes[index] ?? 1) : 5) * random.between(400, 600),
+      (role === "map" ? (splitBytes[index] ?? 1) : 5) * pace * random.between(400, 600),
     fails: ({ role, index }, node, failures) =>
       (hasPoison && role === "map" && index === 0) ||
       (failures < maxAttempts - 1 && (node === badNode || random.chance(flakiness))),

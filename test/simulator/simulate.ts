@@ -18,7 +18,7 @@ export function simulate(seed: number, trace?: (line: string) => void): World {
     clock.after(random.between(0, 3000), () => world.submit(workload));
   let faultAtMs = 3000;
   for (const name of scenario.faults) {
-    faultAtMs += random.between(0, random.chance(0.7) ? 5000 : 30_000);
+    faultAtMs += random.between(0, random.chance(0.9) ? 3000 : 30_000);
     clock.after(faultAtMs, () => world.note("FAULT", `${name} ${FAULTS[name](world) ?? "found nothing"}`));
   }
   clock.runUntil(() => false, faultAtMs);

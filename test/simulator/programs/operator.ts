@@ -5,7 +5,6 @@ import { missingAppMaster } from "../../../operator/core/appmaster.ts";
 import type { Decision, Facts, Job, PodOrder } from "../../../operator/core/model.ts";
 import { reconcile } from "../../../operator/core/reconcile.ts";
 import { Arbiter } from "../../../operator/sharing/arbiter.ts";
-import { contenderOf } from "../../../operator/sharing/contender.ts";
 import { checkDecision, checkPodOrder, checkStatusChange } from "../checks/operator.ts";
 import { Process } from "../world/network.ts";
 import type { World } from "../world/world.ts";
@@ -38,9 +37,14 @@ export class Operator {
     this.#world = world;
     this.#leaderSinceMs = clock.nowMs;
     this.process = new Process(clock, { name: "control-plane", state: "up" });
-    this.#arbiter = new Arbiter(world.scenario.caps, (uid) => this.#wake(uid));
+    this.#arbiter = new Arbiter(world.scenario.caps, {
+      podsOf: (uid) => this.#cache.podsOf(uid),
+      priorityOf: ({ uid }) => world.jobs.get(uid)?.workload.priority ?? 0,
+      onTurnChange: (uid) => this.#wake(uid),
+    });
     this.#cache = new OperatorCache(world, this.process, (uid) => {
-      if (!this.#arbiter.knows(uid)) this.#enter(this.#cache.jobs.get(uid));
+      const job = this.#cache.jobs.get(uid);
+      if (job && !this.#arbiter.knows(uid)) this.#arbiter.enter(job);
       this.#wake(uid);
     });
     for (const uid of [...api.pods.keys(), ...api.jobs.keys()]) this.#cache.learn(uid);
@@ -116,15 +120,22 @@ export class Operator {
 
   #decide(job: Job, { mailbox, refusals }: Notes): Decision {
     const { nowMs } = this.#world.clock;
-    this.#enter(job);
+    this.#arbiter.enter(job);
     const facts: Facts = {
-      ...{ job, pods: this.#cache.podsOf(job.uid), heard: mailbox.latest, refusals, problem: undefined },
-      ...{ turn: this.#arbiter.turnOf(job.uid, nowMs), image: "runtime", deadlines: DEADLINES },
-      ...{ leaderSinceMs: this.#leaderSinceMs, nowMs },
+      job,
+      pods: this.#cache.podsOf(job.uid),
+      heard: mailbox.latest,
+      refusals,
+      problem: undefined,
+      turn: this.#arbiter.turnOf(job.uid, nowMs),
+      image: "runtime",
+      deadlines: DEADLINES,
+      leaderSinceMs: this.#leaderSinceMs,
+      nowMs,
     };
     const decision = reconcile(facts);
     checkDecision(facts, decision);
-    this.#enter({ ...job, status: decision.status });
+    this.#arbiter.propose(job, decision.status);
     return decision;
   }
 
@@ -161,7 +172,7 @@ export class Operator {
 
   #forget(uid: string, { mailbox }: Notes): number {
     mailbox.post({ state: "over" });
-    this.#arbiter.update(uid, undefined);
+    this.#arbiter.forget(uid);
     for (const pod of this.#cache.podsOf(uid).filter(({ goneByMs }) => goneByMs === undefined)) {
       this.#deletePod(pod.uid, false);
     }
@@ -182,12 +193,6 @@ export class Operator {
     const uid = act();
     if (random.chance(apiTrouble.odds)) throw new CallFailed();
     if (uid) this.#cache.learn(uid);
-  }
-
-  #enter(job: Job | undefined): void {
-    if (!job) return;
-    const priority = this.#world.jobs.get(job.uid)?.workload.priority ?? 0;
-    this.#arbiter.update(job.uid, contenderOf(job, this.#cache.podsOf(job.uid), priority));
   }
 
   #notesOn(uid: string): Notes {

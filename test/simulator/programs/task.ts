@@ -9,6 +9,7 @@ import type { Worker } from "./worker.ts";
 
 const SILENT_HOST_MS = 10_000;
 const RETRY_CHECK_MS = 250;
+const OUT_OF_MEMORY = { is: "overused", reason: "ran out of memory" } as const;
 
 /** One attempt. It moves no data, but a reducer fetches by the real plan and notes what it read. */
 export class Task {
@@ -114,11 +115,9 @@ export class Task {
       const fails = job.workload.fails(attempt, worker.process.machine.name, job.ledger.failuresOf(attempt));
       world.note(worker.pod.name, `${attempt.id} ${fails ? "failed" : "succeeded"}`);
       job.ledger.noteEnd(attempt, fails, world.clock.nowMs);
-      worker.finish(
-        fails
-          ? { attempt, failure: { message: "it threw" } }
-          : { attempt, result: this.#result(digest, provenance) },
-      );
+      if (!fails) worker.finish({ attempt, result: this.#result(digest, provenance) });
+      else if (world.random.chance(0.2)) world.nodes.exit(worker.pod, worker.process, OUT_OF_MEMORY);
+      else worker.finish({ attempt, failure: { message: "it threw" } });
     });
   }
 

@@ -42,16 +42,17 @@ export class Nodes {
     const { api, clock } = this.#world;
     const uid = `pod-${++this.#created}`;
     const pod: Pod = {
-      ...{
-        uid,
-        name: `${jobUid}/${slot}`,
-        namespace,
-        jobUid,
-        slot,
-        role,
-        epoch: parseSlot(slot)?.epoch ?? 0,
-      },
-      ...{ node: undefined, state: { is: "waiting", obstacle: STARTING }, seenAtMs: 0, goneByMs: undefined },
+      uid,
+      name: `${jobUid}/${slot}`,
+      namespace,
+      jobUid,
+      slot,
+      role,
+      epoch: parseSlot(slot)?.epoch ?? 0,
+      node: undefined,
+      state: { is: "waiting", obstacle: STARTING },
+      seenAtMs: 0,
+      goneByMs: undefined,
     };
     api.putPod(pod);
     this.#pending.set(uid, avoid);

@@ -49,8 +49,15 @@ export class World {
     const { name, namespace, spec } = workload;
     this.jobs.set(uid, { uid, workload, output: new Output(), ledger: new Ledger() });
     const job: Job = {
-      ...{ uid, name, namespace, resourceVersion: "", generation: 1, createdAtMs: this.clock.nowMs },
-      ...{ isDeleted: false, spec, status: {} },
+      uid,
+      name,
+      namespace,
+      resourceVersion: "",
+      generation: 1,
+      createdAtMs: this.clock.nowMs,
+      isDeleted: false,
+      spec,
+      status: {},
     };
     this.api.putJob(job);
   }

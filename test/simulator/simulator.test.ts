@@ -1,0 +1,87 @@
+import { describe, expect, it } from "vitest";
+import { isActive } from "../../api/status.ts";
+import { workloadOf } from "./large-jobs.ts";
+import { NO_CAPS } from "./scenario.ts";
+import { runToEnd, simulate } from "./simulate.ts";
+import { World } from "./world/world.ts";
+
+const HOUR_MS = 3_600_000;
+const SMALL = { maps: 2, mapMs: 2000, reducers: 1, reduceMs: 2000, podsPerRole: 2 };
+const LARGE = { maps: 400, mapMs: 30_000, reducers: 1, reduceMs: 2000, podsPerRole: 20 };
+
+function calmWorld(room) {
+  const calm = { caps: NO_CAPS, storageMs: 50, keepsWorkers: false, workloads: [], faults: [] };
+  return new World({ nodes: 3, podsPerNode: 20, ...calm, ...room }, 1);
+}
+
+const wait = (world, ms) => world.clock.runUntil(() => false, world.clock.nowMs + ms);
+const statusOf = (world, name) => [...world.api.jobs.values()].find((job) => job.name === name).status;
+
+it.each([0, 100, 200])("keeps every invariant through the faults of 100 seeds after %i", (before) => {
+  for (let seed = before + 1; seed <= before + 100; seed++) {
+    expect(() => simulate(seed), `npm run simulate -- replay ${seed}`).not.toThrow();
+  }
+});
+
+it("replays a seed exactly", () => {
+  const [first, second] = [[], []];
+  simulate(7, (line) => first.push(line));
+  simulate(7, (line) => second.push(line));
+  expect(first.length).toBeGreaterThan(5);
+  expect(second).toEqual(first);
+});
+
+describe("jobs that share a cluster", () => {
+  it("start by priority and then by age, and say why they wait", () => {
+    const world = calmWorld({ caps: { overall: 1, perNamespace: 0 } });
+    for (const [name, priority] of Object.entries({ first: 0, old: 0, young: 0, urgent: 5 })) {
+      world.submit({ ...workloadOf(SMALL, name), priority });
+      wait(world, 1000);
+    }
+    expect(statusOf(world, "urgent")).toMatchObject({
+      phase: "Queued",
+      message: "The job waits for its turn: the cluster is at its limit of 1 running at once.",
+    });
+    runToEnd(world, HOUR_MS);
+    const byStart = [...world.api.jobs.values()].sort((a, b) =>
+      a.status.startTime.localeCompare(b.status.startTime),
+    );
+    expect(byStart.map(({ name }) => name)).toEqual(["first", "urgent", "old", "young"]);
+  });
+
+  it("are capped in each namespace by itself", () => {
+    const world = calmWorld({ caps: { overall: 0, perNamespace: 1 } });
+    for (const [name, namespace] of Object.entries({ a: "blue", b: "blue", c: "green" })) {
+      world.submit({ ...workloadOf(SMALL, name), namespace });
+    }
+    wait(world, 2000);
+    expect(["a", "b", "c"].map((name) => isActive(statusOf(world, name).phase))).toEqual([true, false, true]);
+  });
+
+  it.each([
+    ["quota", { podQuota: 12 }],
+    ["nodes", { podsPerNode: 4 }],
+  ])("let a small one through while a large one fills the %s", (_, room) => {
+    const world = calmWorld(room);
+    world.submit(workloadOf(LARGE, "large"));
+    wait(world, 60_000);
+    world.submit(workloadOf(SMALL, "small"));
+    wait(world, 5000);
+    expect(statusOf(world, "small").waiting?.for).toMatch(/Quota|Capacity/);
+    wait(world, 85_000);
+    expect([statusOf(world, "small").phase, statusOf(world, "large").phase]).toEqual([
+      "Succeeded",
+      "Running",
+    ]);
+    runToEnd(world, HOUR_MS);
+  });
+
+  it("do not deadlock where AppMasters could fill the quota", () => {
+    const world = calmWorld({ podQuota: 3 });
+    for (let i = 0; i < 8; i++) world.submit(workloadOf(SMALL, `job${i}`));
+    runToEnd(world, HOUR_MS);
+    expect([...world.api.jobs.values()].map(({ status }) => status.phase)).toEqual(
+      Array(8).fill("Succeeded"),
+    );
+  });
+});
