@@ -2,6 +2,8 @@ import { defineConfig } from "vitest/config";
 
 const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
 
+const INTEROP_TESTS = "test/interop/**/*.test.ts";
+
 const shared = {
   env: { AWS_EC2_METADATA_DISABLED: "true" },
   setupFiles: ["test/harness/seed.ts"],
@@ -19,10 +21,21 @@ export default defineConfig({
           ...shared,
           name: "local",
           include: ["**/*.test.ts"],
-          exclude: ["node_modules/**", CLUSTER_TESTS],
+          exclude: ["node_modules/**", CLUSTER_TESTS, INTEROP_TESTS],
           globalSetup: ["test/harness/build.ts"],
           maxWorkers: "100%",
           maxConcurrency: 2,
+        },
+      },
+      {
+        test: {
+          ...shared,
+          name: "interop",
+          include: [INTEROP_TESTS],
+          globalSetup: ["test/harness/build.ts"],
+          maxWorkers: "100%",
+          maxConcurrency: 2,
+          testTimeout: 300_000,
         },
       },
       {

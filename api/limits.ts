@@ -12,6 +12,8 @@ export const LIMITS = {
   pathChars: 4096,
   specBytes: 768 * KIB,
   moduleBytes: 64 * MIB,
+  sideFiles: 256,
+  sideFileBytes: 4 * GIB,
   recordBytes: 256 * MIB,
   nestingDepth: 100,
   userCounters: 1000,

@@ -1,68 +1,17 @@
 import * as z from "zod";
 import { GIB, KIB, LIMITS } from "./limits.ts";
-import { parseBytes, SIZE_PATTERN } from "./quantity.ts";
-
-const SIZE_HINT = "expected a size, such as 64Mi or 1000000";
-
-function size(minBytes: number, maxBytes: number, range: string): z.ZodType<string | number> {
-  return z
-    .union([z.int().min(1), z.string().max(32).regex(SIZE_PATTERN, SIZE_HINT)], SIZE_HINT)
-    .refine((value) => !(parseBytes(value) < minBytes || parseBytes(value) > maxBytes), `must be ${range}`);
-}
-
-const anySize = size(1, Number.MAX_SAFE_INTEGER, "at least one byte");
-const path = z.string().min(1).max(LIMITS.pathChars);
-const objectName = z.string().min(1).max(253);
-const count = (min: number, max: number): z.ZodInt => z.int().min(min).max(max);
-const seconds = (min: number): z.ZodInt => count(min, 2 ** 31 - 1);
-
-/** A Kubernetes object that the API server checks when it reaches a pod. */
-const passedOn = z.looseObject({});
-
-const input = z.strictObject({
-  path: path.describe(
-    "A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot.",
-  ),
-  name: objectName.optional().describe("What the module sees as ctx.input.name."),
-  format: z.enum(["text"]).optional().describe("How files are cut into records. Default: text."),
-});
-
-const output = z.strictObject({
-  path: path.describe("The folder that receives the part files and _SUCCESS."),
-  format: z.enum(["text"]).optional().describe("How records are written. Default: text."),
-  overwrite: z
-    .boolean()
-    .optional()
-    .describe("Replace the parts that an earlier job wrote here, once the new result is complete."),
-});
-
-const ONE_SOURCE = "set exactly one of inline, path and configMap";
-const module = z
-  .strictObject({
-    inline: z.string().max(LIMITS.specBytes).optional().describe("The module's source."),
-    path: path.optional().describe("A file that holds the module's source."),
-    configMap: z
-      .strictObject({
-        name: objectName.describe("A ConfigMap in the job's namespace."),
-        key: objectName.optional().describe("The key that holds the source. Default: the only key."),
-      })
-      .optional()
-      .describe("A ConfigMap that holds the module's source."),
-  })
-  .refine(
-    (sources) => Object.values(sources).filter((source) => source !== undefined).length === 1,
-    ONE_SOURCE,
-  )
-  .meta({
-    "x-kubernetes-validations": [
-      {
-        rule: "[has(self.inline), has(self.path), has(self.configMap)].exists_one(x, x)",
-        message: ONE_SOURCE,
-      },
-    ],
-  });
+import { fileSchema, moduleSchema } from "./spec/code.ts";
+import { anySize, count, objectName, passedOn, path, seconds, size } from "./spec/fields.ts";
+import { inputSchema } from "./spec/input.ts";
+import { outputSchema } from "./spec/output.ts";
+import { commandSchema, streamingSchema } from "./spec/streaming.ts";
 
 const roleSettings = {
+  command: commandSchema
+    .optional()
+    .describe(
+      "A program and its arguments, which speaks Hadoop Streaming's protocol in place of the module's function.",
+    ),
   maxPods: count(1, LIMITS.podsPerRole)
     .optional()
     .describe("The most pods of this role, and the most of its tasks that run at once. Default: 8."),
@@ -79,6 +28,9 @@ const roleSettings = {
 
 const map = z.strictObject({
   ...roleSettings,
+  combineCommand: commandSchema
+    .optional()
+    .describe("A command that shortens a map's sorted output. It reads and prints as a reduce command does."),
   splitSize: anySize
     .optional()
     .describe("The input of one map task. Default: an eighth of the input, from 8Mi to 64Mi."),
@@ -110,12 +62,23 @@ const list = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item
 
 export const specSchema = z
   .strictObject({
-    input: z.array(input).min(1).max(LIMITS.inputs).describe("What the job reads, in order."),
-    output: output.describe("Where the job writes."),
-    module: module
+    input: z.array(inputSchema).min(1).max(LIMITS.inputs).describe("What the job reads, in order."),
+    output: outputSchema.describe("Where the job writes."),
+    module: moduleSchema
       .optional()
       .describe("The job's code: one JavaScript or TypeScript module. A job without one sorts its input."),
     params: passedOn.optional().describe("Settings for the code, which sees them as ctx.params."),
+    files: z
+      .array(fileSchema)
+      .max(LIMITS.sideFiles)
+      .optional()
+      .describe("Side files and archives, placed in each task's working folder."),
+    streaming: streamingSchema
+      .optional()
+      .describe("Separators, key fields and the other options of commands."),
+    image: objectName
+      .optional()
+      .describe("The workers' image, which need not contain Node. Default: the operator's."),
     map: map.optional().describe("The map tasks and their pods."),
     reduce: reduce.optional().describe("The reduce tasks and their pods."),
     env: list(envVar).describe("Environment variables for all of the job's pods, as in a container."),

@@ -77,11 +77,28 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 253
+                      subfolders:
+                        description: "What to do with a folder inside a folder that the path names. Default: read."
+                        type: string
+                        enum:
+                          - read
+                          - skip
+                          - refuse
                       format:
                         description: "How files are cut into records. Default: text."
                         type: string
                         enum:
                           - text
+                      recordDelimiter:
+                        description: "For text: what ends a record, in place of LF, CRLF and CR."
+                        type: string
+                        minLength: 1
+                        maxLength: 256
+                      linesPerSplit:
+                        description: Give each map task this many lines of one file.
+                        type: integer
+                        minimum: 1
+                        maximum: 2147483647
                 output:
                   type: object
                   required:
@@ -98,6 +115,21 @@ spec:
                       type: string
                       enum:
                         - text
+                    compression:
+                      description: "How the parts are compressed. Their names get the usual suffix. Default: none."
+                      type: string
+                      enum:
+                        - none
+                        - gzip
+                        - deflate
+                        - zstd
+                    separator:
+                      description: "For text: what stands between key and value. Default: a tab."
+                      type: string
+                      maxLength: 256
+                    omitEmptyParts:
+                      description: Write no part for a task that has no records.
+                      type: boolean
                     overwrite:
                       description: Replace the parts that an earlier job wrote here, once the new result is complete.
                       type: boolean
@@ -129,7 +161,7 @@ spec:
                           maxLength: 253
                           description: A ConfigMap in the job's namespace.
                         key:
-                          description: "The key that holds the source. Default: the only key."
+                          description: "One of its keys. Default: the only key."
                           type: string
                           minLength: 1
                           maxLength: 253
@@ -137,10 +169,208 @@ spec:
                   description: Settings for the code, which sees them as ctx.params.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+                files:
+                  description: Side files and archives, placed in each task's working folder.
+                  maxItems: 256
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-validations:
+                      - rule: "[has(self.path), has(self.configMap)].exists_one(x, x)"
+                        message: set exactly one of path and configMap
+                    properties:
+                      path:
+                        description: A file or a folder.
+                        type: string
+                        minLength: 1
+                        maxLength: 4096
+                      configMap:
+                        description: A ConfigMap that holds the file.
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            description: A ConfigMap in the job's namespace.
+                          key:
+                            description: "One of its keys. Default: the only key."
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                      name:
+                        description: "Its name in the working folder. Default: its own name, or its key."
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      archive:
+                        description: Unpack this zip, jar, tar or gzipped tar, and let the name stand for its folder.
+                        type: boolean
+                streaming:
+                  description: Separators, key fields and the other options of commands.
+                  type: object
+                  properties:
+                    map:
+                      description: The pipes of map.command.
+                      type: object
+                      properties:
+                        input:
+                          description: "How records reach the command. Default: text."
+                          type: string
+                          enum:
+                            - text
+                            - keyonlytext
+                            - rawbytes
+                            - typedbytes
+                        output:
+                          description: "How the command prints records. Default: text."
+                          type: string
+                          enum:
+                            - text
+                            - keyonlytext
+                            - rawbytes
+                            - typedbytes
+                        inputSeparator:
+                          description: "What stands between key and value in its input. Default: a tab."
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        outputSeparator:
+                          description: "What cuts the lines that it prints into fields. Default: a tab."
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        keyFields:
+                          description: "How many of those fields are the key. Default: 1."
+                          type: integer
+                          minimum: 1
+                          maximum: 2147483647
+                        ignoreKey:
+                          description: "Leave each record's key off the command's text input. Default: true if the key is an offset."
+                          type: boolean
+                        identity:
+                          description: Without a command, emit each line under its key, as Hadoop's identity mapper does.
+                          type: boolean
+                    reduce:
+                      description: The pipes of reduce.command and map.combineCommand.
+                      type: object
+                      properties:
+                        input:
+                          description: "How records reach the command. Default: text."
+                          type: string
+                          enum:
+                            - text
+                            - keyonlytext
+                            - rawbytes
+                            - typedbytes
+                        output:
+                          description: "How the command prints records. Default: text."
+                          type: string
+                          enum:
+                            - text
+                            - keyonlytext
+                            - rawbytes
+                            - typedbytes
+                        inputSeparator:
+                          description: "What stands between key and value in its input. Default: a tab."
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        outputSeparator:
+                          description: "What cuts the lines that it prints into fields. Default: a tab."
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                        keyFields:
+                          description: "How many of those fields are the key. Default: 1."
+                          type: integer
+                          minimum: 1
+                          maximum: 2147483647
+                        aggregate:
+                          description: Without a command, combine and reduce keys such as LongValueSum:id, as Hadoop's aggregate does.
+                          type: boolean
+                    inputKeySeparator:
+                      description: "Cut each input line into key and value at the first of these. Default: the key is its offset."
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    partitionBy:
+                      description: The key fields that choose the reducer, such as -k1,2.
+                      type: string
+                      maxLength: 1024
+                    sortBy:
+                      description: The key fields that order records, such as -k1,1 -k2,2nr.
+                      type: string
+                      maxLength: 1024
+                    keyFieldSeparator:
+                      description: "What cuts a key for those two. Default: a tab."
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    ignoreExitStatus:
+                      description: Let a command succeed whatever its exit status.
+                      type: boolean
+                    reporterPrefix:
+                      description: "What starts counter and status lines on standard error. Default: reporter and a colon."
+                      type: string
+                      minLength: 1
+                      maxLength: 256
+                    properties:
+                      description: Hadoop properties for commands to see as variables, with _ for each dot. They change nothing
+                        else.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 32768
+                    env:
+                      description: Variables for commands alone, taken literally.
+                      type: object
+                      additionalProperties:
+                        type: string
+                        maxLength: 32768
+                    splits:
+                      description: Hadoop's rules for the size of splits.
+                      type: object
+                      properties:
+                        maps:
+                          description: Cut the input into about this many splits, of at most map.splitSize.
+                          type: integer
+                          minimum: 1
+                          maximum: 2147483647
+                        minSize:
+                          description: Cut no split smaller than this.
+                          minimum: 1
+                          maxLength: 32
+                          pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                          x-kubernetes-int-or-string: true
+                        combineFiles:
+                          description: Let small files share a split under a command too.
+                          type: boolean
+                    maxFailedMapsPercent:
+                      description: map.maxFailedTasks, as a share of the map tasks.
+                      type: integer
+                      minimum: 0
+                      maximum: 100
+                image:
+                  description: "The workers' image, which need not contain Node. Default: the operator's."
+                  type: string
+                  minLength: 1
+                  maxLength: 253
                 map:
                   description: The map tasks and their pods.
                   type: object
                   properties:
+                    command:
+                      description: A program and its arguments, which speaks Hadoop Streaming's protocol in place of the module's
+                        function.
+                      minItems: 1
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 32768
                     maxPods:
                       description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
                       type: integer
@@ -167,6 +397,14 @@ spec:
                       description: A PodTemplateSpec for this role, merged after the job's.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    combineCommand:
+                      description: A command that shortens a map's sorted output. It reads and prints as a reduce command does.
+                      minItems: 1
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 32768
                     splitSize:
                       description: "The input of one map task. Default: an eighth of the input, from 8Mi to 64Mi."
                       minimum: 1
@@ -188,6 +426,15 @@ spec:
                   description: The reduce tasks and their pods.
                   type: object
                   properties:
+                    command:
+                      description: A program and its arguments, which speaks Hadoop Streaming's protocol in place of the module's
+                        function.
+                      minItems: 1
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 32768
                     maxPods:
                       description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
                       type: integer
@@ -328,6 +575,16 @@ spec:
                   message: module cannot change; delete the job and apply it again
                 - rule: "has(self.params) ? has(oldSelf.params) && self.params == oldSelf.params : !(has(oldSelf.params))"
                   message: params cannot change; delete the job and apply it again
+                - rule: "has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !(has(oldSelf.files))"
+                  message: files cannot change; delete the job and apply it again
+                - rule: "has(self.streaming) ? has(oldSelf.streaming) && self.streaming == oldSelf.streaming :
+                    !(has(oldSelf.streaming))"
+                  message: streaming cannot change; delete the job and apply it again
+                - rule: "has(self.image) ? has(oldSelf.image) && self.image == oldSelf.image : !(has(oldSelf.image))"
+                  message: image cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.command) ? has(oldSelf.map) && has(oldSelf.map.command) &&
+                    self.map.command == oldSelf.map.command : !(has(oldSelf.map) && has(oldSelf.map.command))"
+                  message: map.command cannot change; delete the job and apply it again
                 - rule: "has(self.map) && has(self.map.maxAttempts) ? has(oldSelf.map) && has(oldSelf.map.maxAttempts) &&
                     self.map.maxAttempts == oldSelf.map.maxAttempts : !(has(oldSelf.map) &&
                     has(oldSelf.map.maxAttempts))"
@@ -349,6 +606,10 @@ spec:
                     self.map.podTemplate == oldSelf.map.podTemplate : !(has(oldSelf.map) &&
                     has(oldSelf.map.podTemplate))"
                   message: map.podTemplate cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.combineCommand) ? has(oldSelf.map) && has(oldSelf.map.combineCommand) &&
+                    self.map.combineCommand == oldSelf.map.combineCommand : !(has(oldSelf.map) &&
+                    has(oldSelf.map.combineCommand))"
+                  message: map.combineCommand cannot change; delete the job and apply it again
                 - rule: "has(self.map) && has(self.map.splitSize) ? has(oldSelf.map) && has(oldSelf.map.splitSize) &&
                     self.map.splitSize == oldSelf.map.splitSize : !(has(oldSelf.map) &&
                     has(oldSelf.map.splitSize))"
@@ -361,6 +622,10 @@ spec:
                     self.map.maxFailedTasks == oldSelf.map.maxFailedTasks : !(has(oldSelf.map) &&
                     has(oldSelf.map.maxFailedTasks))"
                   message: map.maxFailedTasks cannot change; delete the job and apply it again
+                - rule: "has(self.reduce) && has(self.reduce.command) ? has(oldSelf.reduce) && has(oldSelf.reduce.command) &&
+                    self.reduce.command == oldSelf.reduce.command : !(has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.command))"
+                  message: reduce.command cannot change; delete the job and apply it again
                 - rule: "has(self.reduce) && has(self.reduce.maxAttempts) ? has(oldSelf.reduce) &&
                     has(oldSelf.reduce.maxAttempts) && self.reduce.maxAttempts == oldSelf.reduce.maxAttempts :
                     !(has(oldSelf.reduce) && has(oldSelf.reduce.maxAttempts))"

@@ -2,6 +2,9 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { ROLES } from "../names.ts";
+import { inputSchema } from "../spec/input.ts";
+import { outputSchema } from "../spec/output.ts";
+import { commandSchema, streamingSchema } from "../spec/streaming.ts";
 
 export const roleSchema = z.enum(ROLES);
 export const naturalSchema = z.int().min(0);
@@ -15,7 +18,8 @@ export const countersSchema = z
 
 /** The part of one file that belongs to a split. */
 export const pieceSchema = z.object({
-  inputName: z.string().optional(),
+  /** The number of its entry in `spec.input`. */
+  input: naturalSchema,
   path: z.string(),
   version: z.string(),
   start: naturalSchema,
@@ -35,6 +39,8 @@ export type CompiledModule = z.infer<typeof compiledModuleSchema>;
 /** What all of a job's tasks share. It is fixed at planning. */
 export const jobConfigSchema = z.object({
   planId: z.string(),
+  /** When the job was planned, which names it to commands as Hadoop would. */
+  plannedAtMs: naturalSchema,
   module: compiledModuleSchema.optional(),
   /** As JSON, so that each attempt gets a copy of its own. */
   params: z.string(),
@@ -42,7 +48,10 @@ export const jobConfigSchema = z.object({
   reducers: naturalSchema,
   sortBufferBytes: naturalSchema,
   progressTimeoutMs: z.record(roleSchema, naturalSchema),
-  outputPath: z.string(),
+  inputs: z.array(inputSchema),
+  output: outputSchema,
+  commands: z.object({ map: commandSchema, combine: commandSchema, reduce: commandSchema }).partial(),
+  streaming: streamingSchema,
 });
 export type JobConfig = z.infer<typeof jobConfigSchema>;
 

@@ -20,7 +20,7 @@ export async function listInputs(
     const found = await find(input.path, storageFor);
     if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
     for (const { path, version, sizeBytes } of found ?? [])
-      files.push({ inputName: input.name, path, version, sizeBytes });
+      files.push({ input: number, path, version, sizeBytes });
     if (files.length > LIMITS.inputFiles) throw tooManyFiles();
   }
   if (missing.length > 0) {

@@ -34,13 +34,17 @@ export async function makePlan(spec: JobSpec, output: Output, storageFor: Storag
     1000 * (spec[role]?.progressTimeoutSeconds ?? DEFAULT_PROGRESS_TIMEOUT_SECONDS);
   const config = {
     planId: randomUUID(),
+    plannedAtMs: Date.now(),
     module: compiled?.module,
     params: JSON.stringify(spec.params ?? {}),
     maps: splits.length,
     reducers,
     sortBufferBytes: parseBytes(spec.map?.sortBuffer ?? DEFAULT_SORT_BUFFER_BYTES),
     progressTimeoutMs: { map: timeoutMs("map"), reduce: timeoutMs("reduce") },
-    outputPath: output.path,
+    inputs: spec.input,
+    output: spec.output,
+    commands: { map: spec.map?.command, combine: spec.map?.combineCommand, reduce: spec.reduce?.command },
+    streaming: spec.streaming ?? {},
   };
   const warnings = warningsOf(inputBytes, reducers, compiled?.exports ?? []);
   return { version: 1, config, files, splits, baseCommit, madeOutput: !exists, warnings };

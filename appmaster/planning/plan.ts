@@ -7,7 +7,7 @@ import type { JobSetup } from "../core/events.ts";
 import { splitSize } from "./splits.ts";
 
 const inputFileSchema = z.object({
-  inputName: z.string().optional(),
+  input: naturalSchema,
   path: z.string(),
   version: z.string(),
   sizeBytes: naturalSchema,
@@ -31,7 +31,7 @@ export type Plan = z.infer<typeof planSchema>;
 export function piecesOf(plan: Plan, map: number): Piece[] {
   return (plan.splits[map] ?? []).flatMap(([number, start, end]) => {
     const file = plan.files[number];
-    return file ? [{ inputName: file.inputName, path: file.path, version: file.version, start, end }] : [];
+    return file ? [{ input: file.input, path: file.path, version: file.version, start, end }] : [];
   });
 }
 

@@ -50,14 +50,14 @@ async function mapSplit(attempt: Attempt, emitter: MapEmitter): Promise<void> {
   const { counts, progress } = attempt;
   const totalBytes = pieces.reduce((sum, piece) => sum + piece.end - piece.start, 0);
   const block = Block.allocate(READ_BYTES);
-  const ctx: Context = { ...attempt.context(emitter), input: positionOf(pieces[0]) };
+  const ctx: Context = { ...attempt.context(emitter), input: positionOf(attempt, pieces[0]) };
   await attempt.module.setup?.(ctx);
 
   for (const piece of pieces) {
     attempt.place = () => piece.path;
     const source = await storageFor(piece.path).open(piece, piece.start);
     const lines = new LineReader(source, piece, block);
-    ctx.input = positionOf(piece);
+    ctx.input = positionOf(attempt, piece);
     attempt.place = () => `${piece.path}, offset ${lines.offset}`;
     const pass: Pass = {
       attempt,
@@ -104,6 +104,6 @@ function mapLines({
   return undefined;
 }
 
-function positionOf(piece: Piece | undefined): Position {
-  return { name: piece?.inputName, path: piece?.path ?? "", offset: piece?.start ?? 0 };
+function positionOf({ config }: Attempt, piece: Piece | undefined): Position {
+  return { name: config.inputs[piece?.input ?? 0]?.name, path: piece?.path ?? "", offset: piece?.start ?? 0 };
 }

@@ -12,7 +12,7 @@ export interface Part {
 
 export async function openPart({ config, assignment, counts }: Attempt): Promise<Part> {
   const name = partName(assignment.attempt.index);
-  const sink = await storageFor(config.outputPath).stage(config.outputPath, assignment.stagingPath, name);
+  const sink = await storageFor(config.output.path).stage(config.output.path, assignment.stagingPath, name);
   const writer = new TextWriter((bytes) => sink.write(bytes));
   const close = async (): Promise<StagedPart> => {
     writer.flush();

@@ -1,0 +1,22 @@
+import * as z from "zod";
+import { path } from "./fields.ts";
+
+export const outputSchema = z.strictObject({
+  path: path.describe("The folder that receives the part files and _SUCCESS."),
+  format: z.enum(["text"]).optional().describe("How records are written. Default: text."),
+  compression: z
+    .enum(["none", "gzip", "deflate", "zstd"])
+    .optional()
+    .describe("How the parts are compressed. Their names get the usual suffix. Default: none."),
+  separator: z
+    .string()
+    .max(256)
+    .optional()
+    .describe("For text: what stands between key and value. Default: a tab."),
+  omitEmptyParts: z.boolean().optional().describe("Write no part for a task that has no records."),
+  overwrite: z
+    .boolean()
+    .optional()
+    .describe("Replace the parts that an earlier job wrote here, once the new result is complete."),
+});
+export type OutputSpec = z.infer<typeof outputSchema>;

@@ -1,0 +1,6 @@
+/** Where `test/interop/install` puts the programs that these tests run against. */
+import { join } from "node:path";
+
+export const TOOLS = process.env.INTEROP_TOOLS ?? "/var/tmp/mapreduce-interop-tools";
+export const PYTHON = join(TOOLS, "python/bin/python");
+export const HADOOP_JARS = join(TOOLS, "hadoop/*");
