@@ -53,6 +53,8 @@ export interface Storage {
   canPublish(output: string, part: StagedPart): Promise<boolean>;
   /** Makes parts visible, each whole, in place of any file of the same name. It can be repeated. */
   publish(output: string, parts: readonly StagedPart[]): Promise<void>;
+  /** Removes one version of a file. It does nothing if the file has another, or once `staging` is gone. */
+  withdraw(file: { path: string; version: string }, staging: string): Promise<void>;
 }
 
 export type StorageResolver = (path: string) => Storage;

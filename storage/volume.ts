@@ -127,6 +127,12 @@ export class VolumeStorage implements Storage {
     }
     await syncFolder(output);
   }
+
+  async withdraw(file: { path: string; version: string }, staging: string): Promise<void> {
+    if ((await this.stat(file.path))?.version !== file.version) return;
+    // A move, since that fails in the same step if the staging is gone, however long ago the check was.
+    await unless(MISSING, fs.rename(file.path, join(staging, `withdrawn-${randomUUID()}`)));
+  }
 }
 
 // Without the inode, which some network file systems number differently on each node.

@@ -21,7 +21,14 @@ export interface CommitRequest {
  */
 export async function commit(output: Output, request: CommitRequest): Promise<CommitRecord> {
   const number = request.baseCommit + 1;
-  const record = (await readCommit(output, number)) ?? (await propose(output, number, request));
+  const record =
+    (await readCommit(output, number)) ??
+    (await propose(output, number, request).catch(async (error: unknown) => {
+      // A commit that lands meanwhile trips the checks in many ways, and is itself the answer.
+      const winner = await readCommit(output, number);
+      if (!winner) throw error;
+      return winner;
+    }));
   if (record?.jobUid !== request.jobUid) {
     const message = `Another job committed to ${output.path} first, and its result stays. Give each job an output of its own.`;
     throw new JobError("InvalidOutput", message);

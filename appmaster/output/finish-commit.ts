@@ -1,16 +1,28 @@
+import { randomUUID } from "node:crypto";
 import { stagingGone } from "../../storage/errors.ts";
+import { joinPath } from "../../storage/storage.ts";
 import type { CommitRecord } from "./commit-record.ts";
-import type { Output } from "./layout.ts";
+import { MARKER, type Output } from "./layout.ts";
 
 /**
  * Carries out a recorded commit. Anyone may call this, at any time and as often as they like: an AppMaster
  * that takes over, one that was cut off, or the next job that writes to the output.
  */
 export async function finishCommit(output: Output, record: CommitRecord): Promise<void> {
-  if (!(await isSettled(output, record))) await swapParts(output, record);
+  const { storage } = output;
+  const staging = output.staging(record.jobUid);
+  if (!(await isSettled(output, record))) {
+    await swapParts(output, record).catch(async (error: unknown) => {
+      // Someone else has finished it meanwhile, and taken the staging away.
+      if (!(await isSettled(output, record))) throw error;
+    });
+  }
+  // A loser may since have planned afresh, so its staging goes only as part of an unfinished commit.
+  for (const loser of record.losers)
+    if (await storage.stat(staging)) await storage.remove(output.staging(loser));
   // The job's own staging goes last, since it is the sign that this is not finished.
-  for (const jobUid of [...record.losers, record.jobUid]) await output.storage.remove(output.staging(jobUid));
-  await output.storage.removeIfEmpty(output.allStaging);
+  await storage.remove(staging);
+  await storage.removeIfEmpty(output.allStaging);
 }
 
 export async function canFinish(output: Output, parts: CommitRecord["parts"]): Promise<boolean> {
@@ -18,22 +30,27 @@ export async function canFinish(output: Output, parts: CommitRecord["parts"]): P
   return true;
 }
 
-/** A caller may have been asleep between any two steps, so it looks again before each one that could do harm. */
+/**
+ * A caller may sleep between any two steps, and wake after a later commit. So each change to the output goes
+ * through this commit's staging, which is gone before a later one begins.
+ */
 async function swapParts(output: Output, record: CommitRecord): Promise<void> {
   const { storage } = output;
+  const staging = output.staging(record.jobUid);
   const isPossible = await canFinish(output, record.parts);
-  const hasOldMarker = (await storage.stat(output.marker)) !== undefined;
+  const oldMarker = await storage.stat(output.marker);
   if (await isSettled(output, record)) return;
   if (!isPossible) throw stagingGone(output.path);
 
-  if (hasOldMarker) await storage.remove(output.marker);
+  if (oldMarker) await storage.withdraw(oldMarker, staging);
   await storage.publish(output.path, record.parts);
   const winners = new Set(record.parts.map(({ name }) => name));
   for (const { name, version } of record.replaces) {
-    if (winners.has(name) || (await storage.stat(output.file(name)))?.version !== version) continue;
-    await storage.remove(output.file(name));
+    if (!winners.has(name)) await storage.withdraw({ path: output.file(name), version }, staging);
   }
-  if (!(await isSettled(output, record))) await storage.write(output.marker, markerText(record));
+  const marker = await storage.stage(output.path, joinPath(staging, `marker-${randomUUID()}`), MARKER);
+  marker.write(Buffer.from(markerText(record)));
+  await storage.publish(output.path, [await marker.close()]);
 }
 
 async function isSettled(output: Output, record: CommitRecord): Promise<boolean> {

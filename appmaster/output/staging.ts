@@ -30,3 +30,9 @@ export async function discardStaging(output: Output, jobUid: string, madeOutput:
   await storage.removeIfEmpty(output.allStaging);
   if (madeOutput) await storage.removeIfEmpty(output.path);
 }
+
+/** For a job that ended before any leave to commit, with no AppMaster at hand that knows its plan. */
+export async function discardOrphanedStaging(output: Output, jobUid: string): Promise<void> {
+  const plan = await readStored(output.storage, output.staging(jobUid, PLAN), planSchema);
+  await discardStaging(output, jobUid, plan?.madeOutput ?? false);
+}

@@ -1,0 +1,119 @@
+/** Jobs without processes: they plan, stage and commit as real ones do, through the Storage interface alone. */
+import { expect } from "vitest";
+import { commit } from "../../appmaster/output/commit.ts";
+import { Output } from "../../appmaster/output/layout.ts";
+import { openStaging } from "../../appmaster/output/staging.ts";
+import { makePlan } from "../../appmaster/planning/make-plan.ts";
+import { isHidden, joinPath, type Storage } from "../../storage/storage.ts";
+import { type Around, intercept, type StorageCall } from "./intercept.ts";
+
+/** A storage, and the path of an empty folder in it. */
+export type MakePlace = () => Promise<{ storage: Storage; path: string }>;
+export type Result = Record<string, string>;
+
+const idle = { total: 0, running: 0, succeeded: 0, failed: 0, percent: 100 };
+const progress = { map: idle, reduce: idle, counters: [], warnings: [] };
+
+export function resultOf(job: string, parts: number): Result {
+  return Object.fromEntries(Array.from({ length: parts }, (_, i) => [`part-0000${i}`, `${job} ${i}\n`]));
+}
+
+export class Scene {
+  readonly storage: Storage;
+  readonly output: Output;
+  readonly #input: string;
+
+  constructor(storage: Storage, path: string) {
+    this.storage = storage;
+    this.output = new Output(storage, joinPath(path, "out"));
+    this.#input = joinPath(path, "in");
+  }
+
+  /** With `old`, an earlier job has committed that result. */
+  static async open(makePlace: MakePlace, old?: Result) {
+    const { storage, path } = await makePlace();
+    const scene = new Scene(storage, path);
+    await storage.write(scene.#input, "x\n");
+    if (old) await (await scene.stage("old", old, false)).commit();
+    return scene;
+  }
+
+  plan(overwrite: boolean, input = this.#input) {
+    const spec = { input: [{ path: input }], output: { path: this.output.path, overwrite } };
+    return makePlan(spec, this.output, () => this.storage);
+  }
+
+  /** A job whose tasks are all done. Each call of its `commit` is one of its AppMasters. */
+  async stage(jobUid: string, result: Result, overwrite = true) {
+    const { storage, output } = this;
+    const { baseCommit } = await openStaging(output, jobUid, 1, () => this.plan(overwrite));
+    const parts = await Promise.all(
+      Object.entries(result).map(async ([name, text]) => {
+        const sink = await storage.stage(output.path, output.staging(jobUid, 1, name), name);
+        sink.write(Buffer.from(text));
+        return sink.close();
+      }),
+    );
+    const request = { jobUid, baseCommit, overwrite, parts, progress };
+    return {
+      commit: (around?: Around) =>
+        commit(around ? new Output(intercept(storage, around), output.path) : output, request),
+    };
+  }
+
+  /** What a reader finds: the visible files, and the commit that `_SUCCESS` names. */
+  async look() {
+    const { storage, output } = this;
+    const entries = await storage.list(output.path);
+    const files: Result = {};
+    for (const { name, path } of entries) if (!isHidden(name)) files[name] = String(await storage.read(path));
+    const marker = await storage.read(output.marker);
+    const hidden = entries.map(({ name }) => name).filter(isHidden);
+    return { files, commit: marker && JSON.parse(String(marker)).commit, hidden: hidden.sort() };
+  }
+
+  async expectWhole(files: Result, commit: number, when?: string) {
+    expect(await this.look(), when).toEqual({ files, commit, hidden: ["_SUCCESS", "_commits"] });
+  }
+
+  /** What holds at every moment. `results` are those of commit 1, 2 and so on. */
+  async expectSound(results: Result[], when: string) {
+    const { files, commit } = await this.look();
+    const recorded = (await this.storage.list(this.output.commits)).filter(({ name }) => !isHidden(name));
+    if (commit !== undefined) expect(files, when).toEqual(results[commit - 1]);
+    for (const [name, text] of Object.entries(files)) {
+      expect(
+        results.slice(0, recorded.length).map((result) => result[name]),
+        when,
+      ).toContain(text);
+    }
+  }
+}
+
+/** Puts an AppMaster to sleep just before one call, or returns undefined if its commit ends without it. */
+export async function sleepAt(
+  run: (around: Around) => Promise<unknown>,
+  matches: (call: StorageCall) => boolean,
+) {
+  let [wake, fallAsleep, hasSlept] = [() => {}, (_label: string) => {}, false];
+  const asleep = new Promise<string>((resolve) => {
+    fallAsleep = resolve;
+  });
+  const done = run(async (call, proceed) => {
+    if (!hasSlept && matches(call)) {
+      hasSlept = true;
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+        fallAsleep(`call ${call.index}, ${call.label}`);
+      });
+    }
+    return proceed();
+  });
+  const when = await Promise.race([asleep, done.then(() => undefined)]);
+  if (when === undefined) return undefined;
+  const finish = () => {
+    wake();
+    return done;
+  };
+  return { when, finish };
+}

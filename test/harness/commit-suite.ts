@@ -1,0 +1,174 @@
+/** What the commit promises, on any storage. */
+import { describe, expect, it } from "vitest";
+import type { Sink } from "../../storage/storage.ts";
+import { type MakePlace, type Result, resultOf, Scene, sleepAt } from "./commit-scene.ts";
+import type { Around, StorageCall } from "./intercept.ts";
+
+// The new result has fewer parts than the old, and the later one has the name that the new one removes.
+const [OLD, NEW, LATER] = [resultOf("old", 2), resultOf("newer", 1), resultOf("the latest", 2)];
+/** No commit makes fewer calls, so a loop that ends sooner has not tried them. */
+const FEWEST_CALLS = 15;
+
+export function commitSuite(makePlace: MakePlace) {
+  describe.concurrent.each([
+    ["into a new output", undefined],
+    ["with overwrite", OLD],
+  ])("a commit %s", (_, old) => {
+    it.each([
+      ["before", "successor"],
+      ["after", "successor"],
+      ["after", "next job"],
+    ])("that dies %s any storage call is finished by the %s", (moment, heir) =>
+      atEachCall((index) => dieAt(makePlace, old, index, moment, heir)),
+    );
+
+    it("wins or loses whole, at whichever call a rival overtakes it", () =>
+      atEachCall((index) => overtakeAt(makePlace, old, index)));
+  });
+
+  describe.concurrent("an AppMaster that was cut off", () => {
+    it("does no harm after a later commit, at whichever call it wakes", () =>
+      atEachCall((index) => wakeAt(makePlace, (call) => call.index === index)));
+
+    it.each(["withdraw _SUCCESS", "publish part-00000", "withdraw part-00001", "publish _SUCCESS"])(
+      "and wakes to %s does no harm in the middle of a later commit",
+      async (label) => {
+        for (const meanwhile of ["withdraw _SUCCESS", "publish part-00000", "stage _SUCCESS"])
+          expect(await wakeAt(makePlace, (call) => call.label === label, meanwhile)).toBe(true);
+      },
+    );
+
+    it("spares the staging of a loser that has planned afresh", async () => {
+      const scene = await Scene.open(makePlace);
+      await scene.stage("loser", LATER);
+      const job = await scene.stage("new", NEW);
+      await job.commit();
+      const loser = await scene.stage("loser", LATER);
+      await job.commit();
+      await loser.commit();
+      await scene.expectWhole(LATER, 2);
+    });
+  });
+
+  describe("overwrite", () => spareUsersFiles(makePlace));
+}
+
+async function atEachCall(trial: (index: number) => Promise<boolean>) {
+  let index = 0;
+  while (await trial(index)) index++;
+  expect(index).toBeGreaterThanOrEqual(FEWEST_CALLS);
+}
+
+/** Like the trials below, it returns false once the commit has no such call. */
+async function dieAt(
+  makePlace: MakePlace,
+  old: Result | undefined,
+  index: number,
+  moment: string,
+  heir: string,
+) {
+  const scene = await Scene.open(makePlace, old);
+  const results = old ? [old, NEW] : [NEW];
+  await scene.stage("abandoned", {});
+  const job = await scene.stage("new", NEW, old !== undefined);
+  let when: string | undefined;
+  const die: Around = async (call, proceed) => {
+    if (call.index < index) return proceed();
+    // A process that dies closes its files.
+    if (when === undefined && moment === "after") await ((await proceed()) as Partial<Sink>)?.close?.();
+    when ??= `${moment} call ${index}, ${call.label}`;
+    throw new Error("dead");
+  };
+  await job.commit(die).catch((error) => expect(error.message).toBe("dead"));
+  if (when === undefined) return false;
+
+  await scene.expectSound(results, when);
+  const isRecorded = (await scene.storage.stat(scene.output.commit(results.length))) !== undefined;
+  if (!isRecorded) expect(await scene.look(), when).toMatchObject({ files: old ?? {}, commit: old && 1 });
+  if (heir === "successor") {
+    await job.commit();
+    await scene.expectWhole(NEW, results.length, when);
+    return true;
+  }
+  // Even a job that is refused finishes what it finds.
+  if (isRecorded) {
+    await expect(scene.plan(false), when).rejects.toThrow("already exists");
+    expect(await scene.look(), when).toMatchObject({ files: NEW, commit: results.length });
+  }
+  await (await scene.stage("later", LATER)).commit();
+  await scene.expectWhole(LATER, results.length + Number(isRecorded), when);
+  return true;
+}
+
+async function overtakeAt(makePlace: MakePlace, old: Result | undefined, index: number) {
+  const scene = await Scene.open(makePlace, old);
+  const number = old ? 2 : 1;
+  const job = await scene.stage("new", NEW, old !== undefined);
+  const rival = await scene.stage("rival", LATER, old !== undefined);
+  const sleeper = await sleepAt(job.commit, (call) => call.index === index);
+  if (!sleeper) return false;
+  const isFirst = (await scene.storage.stat(scene.output.commit(number))) !== undefined;
+  const end = (work: Promise<unknown>) => work.then(() => "won", String);
+  const ends = [await end(rival.commit()), await end(sleeper.finish())];
+  const lost = expect.stringContaining("Another job committed");
+  expect(ends, sleeper.when).toEqual(isFirst ? [lost, "won"] : ["won", lost]);
+  await scene.expectWhole(isFirst ? NEW : LATER, number, sleeper.when);
+  return true;
+}
+
+/** Its successor commits, and then a later job does, up to the call `meanwhile` or to its end. */
+async function wakeAt(makePlace: MakePlace, matches: (call: StorageCall) => boolean, meanwhile?: string) {
+  const scene = await Scene.open(makePlace, OLD);
+  const job = await scene.stage("new", NEW);
+  const sleeper = await sleepAt(job.commit, matches);
+  if (!sleeper) return false;
+  await job.commit();
+  const later = await sleepAt((await scene.stage("later", LATER)).commit, (call) => call.label === meanwhile);
+  expect(later !== undefined).toBe(meanwhile !== undefined);
+  const before = await scene.look();
+  await sleeper.finish();
+  expect(await scene.look(), sleeper.when).toEqual(before);
+  await later?.finish();
+  await scene.expectWhole(LATER, 3, sleeper.when);
+  return true;
+}
+
+function spareUsersFiles(makePlace: MakePlace) {
+  it("never replaces an input", async () => {
+    const scene = await Scene.open(makePlace, OLD);
+    for (const input of [scene.output.path, scene.output.file("part-00001"), scene.output.file("part-*")])
+      await expect(scene.plan(true, input)).rejects.toThrow("is an input");
+    await scene.expectWhole(OLD, 1);
+  });
+
+  it("leaves a user's file beside the parts", async () => {
+    const scene = await Scene.open(makePlace, OLD);
+    await scene.storage.write(scene.output.file("notes.txt"), "mine");
+    await (await scene.stage("new", NEW)).commit();
+    await scene.expectWhole({ ...NEW, "notes.txt": "mine" }, 2);
+  });
+
+  it.each(["part-00000", "part-00007"])("is refused if a user writes %s while the job runs", async (name) => {
+    const scene = await Scene.open(makePlace, OLD);
+    const job = await scene.stage("new", NEW);
+    await scene.storage.write(scene.output.file(name), "mine");
+    await expect(job.commit()).rejects.toThrow(`No job wrote ${scene.output.file(name)}`);
+    expect(await scene.look()).toMatchObject({ files: { ...OLD, [name]: "mine" }, commit: 1 });
+  });
+
+  it("keeps a replaced part that a user edits during the commit", async () => {
+    const scene = await Scene.open(makePlace, OLD);
+    const job = await scene.stage("new", NEW);
+    const sleeper = await sleepAt(job.commit, ({ label }) => label === "withdraw part-00001");
+    await scene.storage.write(scene.output.file("part-00001"), "mine");
+    await sleeper?.finish();
+    await scene.expectWhole({ ...NEW, "part-00001": "mine" }, 2);
+  });
+
+  it("removes nothing through staging that is gone", async () => {
+    const scene = await Scene.open(makePlace, OLD);
+    for (const entry of await scene.storage.list(scene.output.path))
+      if (entry.kind === "file") await scene.storage.withdraw(entry, scene.output.staging("old"));
+    await scene.expectWhole(OLD, 1);
+  });
+}
