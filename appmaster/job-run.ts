@@ -17,6 +17,7 @@ import { discardStaging, openStaging } from "./output/staging.ts";
 import { checkUnchanged } from "./planning/inputs.ts";
 import { makePlan } from "./planning/make-plan.ts";
 import { type Plan, piecesOf, setupOf } from "./planning/plan.ts";
+import { withDeadlines } from "./storage-deadlines.ts";
 
 export interface RunSetup {
   jobUid: string;
@@ -52,9 +53,9 @@ export class JobRun {
 
   constructor(setup: RunSetup) {
     const { path } = setup.spec.output;
-    this.#setup = setup;
+    this.#setup = { ...setup, storageFor: (place) => withDeadlines(setup.storageFor(place)) };
     this.#view = setup.view;
-    this.#output = new Output(setup.storageFor(path), path);
+    this.#output = new Output(this.#setup.storageFor(path), path);
     this.#journal = new Journal(this.#output, setup.jobUid, setup.epoch, (error) => this.#abort(error));
   }
 
