@@ -15,6 +15,9 @@ export async function compileModule(
   source: ModuleSource,
 ): Promise<{ module: CompiledModule; exports: string[] }> {
   const { code, program } = await toJavaScript(source).catch((error: unknown) => {
+    if (error instanceof RangeError)
+      throw invalid(`${source.name} is nested too deeply to read. Simplify it.`);
+    if (!(error instanceof SyntaxError)) throw error;
     const line = (error as { loc?: { line: number } }).loc?.line;
     const problem = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
     throw invalid(`The module does not compile: ${problem}${placeOf(source, line)}`);
