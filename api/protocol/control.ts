@@ -5,7 +5,7 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
 import { roleProgressSchema } from "../status.ts";
-import { countersSchema, messageSchema, nameSchema, naturalSchema, roleSchema } from "./task.ts";
+import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./task.ts";
 
 export const JOBS_PATH = "/v1/jobs";
 export const reportPath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/report`;
@@ -18,7 +18,7 @@ export const progressSchema = z.object({
   map: roleProgressSchema,
   reduce: roleProgressSchema,
   counters: countersSchema,
-  warnings: z.array(messageSchema).max(20),
+  warnings: listOf(messageSchema, 20),
   lastFailure: messageSchema.optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
@@ -33,11 +33,8 @@ const jobStateSchema = z.object({
   /** In `ready`, all tasks are done and the AppMaster asks for leave to commit. */
   stage: z.enum(["planning", "running", "ready", "succeeded", "failed"]),
   /** Every pod that the AppMaster wants. While it is missing, nothing is to change. */
-  pods: z
-    .array(podRequestSchema)
-    .max(4 * LIMITS.podsPerRole)
-    .optional(),
-  avoidNodes: z.array(nameSchema).max(LIMITS.podsPerRole).optional(),
+  pods: listOf(podRequestSchema, 4 * LIMITS.podsPerRole).optional(),
+  avoidNodes: listOf(nameSchema, LIMITS.podsPerRole).optional(),
   /** The role of the pod without which the job cannot go on. */
   starvedOf: roleSchema.optional(),
   progress: progressSchema.optional(),

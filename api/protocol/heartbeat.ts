@@ -7,6 +7,7 @@ import {
   assignmentSchema,
   attemptSchema,
   jobConfigSchema,
+  listOf,
   nameSchema,
   naturalSchema,
   outcomeSchema,
@@ -17,14 +18,13 @@ export const HEARTBEAT_PATH = "/v1/heartbeat";
 /** The longest that an AppMaster holds a heartbeat while it has nothing to say. */
 export const MAX_HOLD_MS = 5000;
 export const MAX_REPORTED_FETCH_FAILURES = 100;
+export const OUTCOMES_PER_HEARTBEAT = 20;
 
 const fetchTroubleSchema = z.object({
   /** Workers that this reducer cannot reach, with the failures in a row. */
-  unreachable: z
-    .array(z.object({ slot: nameSchema, failures: naturalSchema }))
-    .max(MAX_REPORTED_FETCH_FAILURES),
+  unreachable: listOf(z.object({ slot: nameSchema, failures: naturalSchema }), MAX_REPORTED_FETCH_FAILURES),
   /** Map outputs that are missing or fail their checksum. */
-  damaged: z.array(z.object({ map: naturalSchema, attempt: nameSchema })).max(MAX_REPORTED_FETCH_FAILURES),
+  damaged: listOf(z.object({ map: naturalSchema, attempt: nameSchema }), MAX_REPORTED_FETCH_FAILURES),
 });
 export type FetchTrouble = z.infer<typeof fetchTroubleSchema>;
 
@@ -47,7 +47,11 @@ export const heartbeatSchema = z.object({
   planId: nameSchema.optional(),
   running: runningSchema.optional(),
   /** A page of the worker's log of outcomes. A new AppMaster is told the whole log again. */
-  outcomes: z.object({ from: naturalSchema, items: z.array(outcomeSchema), more: z.boolean() }),
+  outcomes: z.object({
+    from: naturalSchema,
+    items: listOf(outcomeSchema, OUTCOMES_PER_HEARTBEAT),
+    more: z.boolean(),
+  }),
   /** How much of the AppMaster's log of map outputs the worker has. */
   catalogLength: naturalSchema,
 });

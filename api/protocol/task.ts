@@ -11,10 +11,19 @@ export const naturalSchema = z.int().min(0);
 export const nameSchema = z.string().max(253);
 export const messageSchema = z.string().max(LIMITS.messageChars);
 
+/** Checks the length first. Zod would describe every bad item, and a million of those fill the heap. */
+export function listOf<Item extends z.ZodType>(item: Item, max: number): z.ZodType<z.output<Item>[]> {
+  return z
+    .array(z.unknown())
+    .max(max, { abort: true })
+    .pipe(z.array(item) as z.ZodType<z.output<Item>[], unknown[]>);
+}
+
 const counterName = z.string().max(LIMITS.counterNameChars);
-export const countersSchema = z
-  .array(z.tuple([counterName, counterName, z.number()]))
-  .max(2 * LIMITS.userCounters);
+export const countersSchema = listOf(
+  z.tuple([counterName, counterName, z.number()]),
+  2 * LIMITS.userCounters,
+);
 
 /** The part of one file that belongs to a split. */
 export const pieceSchema = z.object({
@@ -92,13 +101,15 @@ export type StagedPart = z.infer<typeof stagedPartSchema>;
 export const OBSERVATIONS = ["stringKeys", "numberKeys"] as const;
 export type Observation = (typeof OBSERVATIONS)[number];
 
+const MAX_PARTS_PER_TASK = 1000;
+
 export const taskResultSchema = z.object({
   /** For a map, the digest of its output. For a reducer, that of the map outputs which it read. */
   digest: naturalSchema,
-  parts: z.array(stagedPartSchema),
+  parts: listOf(stagedPartSchema, MAX_PARTS_PER_TASK),
   counters: countersSchema,
   /** Facts from which the AppMaster derives the job's warnings. */
-  observations: z.array(z.enum(OBSERVATIONS)),
+  observations: listOf(z.enum(OBSERVATIONS), OBSERVATIONS.length),
 });
 export type TaskResult = z.infer<typeof taskResultSchema>;
 

@@ -14,6 +14,7 @@ export interface Listener {
 
 /** Longer than the client keeps an idle connection, so that the client is always the one to close it. */
 const KEEP_ALIVE_MS = 65_000;
+const PROBLEMS_SHOWN = 3;
 
 export const readJson: RequestHandler = express.json({ limit: LIMITS.requestBytes });
 
@@ -28,7 +29,17 @@ export function authorize(expectedToken: (request: Request) => string): RequestH
 export function parseBody<Body>(schema: z.ZodType<Body>, request: Request): Body {
   const result = schema.safeParse(request.body);
   if (result.success) return result.data;
-  throw Object.assign(new Error(z.prettifyError(result.error)), { status: 400 });
+  throw Object.assign(new Error(problemsOf(result.error.issues).join("; ")), { status: 400 });
+}
+
+/** The first few, and for a union what is wrong with each of its choices. */
+function problemsOf(issues: readonly z.core.$ZodIssue[], parent: PropertyKey[] = []): string[] {
+  return issues.slice(0, PROBLEMS_SHOWN).flatMap((issue) => {
+    const path = [...parent, ...issue.path];
+    const choices = issue.code === "invalid_union" ? issue.errors : [];
+    if (choices.length > 0) return choices.flatMap((choice) => problemsOf(choice, path));
+    return [`${z.core.toDotPath(path) || "the body"}: ${issue.message}`];
+  });
 }
 
 const sendError: ErrorRequestHandler = (error: { status?: number }, _request, response, _next) => {

@@ -3,7 +3,7 @@ import type { ServerResponse } from "node:http";
 import { Router } from "express";
 import * as z from "zod";
 import { MIB } from "../../api/limits.ts";
-import { nameSchema, naturalSchema } from "../../api/protocol/task.ts";
+import { listOf, nameSchema, naturalSchema } from "../../api/protocol/task.ts";
 import { authorize, parseBody, readJson } from "../../api/transport/server.ts";
 import { findSegment } from "../engine/map-output.ts";
 import type { FileSegment } from "../engine/merge/segment.ts";
@@ -25,7 +25,7 @@ const STALLED_READER_MS = 60_000;
 
 const requestSchema: z.ZodType<ShuffleRequest> = z.object({
   partition: naturalSchema,
-  attempts: z.array(nameSchema).max(MAX_OUTPUTS_PER_REQUEST),
+  attempts: listOf(nameSchema, MAX_OUTPUTS_PER_REQUEST),
 });
 
 /** A request names attempts, which are looked up in `outputs`. No part of it ever becomes a path. */

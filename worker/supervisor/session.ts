@@ -1,8 +1,14 @@
-import type { Heartbeat, MapOutput, Orders, Running } from "../../api/protocol/heartbeat.ts";
+import {
+  type Heartbeat,
+  type MapOutput,
+  type Orders,
+  OUTCOMES_PER_HEARTBEAT,
+  type Running,
+} from "../../api/protocol/heartbeat.ts";
 import type { AttemptRef, Outcome } from "../../api/protocol/task.ts";
 
-/** With a thousand counters in each, a page still fits in one request. */
-const OUTCOMES_PER_HEARTBEAT = 20;
+/** Even with the longest names, each character escaped, this many fit in one request. */
+const COUNTERS_PER_HEARTBEAT = 4000;
 
 export type Identity = Pick<Heartbeat, "slot" | "podUid" | "node" | "url">;
 
@@ -45,7 +51,7 @@ export class Session {
 
   heartbeat(): Heartbeat {
     const from = this.#outcomesSeen;
-    const items = this.#outcomes.slice(from, from + OUTCOMES_PER_HEARTBEAT);
+    const items = whatFits(this.#outcomes.slice(from, from + OUTCOMES_PER_HEARTBEAT));
     return {
       ...this.#identity,
       epoch: this.#epoch,
@@ -91,4 +97,12 @@ export class Session {
     this.#running = attempt && { attempt, fraction: 0, shuffle };
     return { reset, kill, start: attempt, catalog: shuffle ? [...this.#catalog.values()] : [] };
   }
+}
+
+function whatFits(outcomes: Outcome[]): Outcome[] {
+  let counters = 0;
+  return outcomes.filter((outcome) => {
+    if ("result" in outcome) counters += outcome.result.counters.length;
+    return counters <= COUNTERS_PER_HEARTBEAT;
+  });
 }
