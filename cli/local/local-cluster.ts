@@ -3,7 +3,7 @@ import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Mailbox } from "../../api/control/mailbox.ts";
 import { controlRoutes } from "../../api/control/routes.ts";
-import type { JobFailure } from "../../api/job-error.ts";
+import { type JobFailure, messageOf } from "../../api/job-error.ts";
 import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
 import { appMasterSlot, type Role, workerSlot } from "../../api/names.ts";
 import {
@@ -16,6 +16,9 @@ import {
 import type { JobSpec } from "../../api/spec.ts";
 import { listen } from "../../api/transport/server.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
+import { Output } from "../../appmaster/output/layout.ts";
+import { discardOrphanedStaging } from "../../appmaster/output/staging.ts";
+import { storageFor } from "../../storage/resolve.ts";
 import { LocalPod } from "./local-pod.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -92,12 +95,23 @@ export class LocalCluster {
     this.#mailbox.post({ state: "over" });
     await this.#stopAll(() => true);
     server.close();
+    if (this.#epoch > 1 && this.#commitEpoch === undefined) await this.#discardStaging();
     return { progress: this.#progress, failure };
   }
 
   /** Stops the job, unless its commit has begun: that is quick, and is allowed to end. */
   cancel(failure: JobFailure): void {
     if (this.#commitEpoch === undefined) this.#finish(failure);
+  }
+
+  /** An AppMaster does this itself, but the job may have ended between one and the next. */
+  async #discardStaging(): Promise<void> {
+    const { spec, onLog } = this.#job;
+    try {
+      await discardOrphanedStaging(new Output(storageFor(spec.output.path), spec.output.path), this.#uid);
+    } catch (error) {
+      onLog(`The job's staging stays until the next commit to its output: ${messageOf(error)}`);
+    }
   }
 
   #hearReport(): void {

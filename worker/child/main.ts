@@ -23,11 +23,13 @@ const LEFTOVERS = ["Timeout", "ProcessWrap", "TCPServerWrap"];
 // Taken away, so that a module which finds a channel to its parent does not talk on it.
 const sendToSupervisor = process.send?.bind(process);
 process.send = undefined;
-const send = (message: FromChild): unknown => sendToSupervisor?.(message);
+// Without the callback, a closed channel is an uncaught error, whose report fails again, and so on for ever.
+const send = (message: FromChild): unknown => sendToSupervisor?.(message, () => {});
 
 const memory = Progress.allocate();
 const progress = new Progress(memory);
-const workerData = { memory, supervisorPid: process.ppid };
+// Not `process.ppid`, which is already another process if the supervisor died while this one booted.
+const workerData = { memory, supervisorPid: Number(process.argv[2]) };
 new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [] }).unref();
 
 let host: { settings: ChildSettings; arena: Arena } | undefined;
@@ -44,6 +46,8 @@ process.on("message", (message: ToChild) => {
 process.on("uncaughtException", fail);
 
 async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Promise<void> {
+  // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
+  if (process.ppid !== workerData.supervisorPid) process.exit(1);
   const { assignment, folder } = order;
   const attempt = new Attempt({ config: settings.config, assignment, folder, arena, progress });
   const cpuBefore = process.cpuUsage();

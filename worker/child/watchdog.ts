@@ -15,5 +15,9 @@ setInterval(() => {
   if (process.ppid !== supervisorPid) process.kill(-process.pid, "SIGKILL");
   if (progress.beats === reportedBeats) return;
   reportedBeats = progress.beats;
-  writeSync(PROGRESS_FD, `${progress.fraction}\n`);
+  try {
+    writeSync(PROGRESS_FD, `${progress.fraction}\n`);
+  } catch {
+    // The supervisor has just died, which the next round sees only if this thread lives.
+  }
 }, INTERVAL_MS);

@@ -40,7 +40,7 @@ export class Child {
 
   constructor({ heapBytes, tmpFolder, onConsole }: ChildOptions) {
     this.heapBytes = heapBytes;
-    const child = fork(fileURLToPath(new URL("./child.mjs", import.meta.url)), {
+    const child = fork(fileURLToPath(new URL("./child.mjs", import.meta.url)), [String(process.pid)], {
       cwd: tmpFolder,
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],

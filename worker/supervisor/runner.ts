@@ -6,6 +6,7 @@ import { DEFAULT_SORT_BUFFER_BYTES } from "../../api/defaults.ts";
 import type { Logger } from "../../api/log.ts";
 import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { Assignment, AttemptRef, JobConfig, Outcome } from "../../api/protocol/task.ts";
+import { describeFailure } from "../child/describe-failure.ts";
 import type { FromChild } from "../child/messages.ts";
 import type { ServedOutput } from "../shuffle/server.ts";
 import { Child } from "./child.ts";
@@ -13,6 +14,7 @@ import { hangCause } from "./exit-cause.ts";
 import { memoryBudget } from "./memory-budget.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const BOOT_MS = 30_000;
 
 export interface RunnerListener {
   onProgress(fraction: number): void;
@@ -66,16 +68,28 @@ export class Runner {
     this.#attemptLog.info("attempt started");
     const timeoutMs = config.progressTimeoutMs[attempt.role];
     const hung = hangCause(attempt.role, timeoutMs);
-    const timeout =
-      timeoutMs > 0 ? setTimeout(() => this.#fail(hung), Math.min(timeoutMs, MAX_TIMER_MS)) : undefined;
-    this.#current = { attempt, config, timeout };
+    const current: Current = { attempt, config, timeout: undefined };
+    const allow = (waitMs: number): void => {
+      clearTimeout(current.timeout);
+      if (timeoutMs > 0) current.timeout = setTimeout(() => this.#fail(hung), Math.min(waitMs, MAX_TIMER_MS));
+    };
+    this.#current = current;
+    // The time that a child takes to boot is not the task's. It reports progress as soon as it begins.
+    allow(timeoutMs + BOOT_MS);
 
-    const child = this.#childFor(config);
+    let child: Child;
+    try {
+      child = this.#childFor(config);
+    } catch (error) {
+      // As on a full disk. The worker lives on, to serve the outputs that it has.
+      this.#fail(describeFailure(error, undefined, undefined).message);
+      return;
+    }
     child.listener = {
       onMessage: (message) => this.#onMessage(message),
       onExit: (cause) => this.#fail(cause),
       onProgress: (fraction) => {
-        timeout?.refresh();
+        allow(timeoutMs);
         if (fraction >= 0 && fraction <= 1) this.#listener.onProgress(fraction);
       },
     };
