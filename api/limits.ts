@@ -14,6 +14,7 @@ export const LIMITS = {
   moduleBytes: 64 * MIB,
   sideFiles: 256,
   sideFileBytes: 4 * GIB,
+  sideFolderEntries: 50_000,
   recordBytes: 256 * MIB,
   nestingDepth: 100,
   userCounters: 1000,

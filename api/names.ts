@@ -13,6 +13,11 @@ export const MAIN_CONTAINER = "main";
 /** Where an AppMaster pod finds the module of `spec.module.configMap`. */
 export const MODULE_MOUNT = "/var/run/mapreduce/module";
 
+/** Where an AppMaster pod finds a ConfigMap that `spec.files` names. */
+export function configMapMount(files: readonly { configMap?: { name: string } }[], name: string): string {
+  return `/var/run/mapreduce/files/${files.findIndex(({ configMap }) => configMap?.name === name)}`;
+}
+
 export const ROLES = ["map", "reduce"] as const;
 export type Role = (typeof ROLES)[number];
 export type PodRole = Role | "appmaster";

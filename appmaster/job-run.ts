@@ -17,6 +17,7 @@ import { discardStaging, openStaging } from "./output/staging.ts";
 import { checkUnchanged } from "./planning/inputs.ts";
 import { makePlan } from "./planning/make-plan.ts";
 import { type Plan, piecesOf, setupOf } from "./planning/plan.ts";
+import { withSideFiles } from "./planning/snapshot.ts";
 import { withDeadlines } from "./storage-deadlines.ts";
 
 export interface RunSetup {
@@ -101,9 +102,10 @@ export class JobRun {
   async #begin(): Promise<void> {
     const { jobUid, epoch, spec, storageFor } = this.#setup;
     if (await this.#finishOwnCommit()) return;
-    const plan = await persist(() =>
-      openStaging(this.#output, jobUid, epoch, () => makePlan(spec, this.#output, storageFor)),
-    );
+    const output = this.#output;
+    const newPlan = async (): Promise<Plan> =>
+      withSideFiles(await makePlan(spec, output, storageFor), spec.files, { output, jobUid, storageFor });
+    const plan = await persist(() => openStaging(output, jobUid, epoch, newPlan));
     this.#plan = plan;
     const machine = new JobMachine(setupOf(plan, spec, epoch));
     for await (const entry of readJournals(this.#output, jobUid, epoch))

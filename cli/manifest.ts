@@ -18,7 +18,8 @@ export type Manifest = z.infer<typeof manifestSchema>;
 const configMapSchema = z.object({
   kind: z.literal("ConfigMap"),
   metadata: z.object({ name: z.string() }),
-  data: z.record(z.string(), z.string()),
+  data: z.record(z.string(), z.string()).optional(),
+  binaryData: z.record(z.string(), z.string()).optional(),
 });
 export type ConfigMap = z.infer<typeof configMapSchema>;
 

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from "node:path";
 import * as z from "zod";
 import { formatCounters } from "../api/counters.ts";
 import type { JobSpec } from "../api/spec.ts";
+import { withConfigMapFiles } from "./local/config-map-files.ts";
 import { type JobEnd, LocalCluster } from "./local/local-cluster.ts";
 import { absolutePath, absolutePattern, localize } from "./local/localize.ts";
 import { readManifest } from "./manifest.ts";
@@ -25,7 +26,8 @@ export async function run(path: string, options: RunOptions): Promise<number> {
   const output = options.output && absolutePath(process.cwd(), options.output);
   const { job, configMaps } = await readManifest(path, { input, output });
   const spec = localize(job.spec, dirname(resolve(path)), configMaps);
-  return runHere(job.metadata?.name ?? basename(path), spec, options);
+  const name = job.metadata?.name ?? basename(path);
+  return withConfigMapFiles(spec, configMaps, (whole) => runHere(name, whole, options));
 }
 
 async function runHere(name: string, spec: JobSpec, options: RunOptions): Promise<number> {

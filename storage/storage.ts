@@ -38,8 +38,8 @@ export interface Storage {
 
   /** A small file's content, if the file exists. */
   read(path: string): Promise<Buffer | undefined>;
-  /** Writes a small file whole or not at all, into a folder that exists. */
-  write(path: string, content: string): Promise<void>;
+  /** Writes a small file whole or not at all, into a folder that exists. The bytes may then be reused. */
+  write(path: string, content: string | Uint8Array): Promise<void>;
   /** As `write`, but only if the name is free. Of several callers, exactly one gets true. */
   create(path: string, content: string): Promise<boolean>;
   makeFolder(path: string): Promise<void>;

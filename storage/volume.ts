@@ -58,7 +58,7 @@ export class VolumeStorage implements Storage {
     return unless(MISSING, fs.readFile(path));
   }
 
-  async write(path: string, content: string): Promise<void> {
+  async write(path: string, content: string | Uint8Array): Promise<void> {
     await place(path, content, fs.rename);
   }
 
@@ -151,7 +151,7 @@ function openPinned(path: string): number {
 /** Writes a hidden draft beside the path, and then gives it its name in one step. */
 async function place(
   path: string,
-  content: string,
+  content: string | Uint8Array,
   giveName: (draft: string, path: string) => Promise<void>,
 ): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}`);

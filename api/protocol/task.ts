@@ -5,6 +5,7 @@ import { ROLES } from "../names.ts";
 import { inputSchema } from "../spec/input.ts";
 import { outputSchema } from "../spec/output.ts";
 import { commandSchema, streamingSchema } from "../spec/streaming.ts";
+import { sideFileSchema } from "./side-file.ts";
 
 export const roleSchema = z.enum(ROLES);
 export const naturalSchema = z.int().min(0);
@@ -51,6 +52,7 @@ export const jobConfigSchema = z.object({
   /** When the job was planned, which names it to commands as Hadoop would. */
   plannedAtMs: naturalSchema,
   module: compiledModuleSchema.optional(),
+  files: z.array(sideFileSchema).optional(),
   /** As JSON, so that each attempt gets a copy of its own. */
   params: z.string(),
   maps: naturalSchema,

@@ -6,6 +6,7 @@ const configMapKey = z.strictObject({
   name: objectName.describe("A ConfigMap in the job's namespace."),
   key: objectName.optional().describe("One of its keys. Default: the only key."),
 });
+export type ConfigMapKey = z.infer<typeof configMapKey>;
 
 export const moduleSchema = withOneOf(
   z.strictObject({

@@ -24,6 +24,7 @@ export function localize(spec: JobSpec, folder: string, configMaps: readonly Con
     input: spec.input.map((input) => ({ ...input, path: absolutePattern(folder, input.path) })),
     output: { ...spec.output, path: absolutePath(folder, spec.output.path) },
     module: spec.module && localModule(spec.module, folder, configMaps),
+    files: spec.files?.map((file) => ({ ...file, path: file.path && absolutePath(folder, file.path) })),
   };
 }
 

@@ -93,6 +93,7 @@ describe("before any pod is made", () => {
     [{ volumes: [{ name: "data", emptyDir: {} }] }, "would vanish"],
     [{ volumeMounts: [{ name: "data", mountPath: "/data", readOnly: true }] }, "read-only"],
     [{ input: [{ path: "books" }] }, "is relative"],
+    [{ files: [{ path: "words.txt" }] }, "words.txt is relative"],
     [{ podTemplate: { nodeSelector: {} } }, "podTemplate.nodeSelector: unknown field"],
   ])("%j is refused", (change, message) => {
     expect(problemWith({ ...onClaim, ...change }, {})).toContain(message);

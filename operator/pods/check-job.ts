@@ -17,14 +17,16 @@ export function problemWith(given: unknown, chartTemplate: object): string | und
     const templates = (role: PodRole): Template => templateOf(spec, role, chartTemplate);
     const [appMaster, map, reduce] = [templates("appmaster"), templates("map"), templates("reduce")];
     const lastStage = spec.reduce?.tasks === 0 ? map : reduce;
-    return relativePath(spec) ?? outputProblem(spec, appMaster) ?? outputProblem(spec, lastStage);
+    // Every worker fetches its side files from the output's staging.
+    const users = [appMaster, lastStage, ...(spec.files?.length ? [map] : [])];
+    return relativePath(spec) ?? users.map((template) => outputProblem(spec, template)).find(Boolean);
   } catch (error) {
     return messageOf(error);
   }
 }
 
-function relativePath({ input, output, module }: JobSpec): string | undefined {
-  const paths = [...input.map(({ path }) => path), output.path, module?.path];
+function relativePath({ input, output, module, files = [] }: JobSpec): string | undefined {
+  const paths = [...input, output, module, ...files].map((place) => place?.path);
   const relative = paths.find((path) => path !== undefined && !schemeOf(path) && !posix.isAbsolute(path));
   return relative && `The path ${relative} is relative. On a cluster, give the full path below a mountPath.`;
 }

@@ -1,6 +1,6 @@
 /** The part of a pod that users may shape: the defaults, and each layer of settings merged over them. */
 import * as z from "zod";
-import { MAIN_CONTAINER, MODULE_MOUNT, type PodRole } from "../../api/names.ts";
+import { configMapMount, MAIN_CONTAINER, MODULE_MOUNT, type PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { strategicMerge } from "./strategic-merge.ts";
@@ -71,7 +71,7 @@ export function patch(pod: object, main: object): object {
 function defaultsOf(spec: JobSpec, role: PodRole): object {
   const volumes = [
     { name: "mapreduce-tmp", mountPath: "/tmp", source: { emptyDir: {} } },
-    ...(role === "appmaster" ? moduleVolume(spec) : [scratchVolume(spec)]),
+    ...(role === "appmaster" ? [...moduleVolume(spec), ...fileVolumes(spec)] : [scratchVolume(spec)]),
   ];
   const pod = {
     enableServiceLinks: false,
@@ -108,6 +108,15 @@ function moduleVolume({ module }: JobSpec): MountedVolume[] {
   if (!module?.configMap) return [];
   const source = { configMap: { name: module.configMap.name, optional: true } };
   return [{ name: "mapreduce-module", mountPath: MODULE_MOUNT, source }];
+}
+
+function fileVolumes({ files = [] }: JobSpec): MountedVolume[] {
+  const names = new Set(files.flatMap(({ configMap }) => configMap?.name ?? []));
+  return [...names].map((name, index) => ({
+    name: `mapreduce-files-${index}`,
+    mountPath: configMapMount(files, name),
+    source: { configMap: { name, optional: true } },
+  }));
 }
 
 function scratchVolume({ scratch }: JobSpec): MountedVolume {

@@ -8,6 +8,7 @@ import type { MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { TaskResult } from "../../api/protocol/task.ts";
 import { Progress } from "../engine/progress.ts";
 import type { ShuffleLink } from "../shuffle/fetcher.ts";
+import { placeSideFiles } from "../side-files/place.ts";
 import { Arena } from "../task/arena.ts";
 import { Attempt } from "../task/attempt.ts";
 import { runMap } from "../task/map-task.ts";
@@ -57,6 +58,7 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
+  await placeSideFiles(settings.config, dirname(folder), progress);
   if (settings.config.module) attempt.module = await loadModule(settings.modulePath, assignment.attempt.id);
 
   const isMap = assignment.attempt.role === "map";

@@ -1,0 +1,56 @@
+/** A worker fetches and unpacks each side file once, and every attempt gets links to them. */
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { pagePath, type SideFile } from "../../api/protocol/side-file.ts";
+import type { JobConfig } from "../../api/protocol/task.ts";
+import { stagingGone } from "../../storage/errors.ts";
+import { storageFor } from "../../storage/resolve.ts";
+import type { Progress } from "../engine/progress.ts";
+
+/** As in Hadoop. Nobody may write, since attempts share one copy. */
+const FILE_MODE = 0o555;
+
+/** Gives the working folder its side files. `scratch` outlives the attempt. */
+export async function placeSideFiles(config: JobConfig, scratch: string, progress: Progress): Promise<void> {
+  // Side by side under their names, because Python and Node look for imports beside a script's real path.
+  const shelf = join(scratch, `files-${config.planId}`);
+  for (const file of config.files ?? []) {
+    const path = join(shelf, file.name);
+    if (!existsSync(path)) {
+      mkdirSync(shelf, { recursive: true });
+      const draft = freshDraft(join(scratch, "drafts"));
+      // In one step, so that an attempt which is killed leaves nothing that looks whole.
+      renameSync(await fetchInto(draft, file, config.output.path, progress), path);
+      rmSync(draft, { recursive: true });
+    }
+    symlinkSync(path, file.name);
+  }
+}
+
+/** Clears away what killed attempts left. */
+function freshDraft(drafts: string): string {
+  mkdirSync(drafts, { recursive: true });
+  for (const name of readdirSync(drafts))
+    rmSync(join(drafts, name), { recursive: true, force: true, maxRetries: 3 });
+  return mkdtempSync(`${drafts}/`);
+}
+
+async function fetchInto(draft: string, file: SideFile, output: string, progress: Progress): Promise<string> {
+  const [copy, unpacked] = [join(draft, "copy"), join(draft, "unpacked")];
+  await writeFile(copy, pagesOf(file, output, progress), { mode: FILE_MODE });
+  if (file.kind === "file") return copy;
+  const { unpack } = await import("./unpack.ts");
+  await unpack({ path: copy, origin: file.origin }, unpacked, () => progress.beat());
+  return unpacked;
+}
+
+async function* pagesOf(file: SideFile, output: string, progress: Progress): AsyncGenerator<Buffer> {
+  const storage = storageFor(output);
+  for (let number = 0; number < file.pages; number++) {
+    const page = await storage.read(pagePath(file.stem, number));
+    if (!page) throw stagingGone(output);
+    progress.beat();
+    yield page;
+  }
+}
