@@ -1,4 +1,5 @@
 import { type CounterRow, isBuiltInGroup, TASK_COUNTERS, TASK_GROUP } from "../../api/counters.ts";
+import { LIMITS } from "../../api/limits.ts";
 
 /** A task's counters as pairs of a counter's number and a value, which is a tenth of the room of its rows. */
 export type PackedCounters = readonly number[];
@@ -26,8 +27,11 @@ export class CounterTotals {
     }
   }
 
+  /** Without those past the limit, or the report that the job failed of them would itself be refused. */
   get rows(): CounterRow[] {
-    return this.#names.map(([group, name], number) => [group, name, this.#totals[number] ?? 0]);
+    return this.#names
+      .slice(0, Object.keys(TASK_COUNTERS).length + LIMITS.userCounters)
+      .map(([group, name], number) => [group, name, this.#totals[number] ?? 0]);
   }
 
   #numberOf(group: string, name: string): number {
