@@ -42,6 +42,11 @@ program.command("appmaster", { hidden: true }).action(async () => {
   process.exit();
 });
 
+program.command("install-runtime <folder>", { hidden: true }).action(async (folder: string) => {
+  const { installRuntime } = await import("../worker/runtime/install.ts");
+  installRuntime(folder);
+});
+
 program.command("worker", { hidden: true }).action(async () => {
   const { runWorker } = await import("../worker/supervisor/main.ts");
   await runWorker();

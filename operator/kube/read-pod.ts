@@ -1,6 +1,7 @@
 /** What a pod's status comes to. A pod is judged by its main container, so sidecars are harmless. */
 import { clip } from "../../api/limits.ts";
 import { MAIN_CONTAINER, parseSlot, SLOT_LABEL, UID_LABEL } from "../../api/names.ts";
+import { RUNTIME_NAME } from "../../api/runtime.ts";
 import type { Obstacle, Pod, PodState } from "../core/model.ts";
 import type { KubeObject } from "./resources.ts";
 
@@ -9,9 +10,16 @@ interface Cause {
   message?: string;
 }
 
+interface Termination extends Cause {
+  exitCode: number;
+  startedAt?: string;
+  finishedAt?: string;
+}
+
 interface ContainerStatus {
   name: string;
-  state?: { waiting?: Cause; running?: object; terminated?: Cause & { exitCode: number } };
+  image?: string;
+  state?: { waiting?: Cause; running?: object; terminated?: Termination };
 }
 
 export interface PodObject extends KubeObject {
@@ -28,6 +36,14 @@ export interface PodObject extends KubeObject {
 const DETAIL_CHARS = 1000;
 const ORDINARY_WAITS = ["ContainerCreating", "PodInitializing"];
 const IMAGE_WAITS = ["ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"];
+const WRONG_ARCHITECTURE =
+  /exec format error|no match for platform|no matching manifest|no image found in .* for arch/;
+const CHOOSE_NODES =
+  "Use an image built for the node's architecture, or choose nodes by kubernetes.io/arch in podTemplate.";
+/** A main container that fails this soon, without a line of a worker's log, never became a worker. */
+const STILLBORN_MS = 5000;
+const WORKER_LOG_LINE = '{"level"';
+const KILLED = [137, 143];
 const STARTING: Obstacle = { kind: "Start", message: "is starting." };
 
 /** Undefined for a pod that only borrows the operator's labels. */
@@ -37,7 +53,7 @@ export function readPod(object: PodObject, nowMs: number): Pod | undefined {
   const place = parseSlot(slot);
   if (!place || !jobUid) return undefined;
   const goneByMs = deletionTimestamp === undefined ? undefined : Date.parse(deletionTimestamp);
-  const state = deathOf(object) ?? lifeOf(object);
+  const state = misfitOf(object) ?? deathOf(object) ?? lifeOf(object);
   return {
     uid,
     name,
@@ -50,6 +66,42 @@ export function readPod(object: PodObject, nowMs: number): Pod | undefined {
     seenAtMs: nowMs,
     goneByMs,
   };
+}
+
+/**
+ * A pod that cannot run the runtime in its image is a fault and not a loss, since the next would fare no better.
+ * It stays, so that the status can say why until the job's deadline for faults.
+ */
+function misfitOf({ metadata, status = {} }: PodObject): PodState | undefined {
+  const installer = status.initContainerStatuses?.find(({ name }) => name === RUNTIME_NAME);
+  const main = status.containerStatuses?.find(({ name }) => name === MAIN_CONTAINER);
+  if (!installer || metadata.deletionTimestamp !== undefined || status.reason) return undefined;
+  const message = installerFault(installer) ?? (main && startFault(main));
+  return message === undefined ? undefined : { is: "waiting", obstacle: { kind: "Fault", message } };
+}
+
+function installerFault({ image, state }: ContainerStatus): string | undefined {
+  const end = state?.terminated;
+  if (end?.reason === "OOMKilled" && end.exitCode !== 0)
+    return "ran out of memory while it copied the runtime. Raise its resources.limits.memory.";
+  if (!end || !WRONG_ARCHITECTURE.test(end.message ?? "")) return undefined;
+  return `cannot run the operator's image ${image}${detail(end)}. ${CHOOSE_NODES}`;
+}
+
+function startFault({ image, state }: ContainerStatus): string | undefined {
+  const end = state?.terminated;
+  if (!end || !neverRan(end)) return undefined;
+  const advice = WRONG_ARCHITECTURE.test(end.message ?? "")
+    ? CHOOSE_NODES
+    : "Use a Linux image, and check what it or the job sets in NODE_OPTIONS, LD_PRELOAD and workingDir.";
+  return `cannot run the worker in the image ${image}${detail(end)}. ${advice}`;
+}
+
+function neverRan({ reason, message = "", exitCode, startedAt = "", finishedAt = "" }: Termination): boolean {
+  // The container runtime's other errors, such as a timeout, may pass.
+  if (reason === "StartError" || reason === "ContainerCannotRun") return /exec|chdir|mounting/.test(message);
+  const hasComplaint = exitCode !== 0 && !KILLED.includes(exitCode) && !message.includes(WORKER_LOG_LINE);
+  return reason === "Error" && hasComplaint && Date.parse(finishedAt) - Date.parse(startedAt) <= STILLBORN_MS;
 }
 
 function deathOf({ metadata, status = {} }: PodObject): PodState | undefined {
@@ -104,8 +156,11 @@ function schedulingObstacle({ message = "" }: Cause): Obstacle {
 }
 
 function containerObstacle(waiting: Cause): Obstacle {
+  const advice = WRONG_ARCHITECTURE.test(waiting.message ?? "")
+    ? CHOOSE_NODES
+    : "Check the image's name and the pull secrets.";
   const message = IMAGE_WAITS.includes(waiting.reason ?? "")
-    ? `cannot get its image${detail(waiting)}. Check the image's name and the pull secrets.`
+    ? `cannot get its image${detail(waiting)}. ${advice}`
     : `cannot start${detail(waiting)}. Create what is missing, or correct the job.`;
   return { kind: "Fault", message };
 }

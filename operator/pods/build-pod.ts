@@ -16,7 +16,8 @@ import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
 import type { Job, PodOrder } from "../core/model.ts";
 import type { Settings } from "../settings.ts";
 import { avoiding, withTolerations } from "./placement.ts";
-import { type Container, mainOf, SCRATCH_MOUNT, templateOf } from "./template.ts";
+import { type PodParts, withRuntime } from "./runtime.ts";
+import { type Container, mainOf, SCRATCH_MOUNT, type Template, templateOf } from "./template.ts";
 
 /** The AppMaster's heartbeats and the workers' shuffle. The chart's NetworkPolicy names it too. */
 const JOB_PORT = 7070;
@@ -55,7 +56,7 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
   const { slot, role } = order;
   const template = templateOf(job.spec, role, context.settings.podTemplate);
   const labels = { [JOB_LABEL]: job.name, [UID_LABEL]: job.uid, [ROLE_LABEL]: role, [SLOT_LABEL]: slot };
-  const main = mainContainer(job, order, mainOf(template), context);
+  const { pod, main } = withImage(job, order, template, context);
   return {
     apiVersion: "v1",
     kind: "Pod",
@@ -66,7 +67,7 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
       ownerReferences: ownersOf(job),
     },
     spec: {
-      ...template.spec,
+      ...pod,
       restartPolicy: "Never",
       containers: [main, ...template.spec.containers.filter(({ name }) => name !== MAIN_CONTAINER)],
       tolerations: withTolerations(template.spec.tolerations),
@@ -75,17 +76,24 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
   };
 }
 
+/** An AppMaster runs no user code, so it always has the runtime's image. */
+function withImage(job: Job, order: PodOrder, template: Template, context: PodContext): PodParts {
+  const { image, imagePullPolicy } = context.settings;
+  const runtime = { image: job.status.runtime?.image ?? image, imagePullPolicy };
+  const main = mainContainer(job, order, mainOf(template), context);
+  if (order.role !== "appmaster" && main.image && main.image !== runtime.image)
+    return withRuntime({ pod: template.spec, main }, runtime);
+  return { pod: template.spec, main: { imagePullPolicy, ...main, image: runtime.image } };
+}
+
 function mainContainer(job: Job, order: PodOrder, shaped: Container, context: PodContext): Container {
-  const { settings } = context;
   const program = programOf(order.role);
   const own = environmentOf(job, order, context);
   const { requests, limits } = shaped.resources ?? {};
   // A limit is also a request, which a default must not undercut or exceed.
   const defaults = Object.entries(DEFAULT_REQUESTS[program]).filter(([resource]) => !limits?.[resource]);
   return {
-    imagePullPolicy: settings.imagePullPolicy,
     ...shaped,
-    image: job.status.runtime?.image ?? settings.image,
     command: undefined,
     args: [program],
     env: [

@@ -32,6 +32,7 @@ const templateSchema = z.strictObject({
   metadata: z.looseObject({ labels: fields.optional(), annotations: fields.optional() }).optional(),
   spec: z.looseObject({
     containers: z.array(container),
+    initContainers: z.array(container).optional(),
     volumes: z.array(z.looseObject({ name: z.string() })).optional(),
     tolerations: z.array(z.looseObject({ key: z.string().optional() })).optional(),
     affinity: z.looseObject({ nodeAffinity: nodeAffinity.optional() }).optional(),
@@ -42,13 +43,13 @@ export type Template = z.infer<typeof templateSchema>;
 /** The defaults, then the chart's template, the job's fields, the job's template, and the same for the role. */
 export function templateOf(spec: JobSpec, role: PodRole, chartTemplate: object): Template {
   const own = role === "appmaster" ? undefined : spec[role];
-  const { env, envFrom, volumes, volumeMounts, serviceAccountName, priorityClassName } = spec;
+  const { image, env, envFrom, volumes, volumeMounts, serviceAccountName, priorityClassName } = spec;
   const automountServiceAccountToken = serviceAccountName ? true : undefined;
   const layers = [
     chartTemplate,
     patch(
       { volumes, serviceAccountName, automountServiceAccountToken, priorityClassName },
-      { env, envFrom, volumeMounts },
+      { image, env, envFrom, volumeMounts },
     ),
     spec.podTemplate,
     patch({}, { resources: own?.resources }),

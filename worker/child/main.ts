@@ -7,6 +7,7 @@ import { MIB } from "../../api/limits.ts";
 import type { MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { TaskResult } from "../../api/protocol/task.ts";
 import { Progress } from "../engine/progress.ts";
+import { mendExecPath } from "../runtime/own-node.ts";
 import type { ShuffleLink } from "../shuffle/fetcher.ts";
 import { placeSideFiles } from "../side-files/place.ts";
 import { Arena } from "../task/arena.ts";
@@ -26,6 +27,8 @@ const sendToSupervisor = process.send?.bind(process);
 process.send = undefined;
 // Without the callback, a closed channel is an uncaught error, whose report fails again, and so on for ever.
 const send = (message: FromChild): unknown => sendToSupervisor?.(message, () => {});
+
+mendExecPath();
 
 const memory = Progress.allocate();
 const progress = new Progress(memory);

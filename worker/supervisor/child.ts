@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { KIB, MIB } from "../../api/limits.ts";
 import { killGroup } from "../../api/process-group.ts";
 import { type FromChild, PROGRESS_FD, type ToChild } from "../child/messages.ts";
+import { forkOptions } from "../runtime/own-node.ts";
 import { exitCause } from "./exit-cause.ts";
 
 const STDERR_KEPT_CHARS = 8 * KIB;
@@ -44,7 +45,10 @@ export class Child {
       cwd: tmpFolder,
       detached: true,
       stdio: ["ignore", "pipe", "pipe", "ipc", "pipe"],
-      execArgv: [YOUNG_HEAP, ...(heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : [])],
+      ...forkOptions([
+        YOUNG_HEAP,
+        ...(heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : []),
+      ]),
       env: { ...process.env, TMPDIR: tmpFolder },
     });
     this.#process = child;
