@@ -88,7 +88,7 @@ describe.concurrent("a run that is stopped", () => {
       for (;;);
     }`;
 
-  it("by Ctrl-C leaves no process, no scratch file and no output", async () => {
+  it("by Ctrl-C leaves no process, no scratch file and no output", async ({ expect }) => {
     const job = startJob({ module }, { files });
     await expect.poll(() => job.said.stderr).toContain("spinning");
     expect(job.processes().map(({ kind }) => kind)).toEqual(
@@ -99,7 +99,7 @@ describe.concurrent("a run that is stopped", () => {
     expect([job.processes(), job.scratch.names(), job.folder.has("out")]).toEqual([[], [], false]);
   });
 
-  it("by SIGKILL still cleans up after itself", async () => {
+  it("by SIGKILL still cleans up after itself", async ({ expect }) => {
     const job = startJob({ module }, { files });
     await expect.poll(() => job.said.stderr).toContain("spinning");
     job.child.kill("SIGKILL");

@@ -23,7 +23,7 @@ async function expectUndisturbed(job) {
   expect(end.out.names()).toEqual(calm.out.names());
   for (const name of ["Map input records", "Reduce input records", "Bytes Written"])
     expect(end.counters[name], name).toBe(calm.counters[name]);
-  await expect.poll(job.processes).toEqual([]);
+  await until(() => job.processes().length === 0, job.said);
   expect(job.scratch.names()).toEqual([]);
   return end;
 }
@@ -89,7 +89,7 @@ it("a child whose worker dies while it boots does not live on", async () => {
   await until(() => folder.has("booting") && entries(job, "attempt started").length > 0, job.said);
   process.kill(job.pods("map")[0].pid, "SIGKILL");
   expect((await job.done).out.lines()).toEqual(["a"]);
-  await expect.poll(job.processes).toEqual([]);
+  await until(() => job.processes().length === 0, job.said);
   expect(job.scratch.names()).toEqual([]);
 });
 
