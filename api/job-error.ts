@@ -29,6 +29,9 @@ export class JobError extends Error {
   }
 }
 
+/** A fault that costs one attempt. Its message says all, so it is shown without a name or a stack. */
+export class AttemptError extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

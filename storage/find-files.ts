@@ -1,20 +1,27 @@
 import { GLOBSTAR, Minimatch, type ParseReturnFiltered } from "minimatch";
 import { JobError } from "../api/job-error.ts";
 import { LIMITS } from "../api/limits.ts";
+import type { InputSpec } from "../api/spec/input.ts";
 import { type Entry, isHidden, joinPath, type Storage } from "./storage.ts";
+
+type Subfolders = NonNullable<InputSpec["subfolders"]>;
 
 /**
  * The files that a file name, a folder or a glob stands for, in the byte order of their paths. Undefined if
  * it matches nothing; an empty folder is a match.
  */
-export async function findFiles(storage: Storage, pattern: string): Promise<Entry[] | undefined> {
+export async function findFiles(
+  storage: Storage,
+  pattern: string,
+  subfolders: Subfolders = "read",
+): Promise<Entry[] | undefined> {
   // A name that exists is never taken for a glob, whatever characters it has.
   const named = await storage.stat(pattern);
   const matches = named ? [named] : await expand(storage, pattern);
   if (matches.length === 0) return undefined;
 
   const files = new Map<string, Entry>();
-  for (const match of matches) await collect(storage, match, files);
+  for (const match of matches) await collect(storage, match, files, subfolders);
   return [...files.values()]
     .map((file) => ({ file, order: Buffer.from(file.path) }))
     .sort((a, b) => a.order.compare(b.order))
@@ -54,9 +61,17 @@ async function match(storage: Storage, at: string | Entry, steps: ParseReturnFil
   return found.flat();
 }
 
-async function collect(storage: Storage, entry: Entry, files: Map<string, Entry>): Promise<void> {
+async function collect(
+  storage: Storage,
+  entry: Entry,
+  files: Map<string, Entry>,
+  subfolders: Subfolders,
+): Promise<void> {
   if (entry.kind === "folder") {
-    for (const child of await visibleChildren(storage, entry.path)) await collect(storage, child, files);
+    for (const child of await visibleChildren(storage, entry.path)) {
+      if (child.kind !== "folder" || subfolders === "read") await collect(storage, child, files, subfolders);
+      else if (subfolders === "refuse") throw notAFile(child);
+    }
     return;
   }
   if (entry.kind === "other") {
@@ -64,6 +79,12 @@ async function collect(storage: Storage, entry: Entry, files: Map<string, Entry>
     throw new JobError("InvalidInput", `${entry.path} is ${what}. Remove it, or leave it out with a glob.`);
   }
   if (files.set(entry.path, entry).size > LIMITS.inputFiles) throw tooManyFiles();
+}
+
+function notAFile({ path }: Entry): JobError {
+  const advice =
+    "Set the input's subfolders to read or skip (mapreduce.input.fileinputformat.input.dir.recursive=true).";
+  return new JobError("InvalidInput", `Not a file: ${path} is a folder inside the input. ${advice}`);
 }
 
 export function tooManyFiles(): JobError {

@@ -1,5 +1,7 @@
+import { codecOf, requireCodec } from "../../api/compression.ts";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
+import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { inputChanged } from "../../storage/errors.ts";
 import { findFiles, tooManyFiles } from "../../storage/find-files.ts";
@@ -7,7 +9,6 @@ import type { Entry, StorageResolver } from "../../storage/storage.ts";
 import type { InputFile } from "./plan.ts";
 
 const CHECKS_AT_ONCE = 64;
-const COMPRESSED = /\.(gz|bz2|deflate|snappy|lz4|zst)$/i;
 
 /** The input's files in input order. All paths that match nothing are reported together. */
 export async function listInputs(
@@ -17,7 +18,7 @@ export async function listInputs(
   const files: InputFile[] = [];
   const missing: string[] = [];
   for (const [number, input] of inputs.entries()) {
-    const found = await find(input.path, storageFor);
+    const found = await find(input, storageFor);
     if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
     for (const { path, version, sizeBytes } of found ?? [])
       files.push({ input: number, path, version, sizeBytes });
@@ -27,18 +28,12 @@ export async function listInputs(
     const advice = "Check the path and, on a cluster, that volumeMounts puts a volume there.";
     throw new JobError("InvalidInput", [...missing, advice].join("\n"));
   }
-  const compressed = files.find(({ path }) => COMPRESSED.test(path));
-  if (compressed) {
-    throw new JobError(
-      "InvalidInput",
-      `${compressed.path} is compressed, which is not supported. Unpack it first.`,
-    );
-  }
+  for (const { path } of files) requireCodec(codecOf(path), path);
   return files;
 }
 
-function find(path: string, storageFor: StorageResolver): Promise<Entry[] | undefined> {
-  return findFiles(storageFor(path), path).catch((error: unknown) => {
+function find({ path, subfolders }: InputSpec, storageFor: StorageResolver): Promise<Entry[] | undefined> {
+  return findFiles(storageFor(path), path, subfolders).catch((error: unknown) => {
     if (error instanceof JobError) throw error;
     throw new Error(`The input ${path} cannot be listed: ${messageOf(error)}`, { cause: error });
   });

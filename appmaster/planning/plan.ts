@@ -37,14 +37,17 @@ export function piecesOf(plan: Plan, map: number): Piece[] {
 
 export function setupOf({ config, splits, warnings }: Plan, spec: JobSpec, epoch: number): JobSetup {
   const { planId, reducers } = config;
-  return { epoch, planId, splitBytes: splits.map(splitSize), reducers, warnings, ...policyOf(spec) };
+  // Even an empty split is some work.
+  const splitBytes = splits.map((split) => Math.max(splitSize(split), 1));
+  return { epoch, planId, splitBytes, reducers, warnings, ...policyOf(spec, splits.length) };
 }
 
-export function policyOf(spec: JobSpec): Pick<JobSetup, "policy" | "maxFailedTasks"> {
+export function policyOf(spec: JobSpec, maps: number): Pick<JobSetup, "policy" | "maxFailedTasks"> {
   const forRole = (role: Role): JobSetup["policy"][Role] => ({
     maxAttempts: spec[role]?.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
     speculative: spec[role]?.speculative ?? true,
   });
   const policy = { map: forRole("map"), reduce: forRole("reduce") };
-  return { policy, maxFailedTasks: spec.map?.maxFailedTasks ?? 0 };
+  const byShare = Math.floor((maps * (spec.streaming?.maxFailedMapsPercent ?? 0)) / 100);
+  return { policy, maxFailedTasks: spec.map?.maxFailedTasks ?? byShare };
 }

@@ -5,39 +5,58 @@ import { LIMITS } from "../../api/limits.ts";
 export type Range = [file: number, start: number, end: number];
 export type Split = Range[];
 
+export interface CutFile {
+  sizeBytes: number;
+  /** The places where it is cut, if they cannot be just any. None leaves it whole. */
+  cuts?: readonly number[];
+  /** Its ranges share no split, and if it is empty it still gets one. */
+  standsAlone?: boolean;
+}
+
 /** A rest of under a tenth of a split goes with the split before it, as in Hadoop. */
 const SLOP = 1.1;
 const MAX_FILES_PER_SPLIT = 1000;
 
 /** Cuts large files and packs small ones. Splits keep the files' order, which is the order of a key's values. */
-export function planSplits(fileSizes: readonly number[], splitBytes: number): Split[] {
+export function planSplits(files: readonly CutFile[], splitBytes: number): Split[] {
   const splits: Split[] = [];
-  let lastBytes = 0;
-  for (const range of cutFiles(fileSizes, splitBytes)) {
-    const sizeBytes = range[2] - range[1];
+  let roomBytes = 0;
+  const place = (range: Range, standsAlone = false): void => {
     const last = splits.at(-1);
-    if (last && last.length < MAX_FILES_PER_SPLIT && lastBytes + sizeBytes <= splitBytes) {
+    const sizeBytes = range[2] - range[1];
+    if (last && !standsAlone && last.length < MAX_FILES_PER_SPLIT && sizeBytes <= roomBytes) {
       last.push(range);
-      lastBytes += sizeBytes;
-    } else if (splits.push([range]) > LIMITS.mapTasks) {
-      throw new JobError(
-        "LimitExceeded",
-        `The job would have over ${LIMITS.mapTasks} map tasks. Raise map.splitSize.`,
-      );
     } else {
-      lastBytes = sizeBytes;
+      if (splits.push([range]) > LIMITS.mapTasks) throw tooManyMaps();
+      roomBytes = standsAlone ? 0 : splitBytes;
     }
+    roomBytes -= sizeBytes;
+  };
+  for (const [number, file] of files.entries()) {
+    for (const [start, end] of rangesOf(file, splitBytes)) place([number, start, end], file.standsAlone);
   }
   return splits;
 }
 
-function* cutFiles(fileSizes: readonly number[], splitBytes: number): Generator<Range> {
-  for (const [file, sizeBytes] of fileSizes.entries()) {
-    let start = 0;
-    for (; (sizeBytes - start) / splitBytes > SLOP; start += splitBytes)
-      yield [file, start, start + splitBytes];
-    if (start < sizeBytes) yield [file, start, sizeBytes];
+export function tooManyMaps(): JobError {
+  const advice = "Raise map.splitSize, or the input's linesPerSplit.";
+  return new JobError("LimitExceeded", `The job would have over ${LIMITS.mapTasks} map tasks. ${advice}`);
+}
+
+function* rangesOf(
+  { sizeBytes, cuts, standsAlone }: CutFile,
+  splitBytes: number,
+): Generator<[number, number]> {
+  let start = 0;
+  for (const cut of cuts ?? evenCuts(sizeBytes, splitBytes)) {
+    yield [start, cut];
+    start = cut;
   }
+  if (start < sizeBytes || standsAlone) yield [start, sizeBytes];
+}
+
+function* evenCuts(sizeBytes: number, splitBytes: number): Generator<number> {
+  for (let start = 0; (sizeBytes - start) / splitBytes > SLOP; start += splitBytes) yield start + splitBytes;
 }
 
 export function splitSize(split: Split): number {

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { codeOf, JobError } from "../../api/job-error.ts";
+import { AttemptError, codeOf, JobError } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import type { CompiledModule, TaskFailure } from "../../api/protocol/task.ts";
 
@@ -16,12 +16,13 @@ export function describeFailure(
 ): TaskFailure {
   if (error instanceof JobError) return { message: clip(error.message), fatal: error.reason };
   const frames = module && error instanceof Error ? moduleFrames(error.stack ?? "", module) : [];
-  const lines = [clip(summary(error), 2000), ...frames, ...(place ? [`  while processing ${place}`] : [])];
+  const lines = [clip(summary(error), 2500), ...frames, ...(place ? [`  while processing ${place}`] : [])];
   return { message: clip(lines.join("\n")) };
 }
 
 function summary(error: unknown): string {
   if (!(error instanceof Error)) return `the module threw ${inspect(error)}`;
+  if (error instanceof AttemptError) return error.message;
   if (FULL_DISK.includes(codeOf(error) ?? "")) {
     return `a disk is full (${error.message}). Raise scratch.size, or make room on the output's volume.`;
   }

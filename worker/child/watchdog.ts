@@ -3,16 +3,18 @@ import { writeSync } from "node:fs";
 import { workerData } from "node:worker_threads";
 import { Progress } from "../engine/progress.ts";
 import { PROGRESS_FD } from "./messages.ts";
+import { killTree, TREE_VARIABLE } from "./process-tree.ts";
 
 const INTERVAL_MS = 200;
 
 const { memory, supervisorPid }: { memory: SharedArrayBuffer; supervisorPid: number } = workerData;
 const progress = new Progress(memory);
+const mark = process.env[TREE_VARIABLE] ?? "";
 let reportedBeats = 0;
 
 setInterval(() => {
   // The supervisor is gone, so nobody else is left to end this process and those that it started.
-  if (process.ppid !== supervisorPid) process.kill(-process.pid, "SIGKILL");
+  if (process.ppid !== supervisorPid) killTree(process.pid, mark);
   if (progress.beats === reportedBeats) return;
   reportedBeats = progress.beats;
   try {

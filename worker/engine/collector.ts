@@ -5,10 +5,19 @@ import type { Counts } from "./counts.ts";
 import type { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
-import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
-import { encodeOriginalKey, encodeValue } from "./encoding/value.ts";
+import { BYTES_KEY, decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
+import {
+  BYTES_VALUE,
+  encodeOriginalKey,
+  encodeValue,
+  ORIGINAL_KEY,
+  PLAIN_KEY,
+  TEXT_VALUE,
+} from "./encoding/value.ts";
+import type { Field } from "./field.ts";
 import { encodeFolded, type Fold, FoldedRecords } from "./merge/folded-records.ts";
 import { CombineTable } from "./sort/combine-table.ts";
+import type { KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
 import { Spiller } from "./spiller.ts";
 import type { Workspace } from "./workspace.ts";
@@ -16,8 +25,9 @@ import type { Workspace } from "./workspace.ts";
 export interface CollectorOptions {
   memory: Block;
   reducers: number;
-  fold: Fold | undefined;
-  partition: ((key: Key, reducers: number) => unknown) | undefined;
+  fold?: Fold;
+  partition?: (key: Key, reducers: number) => unknown;
+  rules?: KeyRules;
 }
 
 /** Where a map's records turn into bytes, get their partition, and are combined for the first time. */
@@ -26,6 +36,7 @@ export class Collector {
   readonly #counts: Counts;
   readonly #spiller: Spiller;
   readonly #pair = new ByteWriter();
+  readonly #reordered = new ByteWriter();
   /** It holds numbers alone: they take fixed room, and no module can change one after emitting it. */
   #table: CombineTable | undefined;
   /** One bit for each type of key that was seen. */
@@ -56,17 +67,26 @@ export class Collector {
       if (typeof value !== "number" || !isExact) this.#closeTable(this.#table);
       else if (this.#fold(this.#table, key as Key, keyEnd, value)) return;
     }
-    this.#spiller.add(this.#partition(key as Key, keyEnd), pair.block, keyEnd, pair.length);
+    this.#add(this.#partition(key as Key, keyEnd), pair, keyEnd);
   }
 
-  /** Emits a line as a key without a value. Its bytes are not decoded, so they need not be UTF-8. */
-  emitLine(block: Block, start: number, end: number): void {
+  put(key: Field, value: Field): void {
+    if (this.#table !== undefined) this.#closeTable(this.#table);
     const pair = this.#pair;
     pair.length = 0;
-    pair.byte(STRING_KEY);
-    pair.range(block, start, end);
+    if (key.kind === "number") {
+      encodeKey(pair, Number(key.toString()));
+    } else {
+      pair.byte(key.kind === "bytes" ? BYTES_KEY : STRING_KEY);
+      pair.range(key.block, key.start, key.end);
+    }
+    const keyEnd = pair.length;
+    if (value.kind !== "absent") {
+      pair.byte(value.kind === "bytes" ? BYTES_VALUE : TEXT_VALUE);
+      pair.range(value.block, value.start, value.end);
+    }
     this.#count();
-    this.#spiller.add(this.#partition(undefined, pair.length), pair.block, pair.length, pair.length);
+    this.#add(this.#partition(undefined, keyEnd), pair, keyEnd);
   }
 
   /** Writes the map's output, and returns its digest. */
@@ -78,6 +98,26 @@ export class Collector {
   get observations(): Observation[] {
     const saw = (tag: number, name: Observation): Observation[] => (this.#keyTags & (1 << tag) ? [name] : []);
     return [...saw(STRING_KEY, "stringKeys"), ...saw(NUMBER_KEY, "numberKeys")];
+  }
+
+  #add(partition: number, pair: ByteWriter, keyEnd: number): void {
+    const { rules } = this.#options;
+    if (rules?.writeSortKey === undefined) {
+      this.#spiller.add(partition, pair.block, keyEnd, pair.length);
+      return;
+    }
+    const out = this.#reordered;
+    out.length = 0;
+    rules.writeSortKey(out, pair.block, keyEnd);
+    const sortKeyEnd = out.length;
+    if (keyEnd === pair.length || pair.block.bytes[keyEnd] !== ORIGINAL_KEY) {
+      out.byte(ORIGINAL_KEY);
+      out.int32(1 + keyEnd);
+      out.byte(PLAIN_KEY);
+      out.range(pair.block, 0, keyEnd);
+    }
+    out.range(pair.block, keyEnd, pair.length);
+    this.#spiller.add(partition, out.block, sortKeyEnd, out.length);
   }
 
   #count(): void {
@@ -93,10 +133,12 @@ export class Collector {
   }
 
   #partition(key: Key | undefined, keyEnd: number): number {
-    const { reducers, partition } = this.#options;
+    const { reducers, partition, rules } = this.#options;
     const { block } = this.#pair;
-    if (partition === undefined)
-      return reducers === 1 ? 0 : partitionOfHash(hashKey(block, 0, keyEnd), reducers);
+    if (partition === undefined) {
+      if (reducers === 1) return 0;
+      return partitionOfHash(rules?.hash ? rules.hash(block, keyEnd) : hashKey(block, 0, keyEnd), reducers);
+    }
     const chosen = partition(key === undefined ? decodeKey(block, 0, keyEnd) : key, reducers);
     if (typeof chosen === "number" && chosen >= 0 && chosen < reducers && Number.isInteger(chosen))
       return chosen;
@@ -132,7 +174,7 @@ export class Collector {
       pair.range(table.keys, table.keyBounds[entry]!, table.keyBounds[entry + 1]!);
       const keyEnd = pair.length;
       encodeFolded(pair, entry === changed?.entry ? changed.total : table.totals[entry]);
-      this.#spiller.add(table.partitions[entry]!, pair.block, keyEnd, pair.length);
+      this.#add(table.partitions[entry]!, pair, keyEnd);
     }
     this.#counts.COMBINE_OUTPUT_RECORDS += table.size;
   }

@@ -1,12 +1,16 @@
-import { type Block, NO_BLOCK } from "./encoding/block.ts";
+import { type Block, commonLength, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import type { RecordStream, RecordView } from "./encoding/record.ts";
+import type { KeyRules, Span } from "./sort/key-rules.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Cuts a sorted stream into runs of equal keys. It holds one record at a time, however long a run is. */
 export class Groups {
   readonly #source: RecordStream;
   readonly #workspace: Workspace;
+  readonly #locate: KeyRules["locateGroup"];
+  /** The bytes of the record that was read last which name its group. */
+  readonly #span: Span = { start: 0, end: 0 };
   readonly #keyCopy = new ByteWriter();
   #keyBlock: Block = NO_BLOCK;
   #keyStart = 0;
@@ -17,8 +21,9 @@ export class Groups {
   #isOpen = false;
   #number = 0;
 
-  constructor(source: RecordStream, workspace: Workspace) {
+  constructor(source: RecordStream, workspace: Workspace, rules: KeyRules = {}) {
     this.#source = source;
+    this.#locate = rules.locateGroup;
     this.#workspace = workspace;
   }
 
@@ -40,15 +45,21 @@ export class Groups {
   }
 
   nextRecord(): RecordView | undefined {
-    if (this.#isOpen && this.#isTaken) {
-      this.#isOpen = this.#read()?.hasKey(this.#keyBlock, this.#keyStart, this.#keyEnd) ?? false;
-    }
+    if (this.#isOpen && this.#isTaken) this.#isOpen = this.#belongs(this.#read());
     if (!this.#isOpen) return undefined;
     this.#isTaken = true;
     return this.#record;
   }
 
-  #holdKey({ block, keyStart, keyEnd, isLasting }: RecordView): void {
+  #belongs(record: RecordView | undefined): boolean {
+    const { start, end } = this.#span;
+    const length = this.#keyEnd - this.#keyStart;
+    if (record === undefined || end - start !== length) return false;
+    return commonLength(record.block, start, this.#keyBlock, this.#keyStart, length) === length;
+  }
+
+  #holdKey({ block, isLasting }: RecordView): void {
+    const { start: keyStart, end: keyEnd } = this.#span;
     if (!isLasting) {
       this.#keyCopy.length = 0;
       this.#keyCopy.range(block, keyStart, keyEnd);
@@ -59,10 +70,15 @@ export class Groups {
   }
 
   #read(): RecordView | undefined {
-    this.#record = this.#source.next();
+    const record = this.#source.next();
+    this.#record = record;
     this.#isTaken = false;
     this.#workspace.progress.beat();
-    return this.#record;
+    if (record === undefined) return undefined;
+    this.#span.start = record.keyStart;
+    this.#span.end = record.keyEnd;
+    this.#locate?.(record, this.#span);
+    return record;
   }
 }
 

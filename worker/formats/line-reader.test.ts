@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Block } from "../engine/encoding/block.ts";
-import { LineReader } from "./line-reader.ts";
+import { firstByteFor, LineReader } from "./line-reader.ts";
 
-async function readRange(file, start, end, readBytes) {
-  let position = start;
+async function readRange(file, start, end, readBytes, delimiter) {
+  let position = firstByteFor(start, delimiter);
   const read = async (target) => {
     const count = file.copy(
       target,
@@ -15,7 +15,7 @@ async function readRange(file, start, end, readBytes) {
     position += count;
     return count;
   };
-  const reader = new LineReader({ read }, { start, end }, Block.allocate(4));
+  const reader = new LineReader({ read }, { start, end }, Block.allocate(4), { delimiter });
   const lines = [];
   while (await reader.fill()) {
     while (reader.next())
@@ -24,11 +24,13 @@ async function readRange(file, start, end, readBytes) {
   return lines;
 }
 
-async function readAll(text, splitBytes, readBytes) {
+async function readAll(text, splitBytes, readBytes, delimiter) {
   const file = Buffer.from(text);
   const lines = [];
   for (let start = 0; start < file.length; start += splitBytes) {
-    lines.push(...(await readRange(file, start, Math.min(start + splitBytes, file.length), readBytes)));
+    lines.push(
+      ...(await readRange(file, start, Math.min(start + splitBytes, file.length), readBytes, delimiter)),
+    );
   }
   return lines;
 }
@@ -53,6 +55,17 @@ it("reads each line once, with its offset, wherever splits and reads fall", asyn
     },
   );
   await fc.assert(property, { numRuns: 3000 });
+});
+
+it("reads each record once when a delimiter of several bytes ends them", async () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "#", ";", "##;", "\n"), maxLength: 30 });
+  const size = fc.integer({ min: 1, max: 20 });
+  const property = fc.asyncProperty(text, size, size, async (content, split, read) => {
+    const records = content.split("##;");
+    const found = await readAll(content, split, read, Buffer.from("##;"));
+    expect(found.map(([, record]) => record)).toEqual(records.at(-1) === "" ? records.slice(0, -1) : records);
+  });
+  await fc.assert(property, { numRuns: 2000 });
 });
 
 it("keeps a byte order mark that is not at the start", async () => {

@@ -1,20 +1,36 @@
+import { AttemptError } from "../../api/job-error.ts";
 import { KIB, LIMITS, MIB } from "../../api/limits.ts";
-import type { Source } from "../../storage/storage.ts";
 import { Block } from "../engine/encoding/block.ts";
+import type { Field } from "../engine/field.ts";
+import type { ByteSource } from "./chunks.ts";
+import type { RecordReader } from "./record-reader.ts";
 
 const LF = 0x0a;
 const CR = 0x0d;
 /** A split reads this far past its end at a time, to finish its last line. */
 const OVERRUN_BYTES = 16 * KIB;
 
+export const WHOLE_STREAM = { start: 0, end: Number.POSITIVE_INFINITY };
+
+export interface LineOptions {
+  /** In place of LF, CRLF and CR. If it can overlap itself, only a whole file can be read. */
+  delimiter?: Buffer;
+  /** The range starts and ends where lines do, and owns exactly those within it. */
+  isAligned?: boolean;
+  /** `drop` takes away UTF-8's mark. `check` also refuses UTF-16's, and is the default. */
+  byteOrderMark?: "keep" | "drop" | "check";
+}
+
+/** Where a range's source must start: early enough to see a delimiter that ends just inside it. */
+export function firstByteFor(start: number, delimiter: Buffer | undefined): number {
+  return Math.max(start + 1 - (delimiter?.length ?? 1), 0);
+}
+
 /**
  * The lines of one range of a file, by Hadoop's rule: a range owns each line that starts after its start and
- * not after its end, and the first range owns the first line. Lines end in LF, CRLF or CR.
- *
- * Call `next` until it returns false, then `fill`, until that returns false. So there is one promise for each
- * block, and none for each line.
+ * not after its end, and the first range owns the first line.
  */
-export class LineReader {
+export class LineReader implements RecordReader {
   block: Block;
   /** The current line in `block`, without its end. */
   start = 0;
@@ -22,7 +38,8 @@ export class LineReader {
   /** Where the current line starts in the file. */
   offset = 0;
 
-  readonly #source: Source;
+  readonly #source: ByteSource;
+  readonly #options: LineOptions;
   readonly #rangeEnd: number;
   /** The part of `block` that holds data, and where in the file it starts. */
   #data: Buffer;
@@ -35,13 +52,19 @@ export class LineReader {
   #isAtFileEnd = false;
   #isDone = false;
 
-  constructor(source: Source, range: { start: number; end: number }, block: Block) {
+  constructor(
+    source: ByteSource,
+    range: { start: number; end: number },
+    block: Block,
+    options: LineOptions = {},
+  ) {
+    this.#options = options;
     this.block = block;
     this.#source = source;
-    this.#rangeEnd = range.end;
+    this.#rangeEnd = options.isAligned ? range.end - 1 : range.end;
     this.#data = block.bytes.subarray(0, 0);
-    this.#dataOffset = range.start;
-    this.#isSkipping = range.start > 0;
+    this.#dataOffset = firstByteFor(range.start, options.delimiter);
+    this.#isSkipping = range.start > 0 && !options.isAligned;
   }
 
   /** How far into the file the lines so far reach. */
@@ -58,12 +81,20 @@ export class LineReader {
     return offset > 0 || this.#dropByteOrderMark();
   }
 
+  record(): string {
+    return this.block.bytes.toString("utf8", this.start, this.end);
+  }
+
+  line(into: Field): void {
+    into.set("text", this.block, this.start, this.end);
+  }
+
   async fill(): Promise<boolean> {
     if (this.#isDone || this.#isAtFileEnd) return false;
     this.offset = this.position;
     const kept = this.#data.length - this.#at;
     if (kept > LIMITS.recordBytes) {
-      throw new Error(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
+      throw new AttemptError(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
     }
     if (kept === this.block.bytes.length) {
       this.block = Block.allocate(Math.min(2 * kept, LIMITS.recordBytes + 2));
@@ -82,6 +113,7 @@ export class LineReader {
   }
 
   #cutLine(): boolean {
+    if (this.#options.delimiter !== undefined) return this.#cutAt(this.#options.delimiter);
     const data = this.#data;
     const start = this.#at;
     if (this.#nextLf < start) this.#nextLf = indexOrLength(data, LF, start);
@@ -97,11 +129,25 @@ export class LineReader {
     return true;
   }
 
+  #cutAt(delimiter: Buffer): boolean {
+    const data = this.#data;
+    const found = data.indexOf(delimiter, this.#at);
+    if (found < 0 && (!this.#isAtFileEnd || this.#at === data.length)) return false;
+    this.start = this.#at;
+    this.end = found < 0 ? data.length : found;
+    this.#at = found < 0 ? data.length : found + delimiter.length;
+    return true;
+  }
+
   /** The line in which the range starts belongs to an earlier range, so none of it needs keeping. */
   #skipFirstLine(): boolean {
     this.#isSkipping = !this.#cutLine();
     if (this.#isSkipping) {
-      this.#at = Math.min(this.#nextCr, this.#data.length);
+      // Only what may be the start of a line's end is kept.
+      const { delimiter } = this.#options;
+      this.#at = delimiter
+        ? firstByteFor(this.#data.length, delimiter)
+        : Math.min(this.#nextCr, this.#data.length);
       this.#isDone = this.position > this.#rangeEnd;
     }
     return !this.#isSkipping;
@@ -109,9 +155,11 @@ export class LineReader {
 
   /** Returns false if the mark was all that the file held. */
   #dropByteOrderMark(): boolean {
+    const { byteOrderMark = "check" } = this.#options;
+    if (byteOrderMark === "keep") return true;
     const head = this.block.bytes.toString("hex", 0, Math.min(this.end, 3));
-    if (head.startsWith("fffe") || head.startsWith("feff")) {
-      throw new Error("the file is UTF-16, by its byte order mark. Save it as UTF-8.");
+    if (byteOrderMark === "check" && /^(fffe|feff)/.test(head)) {
+      throw new AttemptError("the file is UTF-16, by its byte order mark. Save it as UTF-8.");
     }
     if (head !== "efbbbf") return true;
     this.start = 3;

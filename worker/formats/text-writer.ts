@@ -1,13 +1,11 @@
 import { KIB } from "../../api/limits.ts";
-import type { Block } from "../engine/encoding/block.ts";
+import { Block } from "../engine/encoding/block.ts";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
 import { asData } from "../engine/encoding/data.ts";
-import { BYTES_KEY, encodeKey, STRING_KEY } from "../engine/encoding/key.ts";
+import { encodeKey } from "../engine/encoding/key.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
-import { BYTES_VALUE, TEXT_VALUE } from "../engine/encoding/value.ts";
-import { toJson } from "./json.ts";
+import { Field, textOf } from "../engine/field.ts";
 
-const TAB = 0x09;
 const LF = 0x0a;
 const FLUSH_BYTES = 512 * KIB;
 
@@ -15,13 +13,17 @@ const FLUSH_BYTES = 512 * KIB;
 export class TextWriter {
   readonly #out = new ByteWriter();
   readonly #keyCheck = new ByteWriter();
+  readonly #key = new Field();
+  readonly #value = new Field();
+  readonly #separator: Block;
   readonly #send: (bytes: Uint8Array) => void;
   /** Where the last whole line ends. A line that fails half way is written over. */
   #lineStart = 0;
   records = 0;
 
-  constructor(send: (bytes: Uint8Array) => void) {
+  constructor(send: (bytes: Uint8Array) => void, separator: string) {
     this.#send = send;
+    this.#separator = new Block(Buffer.from(separator));
   }
 
   emit(key: unknown, value: unknown): void {
@@ -33,7 +35,7 @@ export class TextWriter {
     this.#out.length = this.#lineStart;
     this.#field(key);
     if (value !== undefined) {
-      this.#out.byte(TAB);
+      this.#separate();
       this.#field(value);
     }
     this.#endLine();
@@ -45,27 +47,22 @@ export class TextWriter {
     this.#endLine();
   }
 
-  emitLine(block: Block, start: number, end: number): void {
-    this.#out.length = this.#lineStart;
-    this.#out.range(block, start, end);
+  put(key: Field, value: Field): void {
+    const out = this.#out;
+    out.length = this.#lineStart;
+    out.range(key.block, key.start, key.end);
+    if (value.kind !== "absent") {
+      this.#separate();
+      out.range(value.block, value.start, value.end);
+    }
     this.#endLine();
   }
 
   /** Text and bytes are copied without being decoded. */
   copy(record: RecordView): void {
-    const out = this.#out;
-    const { block, keyStart, contentStart, end } = record;
-    out.length = this.#lineStart;
-    const keyTag = block.bytes[keyStart];
-    if (keyTag === STRING_KEY || keyTag === BYTES_KEY) out.range(block, keyStart + 1, record.keyEnd);
-    else this.#field(record.key());
-    if (contentStart < end) {
-      out.byte(TAB);
-      const valueTag = block.bytes[contentStart];
-      if (valueTag === TEXT_VALUE || valueTag === BYTES_VALUE) out.range(block, contentStart + 1, end);
-      else this.#field(record.value());
-    }
-    this.#endLine();
+    this.#key.setKeyOf(record);
+    this.#value.setValueOf(record);
+    this.put(this.#key, this.#value);
   }
 
   flush(): void {
@@ -75,10 +72,12 @@ export class TextWriter {
 
   #field(given: unknown): void {
     const field = asData(given);
-    if (typeof field === "string") this.#out.utf8(field);
-    else if (field instanceof Uint8Array) this.#out.bytes(field);
-    // Not JSON's null, which would hide a NaN or an infinity.
-    else this.#out.utf8(typeof field === "number" ? String(field) : toJson(field));
+    if (field instanceof Uint8Array) this.#out.bytes(field);
+    else this.#out.utf8(textOf(field));
+  }
+
+  #separate(): void {
+    this.#out.range(this.#separator, 0, this.#separator.bytes.length);
   }
 
   #endLine(): void {

@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
@@ -7,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { KIB, MIB } from "../../api/limits.ts";
 import { killGroup } from "../../api/process-group.ts";
 import { type FromChild, PROGRESS_FD, type ToChild } from "../child/messages.ts";
+import { killTree, TREE_VARIABLE } from "../child/process-tree.ts";
 import { forkOptions } from "../runtime/own-node.ts";
 import { exitCause } from "./exit-cause.ts";
 
@@ -37,6 +39,7 @@ export class Child {
   readonly heapBytes: number | undefined;
   readonly #process: ChildProcess;
   readonly #gone: Promise<void>;
+  readonly #mark = randomUUID();
   #stderrEnd = "";
 
   constructor({ heapBytes, tmpFolder, onConsole }: ChildOptions) {
@@ -49,7 +52,7 @@ export class Child {
         YOUNG_HEAP,
         ...(heapBytes ? [`--max-old-space-size=${Math.floor(heapBytes / MIB)}`] : []),
       ]),
-      env: { ...process.env, TMPDIR: tmpFolder },
+      env: { ...process.env, TMPDIR: tmpFolder, [TREE_VARIABLE]: this.#mark },
     });
     this.#process = child;
     child.on("message", (message: FromChild) => this.listener?.onMessage(message));
@@ -81,7 +84,7 @@ export class Child {
     const closed = new Promise((resolve) => this.#process.once("close", resolve));
     const [code, signal] = await once(this.#process, "exit");
     this.isAlive = false;
-    killGroup(this.#process.pid);
+    killTree(this.#process.pid, this.#mark);
     await Promise.race([closed, sleep(DRAIN_MS)]);
     this.listener?.onExit(exitCause(code, signal, this.#stderrEnd));
   }

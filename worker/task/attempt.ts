@@ -3,14 +3,17 @@ import type { Context } from "../../api/module.ts";
 import type { Assignment, JobConfig } from "../../api/protocol/task.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
+import type { FieldSink } from "../engine/field.ts";
 import type { Progress } from "../engine/progress.ts";
+import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
+import { keyFieldRules } from "../streaming/key-field-rules.ts";
 import type { Arena } from "./arena.ts";
 import { UserCounters } from "./user-counters.ts";
 import type { UserModule } from "./user-module.ts";
 
 /** Where a stage's records go: into the shuffle, or into a part. */
-export interface Emitter {
+export interface Emitter extends FieldSink {
   emit(key: unknown, value: unknown): void;
   write?(row: unknown): void;
 }
@@ -30,6 +33,7 @@ export class Attempt implements Workspace {
   readonly folder: string;
   readonly arena: Arena;
   readonly progress: Progress;
+  readonly keyRules: KeyRules;
   readonly counts: Counts = zeroCounts();
   readonly userCounters = new UserCounters();
   module: UserModule = {};
@@ -44,6 +48,7 @@ export class Attempt implements Workspace {
     this.folder = setup.folder;
     this.arena = setup.arena;
     this.progress = setup.progress;
+    this.keyRules = keyFieldRules(setup.config.streaming);
   }
 
   /** The part of `ctx` that both roles share. Its functions are closures, so they may be destructured. */

@@ -1,15 +1,16 @@
 import { clip } from "../../api/limits.ts";
 import type { Key, ReduceContext } from "../../api/module.ts";
 import type { TaskResult } from "../../api/protocol/task.ts";
+import { toJson } from "../engine/encoding/json.ts";
 import type { RecordStream, RecordView } from "../engine/encoding/record.ts";
 import { Groups, GroupValues } from "../engine/groups.ts";
 import { FoldedRecords } from "../engine/merge/folded-records.ts";
 import { MergePasses } from "../engine/merge/merge-passes.ts";
 import type { Merger } from "../engine/merge/merger.ts";
-import { toJson } from "../formats/json.ts";
 import type { TextWriter } from "../formats/text-writer.ts";
 import { Fetcher, SHUFFLE_SHARE, type ShuffleLink } from "../shuffle/fetcher.ts";
 import { SegmentStore } from "../shuffle/segment-store.ts";
+import { reduceStage } from "../streaming/reduce-stage.ts";
 import type { Attempt } from "./attempt.ts";
 import { openPart } from "./part.ts";
 import { isThenable, type UserModule } from "./user-module.ts";
@@ -36,8 +37,11 @@ export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Om
   const groups = new Groups(
     module.combine ? new FoldedRecords(merged, module.combine, attempt) : merged,
     attempt,
+    attempt.keyRules,
   );
-  if (module.reduce) await reduceGroups(attempt, module.reduce, groups, ctx);
+  const stage = reduceStage(attempt);
+  if (stage) await stage(groups, part.writer);
+  else if (module.reduce) await reduceGroups(attempt, module.reduce, groups, ctx);
   else copyGroups(groups, part.writer);
   await attempt.seal(ctx);
 
@@ -45,7 +49,7 @@ export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Om
   store.close();
   counts.MERGED_MAP_OUTPUTS = segments.length;
   counts.REDUCE_OUTPUT_RECORDS = part.writer.records;
-  return { digest, parts: [await part.close()], observations: [] };
+  return { digest, parts: await part.close(), observations: [] };
 }
 
 async function reduceGroups(

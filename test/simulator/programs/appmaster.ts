@@ -97,7 +97,7 @@ export class AppMaster {
       splitBytes,
       reducers,
       warnings: [],
-      ...policyOf(spec),
+      ...policyOf(spec, splitBytes.length),
     });
     for (const entry of output.journals.slice(0, epoch).flat()) {
       machine.step({ type: "replay", entry }, this.#world.clock.nowMs);

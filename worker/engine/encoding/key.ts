@@ -69,7 +69,7 @@ function encodeArray(out: ByteWriter, key: readonly unknown[], depth: number): b
 }
 
 /** Escapes what was written since `start`, in place and from the back, and ends it. */
-function terminate(out: ByteWriter, start: number): void {
+export function terminate(out: ByteWriter, start: number): void {
   let shift = 0;
   for (let i = start; i < out.length; i++) if (out.block.bytes[i]! <= ESCAPE) shift++;
   out.reserve(shift);

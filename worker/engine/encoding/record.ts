@@ -2,7 +2,7 @@
 import type { Key } from "../../../api/module.ts";
 import { type Block, commonLength, copyBytes, NO_BLOCK } from "./block.ts";
 import { decodeKey } from "./key.ts";
-import { decodeValue, skipOriginalKey } from "./value.ts";
+import { decodeValue, PLAIN_KEY, skipOriginalKey } from "./value.ts";
 import { readVarint, varintSize, writeVarint } from "./varint.ts";
 
 /** Where a record lies. A stream moves one view from record to record, so that it makes no objects. */
@@ -45,7 +45,9 @@ export class RecordView {
   key(): Key {
     const contentStart = this.contentStart;
     if (contentStart === this.valueStart) return decodeKey(this.block, this.keyStart, this.keyEnd);
-    return decodeValue(this.block, this.valueStart + 5, contentStart) as Key;
+    const start = this.valueStart + 5;
+    if (this.block.bytes[start] === PLAIN_KEY) return decodeKey(this.block, start + 1, contentStart);
+    return decodeValue(this.block, start, contentStart) as Key;
   }
 
   value(): unknown {

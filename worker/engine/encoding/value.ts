@@ -20,6 +20,8 @@ const OBJECT = 11;
 const END = 12;
 /** Goes before the value when the key's bytes do not say all about it: a length, then the key as a value. */
 export const ORIGINAL_KEY = 13;
+/** An original key may instead be this tag and the key's own encoding, where other bytes order the record. */
+export const PLAIN_KEY = 14;
 
 /** No string this short needs more than one byte for its length. */
 const SHORT_STRING_CHARS = 42;

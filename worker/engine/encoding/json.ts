@@ -1,4 +1,4 @@
-import { asData, asPlainObject, checkDepth } from "../engine/encoding/data.ts";
+import { asData, asPlainObject, checkDepth } from "./data.ts";
 
 /** JSON, in which a bigint keeps all of its digits and bytes become base64. */
 export function toJson(given: unknown, depth = 0): string {

@@ -1,0 +1,81 @@
+import zlib from "node:zlib";
+import fc from "fast-check";
+import { compress as snappy } from "snappyjs";
+import { describe, expect, it } from "vitest";
+import { prose } from "../../../test/harness/words.ts";
+import { compressorFor } from "./compress.ts";
+import { decompress } from "./decompress.ts";
+
+const TEXT = Buffer.from("one\ntwo\n".repeat(20));
+/** TEXT, as the bzip2 program packs it. */
+const BZIP2 = Buffer.from(
+  "QlpoOTFBWSZTWYSBs1UAADvBgAAQAgGEgCAAMMAClRpphOkwnSaTwmk+LuSKcKEhCQNmqg==",
+  "base64",
+);
+
+function hadoopSnappy(bytes) {
+  const size = ({ length }) => Buffer.from(length.toString(16).padStart(8, "0"), "hex");
+  const pieces = [bytes.subarray(0, 50), bytes.subarray(50)].map(snappy);
+  return Buffer.concat([size(bytes), ...pieces.flatMap((piece) => [size(piece), piece])]);
+}
+
+// Node 20 has no zstd, and a job that asks for it there is refused.
+const HAS_ZSTD = "zstdCompressSync" in zlib;
+const MEMBERS = {
+  gzip: zlib.gzipSync(TEXT),
+  deflate: zlib.deflateSync(TEXT),
+  bzip2: BZIP2,
+  snappy: hadoopSnappy(TEXT),
+  ...(HAS_ZSTD && { zstd: zlib.zstdCompressSync(TEXT) }),
+};
+
+async function unpack(codec, packed, chunkBytes = 1 << 16) {
+  async function* chunks() {
+    for (let at = 0; at < packed.length; at += chunkBytes) yield packed.subarray(at, at + chunkBytes);
+  }
+  const pieces = [];
+  for await (const piece of decompress(codec, chunks())) pieces.push(piece);
+  return Buffer.concat(pieces);
+}
+
+describe.each(Object.entries(MEMBERS))("%s input", (codec, member) => {
+  it("gives every member, wherever its chunks fall", async () => {
+    const property = fc.asyncProperty(
+      fc.nat(3),
+      fc.integer({ min: 1, max: 2 * member.length }),
+      async (count, size) => {
+        const times = (bytes) => Buffer.concat(Array(count).fill(bytes));
+        expect(await unpack(codec, times(member), size)).toEqual(times(TEXT));
+      },
+    );
+    await fc.assert(property, { numRuns: 40, examples: [[3, member.length]] });
+  });
+
+  it("is called damaged wherever it is cut, and when it is plain text", async () => {
+    const damaged = `the ${codec} data is damaged`;
+    for (let end = 1; end < member.length; end++) {
+      await expect(unpack(codec, Buffer.concat([member, member.subarray(0, end)]))).rejects.toThrow(damaged);
+    }
+    await expect(unpack(codec, TEXT)).rejects.toThrow(damaged);
+  });
+});
+
+it("reads members that are far larger than its buffers", async () => {
+  const text = Buffer.from(prose(1, 30_000).repeat(3));
+  const packed = Buffer.concat([zlib.deflateSync(text), zlib.deflateSync(text)]);
+  expect((await unpack("deflate", packed)).equals(Buffer.concat([text, text]))).toBe(true);
+});
+
+it.each([
+  ["gzip", zlib.gunzipSync],
+  ["deflate", zlib.inflateSync],
+  ...(HAS_ZSTD ? [["zstd", (packed) => unpack("zstd", packed)]] : []),
+])("writes %s in blocks that unpack as one", async (compression, unpackAll) => {
+  const block = fc.oneof(fc.uint8Array(), fc.constant(Buffer.alloc(20_000, 0xff)));
+  const property = fc.asyncProperty(fc.array(block), async (blocks) => {
+    const compressor = compressorFor(compression);
+    const packed = Buffer.concat([...blocks.map(compressor.pack), compressor.end()]);
+    expect((await unpackAll(packed)).equals(Buffer.concat(blocks))).toBe(true);
+  });
+  await fc.assert(property, { numRuns: 30 });
+});

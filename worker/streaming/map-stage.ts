@@ -1,0 +1,72 @@
+/** A map task's part under Hadoop Streaming's rules: a command, or the identity mapper. */
+import type { StreamingSpec } from "../../api/spec/streaming.ts";
+import { Field, type FieldSink } from "../engine/field.ts";
+import type { RecordReader } from "../formats/record-reader.ts";
+import type { Attempt } from "../task/attempt.ts";
+import { readSplit } from "../task/read-split.ts";
+import type { CommandInput } from "./command-input.ts";
+import { encoderFor, readerFor } from "./framing/choose.ts";
+import { LineCutter } from "./framing/text.ts";
+import { runCommand } from "./run-command.ts";
+
+export async function mapByCommand(
+  attempt: Attempt,
+  argv: readonly string[],
+  sink: FieldSink,
+): Promise<void> {
+  const { streaming } = attempt.config;
+  const { map = {}, inputKeySeparator } = streaming;
+  const ignoresKey = (map.input ?? "text") === "text" && (map.ignoreKey ?? inputKeySeparator === undefined);
+  const pair = new InputPair(streaming, ignoresKey);
+  const feed = async (input: CommandInput): Promise<void> => {
+    await readSplit(attempt, {
+      isRaw: true,
+      isDone: () => input.isClosed,
+      take: (reader) => {
+        pair.load(reader);
+        return input.put(pair.key, pair.value);
+      },
+    });
+  };
+  await runCommand(attempt, {
+    field: "map.command",
+    argv,
+    encode: encoderFor(map),
+    read: readerFor(map),
+    feed,
+    sink,
+  });
+}
+
+export function mapByIdentity(attempt: Attempt, sink: FieldSink): Promise<void> {
+  const pair = new InputPair(attempt.config.streaming, false);
+  return readSplit(attempt, {
+    isRaw: true,
+    take: (reader) => {
+      pair.load(reader);
+      sink.put(pair.key, pair.value);
+    },
+  });
+}
+
+/** An input record as Hadoop has it: a line under its offset, or a line that is cut in two. */
+class InputPair {
+  readonly key: Field;
+  readonly value: Field;
+  readonly #cutter: LineCutter | undefined;
+  readonly #ignoresKey: boolean;
+
+  constructor({ inputKeySeparator }: StreamingSpec, ignoresKey: boolean) {
+    this.#cutter = inputKeySeparator === undefined ? undefined : new LineCutter(inputKeySeparator, 1);
+    this.#ignoresKey = ignoresKey;
+    this.key = this.#cutter && !ignoresKey ? this.#cutter.key : new Field();
+    this.value = this.#cutter?.value ?? new Field();
+  }
+
+  load(reader: RecordReader): void {
+    const { value } = this;
+    reader.line(value);
+    if (this.#cutter) this.#cutter.cut(value.block, value.start, value.end);
+    else if (!this.#ignoresKey) this.key.setData(reader.offset);
+  }
+}

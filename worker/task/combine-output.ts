@@ -1,0 +1,49 @@
+import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { KIB } from "../../api/limits.ts";
+import { Collector } from "../engine/collector.ts";
+import { zeroCounts } from "../engine/counts.ts";
+import { Block } from "../engine/encoding/block.ts";
+import { Groups } from "../engine/groups.ts";
+import { findSegment } from "../engine/map-output.ts";
+import { SegmentCursor } from "../engine/merge/segment-cursor.ts";
+import type { SortedStage } from "../streaming/reduce-stage.ts";
+import type { Attempt } from "./attempt.ts";
+
+const WINDOW_BYTES = 256 * KIB;
+
+/**
+ * Passes each partition of a map's sorted output through a combiner, once. What it prints is sorted again, so it may
+ * print in any order. Returns the digest of the result.
+ */
+export async function combineOutput(
+  attempt: Attempt,
+  collected: Collector,
+  stage: SortedStage,
+  outputPath: string,
+): Promise<number> {
+  const { config, folder, progress, counts, keyRules } = attempt;
+  const sortedPath = join(folder, "uncombined");
+  collected.finish(sortedPath);
+
+  const workspace = { folder, progress, counts: zeroCounts() };
+  const [fd, window] = [openSync(sortedPath, "r"), Block.allocate(WINDOW_BYTES)];
+  let partition = 0;
+  const rules = { ...keyRules, hash: () => partition };
+  const memory = attempt.arena.take(config.sortBufferBytes);
+  const combined = new Collector({ memory, reducers: config.reducers, rules }, workspace);
+  for (; partition < config.reducers; partition++) {
+    const segment = findSegment(fd, config.reducers, partition);
+    if (!segment) throw new Error("a spill on this worker's disk is damaged; check the node's disk");
+    if (segment.sizeBytes > 0)
+      await stage(new Groups(new SegmentCursor(segment, window), workspace, keyRules), combined);
+  }
+  closeSync(fd);
+  const digest = combined.finish(outputPath);
+
+  counts.COMBINE_INPUT_RECORDS = counts.MAP_OUTPUT_RECORDS;
+  counts.COMBINE_OUTPUT_RECORDS = workspace.counts.MAP_OUTPUT_RECORDS;
+  counts.MAP_OUTPUT_MATERIALIZED_BYTES = workspace.counts.MAP_OUTPUT_MATERIALIZED_BYTES;
+  counts.SPILLED_RECORDS += workspace.counts.SPILLED_RECORDS;
+  return digest;
+}
