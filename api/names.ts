@@ -41,3 +41,8 @@ export function partName(index: number): string {
 }
 
 export const MODULE_EXPORTS = ["map", "combine", "partition", "reduce", "setup", "cleanup"] as const;
+
+/** Where a job's pods find the Secret that an `s3.secretName` names. */
+export function s3SecretMount(secretName: string): string {
+  return `/var/run/mapreduce/s3/${secretName}`;
+}

@@ -54,7 +54,7 @@ export class JobRun {
 
   constructor(setup: RunSetup) {
     const { path } = setup.spec.output;
-    this.#setup = { ...setup, storageFor: (place) => withDeadlines(setup.storageFor(place)) };
+    this.#setup = { ...setup, storageFor: (...place) => withDeadlines(setup.storageFor(...place)) };
     this.#view = setup.view;
     this.#output = new Output(this.#setup.storageFor(path), path);
     this.#journal = new Journal(this.#output, setup.jobUid, setup.epoch, (error) => this.#abort(error));

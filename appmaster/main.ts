@@ -19,7 +19,7 @@ import { LongPoll } from "../api/transport/long-poll.ts";
 import { authorize, listen, parseBody, readJson } from "../api/transport/server.ts";
 import { workerTokenOf } from "../api/transport/tokens.ts";
 import { validate } from "../api/validation.ts";
-import type { StorageResolver } from "../storage/storage.ts";
+import type { storageResolver } from "../storage/resolve.ts";
 import { JobRun } from "./job-run.ts";
 
 /** How long an AppMaster that is told to stop listens for whether its job is over. */
@@ -29,13 +29,13 @@ const QUIET_FAILURES = 3;
 type Dismissal = "over" | "superseded";
 
 /** An AppMaster pod's process: it runs its job until the operator says that the job is over, or no longer its. */
-export async function runAppMaster(storageFor: StorageResolver): Promise<void> {
+export async function runAppMaster(makeResolver: typeof storageResolver): Promise<void> {
   const environment = takePodEnvironment();
   const stopped = untilStopped(environment).then((how): Dismissal | Promise<Dismissal> => {
     return how === "orphaned" ? "over" : sleep(LAST_WORD_MS, "superseded" as const);
   });
   const log = createLogger({ job: environment.jobName, pod: environment.slot });
-  const appMaster = new AppMaster(environment, storageFor, log);
+  const appMaster = new AppMaster(environment, makeResolver, log);
   const dismissal = await Promise.race([appMaster.serve(), stopped]);
   log.info({ dismissal }, "stopping");
   await appMaster.stop(dismissal);
@@ -43,7 +43,7 @@ export async function runAppMaster(storageFor: StorageResolver): Promise<void> {
 
 class AppMaster {
   readonly #environment: PodEnvironment;
-  readonly #storageFor: StorageResolver;
+  readonly #makeResolver: typeof storageResolver;
   readonly #log: Logger;
   readonly #poll: LongPoll<ReportReply>;
   #url = "";
@@ -53,9 +53,9 @@ class AppMaster {
   #refusal: JobState | undefined;
   #dismiss = (_dismissal: Dismissal): void => {};
 
-  constructor(environment: PodEnvironment, storageFor: StorageResolver, log: Logger) {
+  constructor(environment: PodEnvironment, makeResolver: typeof storageResolver, log: Logger) {
     this.#environment = environment;
-    this.#storageFor = storageFor;
+    this.#makeResolver = makeResolver;
     this.#log = log;
     this.#poll = new LongPoll({
       send: () => this.#sendReport(),
@@ -117,7 +117,7 @@ class AppMaster {
         epoch,
         spec,
         view,
-        storageFor: this.#storageFor,
+        storageFor: this.#makeResolver(spec.input, spec.output),
         log: this.#log,
         onNews,
       });

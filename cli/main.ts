@@ -34,11 +34,11 @@ program.command("operator", { hidden: true }).action(async () => {
 });
 
 program.command("appmaster", { hidden: true }).action(async () => {
-  const [{ runAppMaster }, { storageFor }] = await Promise.all([
+  const [{ runAppMaster }, { storageResolver }] = await Promise.all([
     import("../appmaster/main.ts"),
     import("../storage/resolve.ts"),
   ]);
-  await runAppMaster(storageFor);
+  await runAppMaster(storageResolver);
   process.exit();
 });
 

@@ -22,8 +22,8 @@ export interface Source {
 export interface Sink {
   /** Synchronous, because `emit` is. The bytes may be reused as soon as it returns. */
   write(bytes: Uint8Array): void;
-  /** Makes the file durable. */
-  close(): Promise<StagedPart>;
+  /** Makes the file durable. That may take long, so it tells of each step forward. */
+  close(onProgress?: () => void): Promise<StagedPart>;
 }
 
 /** All that a job needs of the place that holds its input or its output. Paths are absolute. */
@@ -47,7 +47,10 @@ export interface Storage {
   remove(path: string): Promise<void>;
   removeIfEmpty(folder: string): Promise<void>;
 
-  /** Starts a part of `output`. Its traces lie in `staging`, a new folder whose parent must exist. */
+  /**
+   * Starts a part of `output`, whose name may have folders in it. Its traces lie at `staging`, a new name in a
+   * folder that `makeFolder` made. If that folder is gone, this or the sink's `close` fails.
+   */
   stage(output: string, staging: string, name: string): Promise<Sink>;
   /** Whether a part is still staged or already published. */
   canPublish(output: string, part: StagedPart): Promise<boolean>;
@@ -57,10 +60,16 @@ export interface Storage {
   withdraw(file: { path: string; version: string }, staging: string): Promise<void>;
 }
 
-export type StorageResolver = (path: string) => Storage;
+/** For a file of the input, `input` is the number of its entry in `spec.input`. */
+export type StorageResolver = (path: string, input?: number) => Storage;
 
 export function joinPath(folder: string, ...names: (string | number)[]): string {
   return [folder.replace(/\/+$/, ""), ...names].join("/");
+}
+
+/** The folders that lead to a relative path: `a` and `a/b` for `a/b/c`. */
+export function foldersOf(name: string): string[] {
+  return [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
 }
 
 export function isHidden(name: string): boolean {

@@ -6,7 +6,7 @@ import { codeOf } from "../api/job-error.ts";
 import { MIB } from "../api/limits.ts";
 import type { StagedPart } from "../api/protocol/task.ts";
 import { inputChanged, stagingGone } from "./errors.ts";
-import { type Entry, joinPath, type Sink, type Source, type Storage } from "./storage.ts";
+import { type Entry, foldersOf, joinPath, type Sink, type Source, type Storage } from "./storage.ts";
 
 const MISSING = ["ENOENT", "ENOTDIR"];
 /** A part goes to disk while it is being written, so that closing it has little left to wait for. */
@@ -85,7 +85,7 @@ export class VolumeStorage implements Storage {
     await fs.mkdir(staging).catch((error: unknown) => {
       throw codeOf(error) === "ENOENT" ? stagingGone(output) : error;
     });
-    const path = join(staging, name);
+    const path = join(staging, basename(name));
     const file = await fs.open(path, "wx");
     const syncs: Promise<unknown>[] = [];
     let writtenBytes = 0;
@@ -120,12 +120,16 @@ export class VolumeStorage implements Storage {
 
   async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
     for (const part of parts) {
-      await fs.rename(join(output, part.handle), join(output, part.name)).catch(async (error: unknown) => {
-        if (codeOf(error) !== "ENOENT") throw error;
+      const [staged, path] = [join(output, part.handle), join(output, part.name)];
+      // A late caller, whose part is gone, must not leave a folder behind.
+      if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(dirname(path));
+      await fs.rename(staged, path).catch(async (error: unknown) => {
+        if (codeOf(error) !== "ENOENT" || (await this.stat(staged))) throw error;
         if (!(await this.canPublish(output, part))) throw stagingGone(output);
       });
     }
-    await syncFolder(output);
+    for (const folder of new Set(["", ...parts.flatMap(({ name }) => foldersOf(name))]))
+      await syncFolder(join(output, folder));
   }
 
   async withdraw(file: { path: string; version: string }, staging: string): Promise<void> {

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { count, objectName, path, separator } from "./fields.ts";
+import { s3Schema } from "./s3.ts";
 
 export const inputSchema = z.strictObject({
   path: path.describe(
     "A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot.",
   ),
+  s3: s3Schema,
   name: objectName.optional().describe("What the module sees as ctx.input.name."),
   subfolders: z
     .enum(["read", "skip", "refuse"])

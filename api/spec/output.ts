@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { path } from "./fields.ts";
+import { s3Schema } from "./s3.ts";
 
 export const outputSchema = z.strictObject({
   path: path.describe("The folder that receives the part files and _SUCCESS."),
+  s3: s3Schema,
   format: z.enum(["text"]).optional().describe("How records are written. Default: text."),
   compression: z
     .enum(["none", "gzip", "deflate", "zstd"])

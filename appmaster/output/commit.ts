@@ -45,7 +45,11 @@ async function propose(
 ): Promise<CommitRecord | undefined> {
   const { storage } = output;
   const { jobUid, parts, progress, overwrite } = request;
-  const { replaces, baseCommit } = await inspectOutput(output, overwrite);
+  const { replaces, baseCommit } = await inspectOutput(
+    output,
+    overwrite,
+    parts.map(({ name }) => name),
+  );
   if (baseCommit >= number) return readCommit(output, number);
   if (!(await canFinish(output, parts))) throw stagingGone(output.path);
 

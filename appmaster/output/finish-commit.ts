@@ -3,6 +3,7 @@ import { stagingGone } from "../../storage/errors.ts";
 import { joinPath } from "../../storage/storage.ts";
 import type { CommitRecord } from "./commit-record.ts";
 import { MARKER, type Output } from "./layout.ts";
+import { vacatedFolders } from "./part-names.ts";
 
 /**
  * Carries out a recorded commit. Anyone may call this, at any time and as often as they like: an AppMaster
@@ -48,6 +49,9 @@ async function swapParts(output: Output, record: CommitRecord): Promise<void> {
   for (const { name, version } of record.replaces) {
     if (!winners.has(name)) await storage.withdraw({ path: output.file(name), version }, staging);
   }
+  const replaced = record.replaces.map(({ name }) => name);
+  for (const folder of vacatedFolders(replaced, [...winners]))
+    await storage.removeIfEmpty(output.file(folder));
   const marker = await storage.stage(output.path, joinPath(staging, `marker-${randomUUID()}`), MARKER);
   marker.write(Buffer.from(markerText(record)));
   await storage.publish(output.path, [await marker.close()]);

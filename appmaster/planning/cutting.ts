@@ -54,7 +54,7 @@ async function cutByLines(file: InputFile, input: InputSpec, storageFor: Storage
     const message = `linesPerSplit needs uncompressed files of plain lines, which ${file.path} is not. Use map.splitSize.`;
     throw new JobError("InvalidInput", message);
   }
-  const source = await storageFor(file.path).open(file, 0);
+  const source = await storageFor(file.path, file.input).open(file, 0);
   const cuts: number[] = [];
   try {
     for await (const cut of lineCuts(source, input.linesPerSplit ?? 1)) {

@@ -5,7 +5,7 @@ import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { inputChanged } from "../../storage/errors.ts";
 import { findFiles, tooManyFiles } from "../../storage/find-files.ts";
-import type { Entry, StorageResolver } from "../../storage/storage.ts";
+import type { Entry, Storage, StorageResolver } from "../../storage/storage.ts";
 import type { InputFile } from "./plan.ts";
 
 const CHECKS_AT_ONCE = 64;
@@ -18,7 +18,7 @@ export async function listInputs(
   const files: InputFile[] = [];
   const missing: string[] = [];
   for (const [number, input] of inputs.entries()) {
-    const found = await find(input, storageFor);
+    const found = await find(input, storageFor(input.path, number));
     if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
     for (const { path, version, sizeBytes } of found ?? [])
       files.push({ input: number, path, version, sizeBytes });
@@ -32,8 +32,8 @@ export async function listInputs(
   return files;
 }
 
-function find({ path, subfolders }: InputSpec, storageFor: StorageResolver): Promise<Entry[] | undefined> {
-  return findFiles(storageFor(path), path, subfolders).catch((error: unknown) => {
+function find({ path, subfolders }: InputSpec, storage: Storage): Promise<Entry[] | undefined> {
+  return findFiles(storage, path, subfolders).catch((error: unknown) => {
     if (error instanceof JobError) throw error;
     throw new Error(`The input ${path} cannot be listed: ${messageOf(error)}`, { cause: error });
   });
@@ -45,8 +45,8 @@ export async function checkUnchanged(
   storageFor: StorageResolver,
 ): Promise<void> {
   for (let from = 0; from < files.length; from += CHECKS_AT_ONCE) {
-    const checks = files.slice(from, from + CHECKS_AT_ONCE).map(async ({ path, version }) => {
-      if ((await storageFor(path).stat(path))?.version !== version) throw inputChanged(path);
+    const checks = files.slice(from, from + CHECKS_AT_ONCE).map(async ({ input, path, version }) => {
+      if ((await storageFor(path, input).stat(path))?.version !== version) throw inputChanged(path);
     });
     await Promise.all(checks);
   }

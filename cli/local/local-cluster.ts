@@ -18,7 +18,7 @@ import { listen } from "../../api/transport/server.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
 import { Output } from "../../appmaster/output/layout.ts";
 import { discardOrphanedStaging } from "../../appmaster/output/staging.ts";
-import { storageFor } from "../../storage/resolve.ts";
+import { storageResolver } from "../../storage/resolve.ts";
 import { LocalPod } from "./local-pod.ts";
 
 const LOOPBACK = "127.0.0.1";
@@ -108,7 +108,8 @@ export class LocalCluster {
   async #discardStaging(): Promise<void> {
     const { spec, onLog } = this.#job;
     try {
-      await discardOrphanedStaging(new Output(storageFor(spec.output.path), spec.output.path), this.#uid);
+      const storage = storageResolver(spec.input, spec.output)(spec.output.path);
+      await discardOrphanedStaging(new Output(storage, spec.output.path), this.#uid);
     } catch (error) {
       onLog(`The job's staging stays until the next commit to its output: ${messageOf(error)}`);
     }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { escape as escapeGlob } from "minimatch";
 import { JobError } from "../../api/job-error.ts";
+import type { S3Spec } from "../../api/spec/s3.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import type { ConfigMap } from "../manifest.ts";
@@ -21,11 +22,19 @@ export function absolutePattern(folder: string, pattern: string): string {
 export function localize(spec: JobSpec, folder: string, configMaps: readonly ConfigMap[]): JobSpec {
   return {
     ...spec,
-    input: spec.input.map((input) => ({ ...input, path: absolutePattern(folder, input.path) })),
-    output: { ...spec.output, path: absolutePath(folder, spec.output.path) },
+    input: spec.input.map((input) => ({
+      ...withoutSecret(input),
+      path: absolutePattern(folder, input.path),
+    })),
+    output: { ...withoutSecret(spec.output), path: absolutePath(folder, spec.output.path) },
     module: spec.module && localModule(spec.module, folder, configMaps),
     files: spec.files?.map((file) => ({ ...file, path: file.path && absolutePath(folder, file.path) })),
   };
+}
+
+/** Secrets are a cluster's. Here the AWS SDK's usual credentials apply. */
+function withoutSecret<Place extends { s3?: S3Spec }>(place: Place): Place {
+  return place.s3 ? { ...place, s3: { ...place.s3, secretName: undefined } } : place;
 }
 
 function localModule(

@@ -1,6 +1,12 @@
 /** The part of a pod that users may shape: the defaults, and each layer of settings merged over them. */
 import * as z from "zod";
-import { configMapMount, MAIN_CONTAINER, MODULE_MOUNT, type PodRole } from "../../api/names.ts";
+import {
+  configMapMount,
+  MAIN_CONTAINER,
+  MODULE_MOUNT,
+  type PodRole,
+  s3SecretMount,
+} from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { strategicMerge } from "./strategic-merge.ts";
@@ -73,6 +79,7 @@ function defaultsOf(spec: JobSpec, role: PodRole): object {
   const volumes = [
     { name: "mapreduce-tmp", mountPath: "/tmp", source: { emptyDir: {} } },
     ...(role === "appmaster" ? [...moduleVolume(spec), ...fileVolumes(spec)] : [scratchVolume(spec)]),
+    ...s3Volumes(spec),
   ];
   const pod = {
     enableServiceLinks: false,
@@ -117,6 +124,16 @@ function fileVolumes({ files = [] }: JobSpec): MountedVolume[] {
     name: `mapreduce-files-${index}`,
     mountPath: configMapMount(files, name),
     source: { configMap: { name, optional: true } },
+  }));
+}
+
+/** Optional, so that a missing Secret gets an error that names it, and not a pod that never starts. */
+function s3Volumes({ input, output }: JobSpec): MountedVolume[] {
+  const names = new Set([...input, output].flatMap(({ s3 }) => s3?.secretName ?? []));
+  return [...names].map((secretName, index) => ({
+    name: `mapreduce-s3-${index}`,
+    mountPath: s3SecretMount(secretName),
+    source: { secret: { secretName, optional: true } },
   }));
 }
 

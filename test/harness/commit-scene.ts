@@ -48,8 +48,8 @@ export class Scene {
     const { storage, output } = this;
     const { baseCommit } = await openStaging(output, jobUid, 1, () => this.plan(overwrite));
     const parts = await Promise.all(
-      Object.entries(result).map(async ([name, text]) => {
-        const sink = await storage.stage(output.path, output.staging(jobUid, 1, name), name);
+      Object.entries(result).map(async ([name, text], i) => {
+        const sink = await storage.stage(output.path, output.staging(jobUid, 1, `attempt-${i}`), name);
         sink.write(Buffer.from(text));
         return sink.close();
       }),
@@ -66,7 +66,13 @@ export class Scene {
     const { storage, output } = this;
     const entries = await storage.list(output.path);
     const files: Result = {};
-    for (const { name, path } of entries) if (!isHidden(name)) files[name] = String(await storage.read(path));
+    const visible = entries.filter(({ name }) => !isHidden(name));
+    for (const { name, path, kind } of visible) {
+      if (kind === "file") files[name] = String(await storage.read(path));
+      else
+        for (const child of await storage.list(path))
+          visible.push({ ...child, name: `${name}/${child.name}` });
+    }
     const marker = await storage.read(output.marker);
     const hidden = entries.map(({ name }) => name).filter(isHidden);
     return { files, commit: marker && JSON.parse(String(marker)).commit, hidden: hidden.sort() };

@@ -51,6 +51,7 @@ export function commitSuite(makePlace: MakePlace) {
   });
 
   describe("overwrite", () => spareUsersFiles(makePlace));
+  describe("parts in folders", () => partsInFolders(makePlace));
 }
 
 async function atEachCall(trial: (index: number) => Promise<boolean>) {
@@ -131,6 +132,32 @@ async function wakeAt(makePlace: MakePlace, matches: (call: StorageCall) => bool
   await later?.finish();
   await scene.expectWhole(LATER, 3, sleeper.when);
   return true;
+}
+
+function partsInFolders(makePlace: MakePlace) {
+  const old = { "2023/eu/part-00000": "a\n", "2024/eu/part-00000": "b\n", "2024/us/part-00001": "c\n" };
+  const fresh = { "2024/eu/part-00000": "newer\n", "2025/part-00000": "d\n", "part-00000": "e\n" };
+
+  it("replace the old ones, whose folders go with them", async () => {
+    const scene = await Scene.open(makePlace, old);
+    await expect(scene.plan(false)).rejects.toThrow("already exists");
+    await expect(scene.plan(true, scene.output.file("2023"))).rejects.toThrow("is an input");
+    await scene.storage.write(scene.output.file("2024/us/notes.txt"), "mine");
+    await (await scene.stage("new", fresh)).commit();
+    await scene.expectWhole({ ...fresh, "2024/us/notes.txt": "mine" }, 2);
+    expect(await scene.storage.stat(scene.output.file("2023"))).toBeUndefined();
+  });
+
+  it.each([
+    ["2024/eu/part-00007", "No job wrote"],
+    ["2025", "both a file and a folder"],
+  ])("are refused where a user has put %s", async (name, message) => {
+    const scene = await Scene.open(makePlace, old);
+    const job = await scene.stage("new", fresh);
+    await scene.storage.write(scene.output.file(name), "mine");
+    await expect(job.commit()).rejects.toThrow(message);
+    expect(await scene.look()).toMatchObject({ files: { ...old, [name]: "mine" }, commit: 1 });
+  });
 }
 
 function spareUsersFiles(makePlace: MakePlace) {

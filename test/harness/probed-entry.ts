@@ -56,14 +56,16 @@ subscribe("tracing:net.server.listen:asyncEnd", (message) => {
 
 if (process.argv[2] === "appmaster") {
   const { runAppMaster } = await import("../../appmaster/main.ts");
-  const { storageFor } = await import("../../storage/resolve.ts");
-  await runAppMaster((path) =>
-    intercept(storageFor(path), async ({ label }, proceed) => {
-      const result = await proceed();
-      strike(label.replace(env.MAPREDUCE_JOB_UID ?? "", "JOB"));
-      return result;
-    }),
-  );
+  const { storageResolver } = await import("../../storage/resolve.ts");
+  await runAppMaster((inputs, output) => {
+    const storageFor = storageResolver(inputs, output);
+    return (...place) =>
+      intercept(storageFor(...place), async ({ label }, proceed) => {
+        const result = await proceed();
+        strike(label.replace(env.MAPREDUCE_JOB_UID ?? "", "JOB"));
+        return result;
+      });
+  });
   process.exit();
 }
 await import("../../cli/main.ts");

@@ -1,7 +1,7 @@
 import { codecOf } from "../../api/compression.ts";
 import type { Piece } from "../../api/protocol/task.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
-import { storageFor } from "../../storage/resolve.ts";
+import type { StorageResolver } from "../../storage/storage.ts";
 import type { Block } from "../engine/encoding/block.ts";
 import { type ByteSource, chunksOf, sourceOf } from "./chunks.ts";
 import { decompress } from "./compression/decompress.ts";
@@ -19,11 +19,11 @@ export interface OpenPiece {
 export async function openPiece(
   piece: Piece,
   input: InputSpec,
-  { block, isRaw }: { block: Block; isRaw: boolean | undefined },
+  { block, isRaw, storageFor }: { block: Block; isRaw: boolean | undefined; storageFor: StorageResolver },
 ): Promise<OpenPiece> {
   const delimiter = input.recordDelimiter === undefined ? undefined : Buffer.from(input.recordDelimiter);
   const position = firstByteFor(piece.start, delimiter);
-  const stored = await storageFor(piece.path).open(piece, position);
+  const stored = await storageFor(piece.path, piece.input).open(piece, position);
   const metered: ByteSource = {
     read: async (target) => {
       const count = await stored.read(target);

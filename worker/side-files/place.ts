@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pagePath, type SideFile } from "../../api/protocol/side-file.ts";
 import type { JobConfig } from "../../api/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
-import { storageFor } from "../../storage/resolve.ts";
+import { storageResolver } from "../../storage/resolve.ts";
 import type { Progress } from "../engine/progress.ts";
 
 /** As in Hadoop. Nobody may write, since attempts share one copy. */
@@ -21,7 +21,7 @@ export async function placeSideFiles(config: JobConfig, scratch: string, progres
       mkdirSync(shelf, { recursive: true });
       const draft = freshDraft(join(scratch, "drafts"));
       // In one step, so that an attempt which is killed leaves nothing that looks whole.
-      renameSync(await fetchInto(draft, file, config.output.path, progress), path);
+      renameSync(await fetchInto(draft, file, config, progress), path);
       rmSync(draft, { recursive: true });
     }
     symlinkSync(path, file.name);
@@ -36,17 +36,23 @@ function freshDraft(drafts: string): string {
   return mkdtempSync(`${drafts}/`);
 }
 
-async function fetchInto(draft: string, file: SideFile, output: string, progress: Progress): Promise<string> {
+async function fetchInto(
+  draft: string,
+  file: SideFile,
+  config: JobConfig,
+  progress: Progress,
+): Promise<string> {
   const [copy, unpacked] = [join(draft, "copy"), join(draft, "unpacked")];
-  await writeFile(copy, pagesOf(file, output, progress), { mode: FILE_MODE });
+  await writeFile(copy, pagesOf(file, config, progress), { mode: FILE_MODE });
   if (file.kind === "file") return copy;
   const { unpack } = await import("./unpack.ts");
   await unpack({ path: copy, origin: file.origin }, unpacked, () => progress.beat());
   return unpacked;
 }
 
-async function* pagesOf(file: SideFile, output: string, progress: Progress): AsyncGenerator<Buffer> {
-  const storage = storageFor(output);
+async function* pagesOf(file: SideFile, config: JobConfig, progress: Progress): AsyncGenerator<Buffer> {
+  const output = config.output.path;
+  const storage = storageResolver(config.inputs, config.output)(output);
   for (let number = 0; number < file.pages; number++) {
     const page = await storage.read(pagePath(file.stem, number));
     if (!page) throw stagingGone(output);

@@ -1,6 +1,8 @@
 import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
 import type { Context } from "../../api/module.ts";
 import type { Assignment, JobConfig } from "../../api/protocol/task.ts";
+import { storageResolver } from "../../storage/resolve.ts";
+import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
 import type { FieldSink } from "../engine/field.ts";
@@ -34,6 +36,7 @@ export class Attempt implements Workspace {
   readonly arena: Arena;
   readonly progress: Progress;
   readonly keyRules: KeyRules;
+  readonly storageFor: StorageResolver;
   readonly counts: Counts = zeroCounts();
   readonly userCounters = new UserCounters();
   module: UserModule = {};
@@ -49,6 +52,7 @@ export class Attempt implements Workspace {
     this.arena = setup.arena;
     this.progress = setup.progress;
     this.keyRules = keyFieldRules(setup.config.streaming);
+    this.storageFor = storageResolver(setup.config.inputs, setup.config.output);
   }
 
   /** The part of `ctx` that both roles share. Its functions are closures, so they may be destructured. */

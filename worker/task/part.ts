@@ -1,7 +1,6 @@
 import { SUFFIXES } from "../../api/compression.ts";
 import { partName } from "../../api/names.ts";
 import type { StagedPart } from "../../api/protocol/task.ts";
-import { storageFor } from "../../storage/resolve.ts";
 import { compressorFor } from "../formats/compression/compress.ts";
 import { TextWriter } from "../formats/text-writer.ts";
 import type { Attempt } from "./attempt.ts";
@@ -12,7 +11,7 @@ export interface Part {
   close(): Promise<StagedPart[]>;
 }
 
-export async function openPart({ config, assignment, counts }: Attempt): Promise<Part> {
+export async function openPart({ config, assignment, counts, progress, storageFor }: Attempt): Promise<Part> {
   const { path, compression = "none", separator = "\t", omitEmptyParts } = config.output;
   const name = partName(assignment.attempt.index) + (compression === "none" ? "" : SUFFIXES[compression]);
   const sink = await storageFor(path).stage(path, assignment.stagingPath, name);
@@ -21,7 +20,7 @@ export async function openPart({ config, assignment, counts }: Attempt): Promise
   const close = async (): Promise<StagedPart[]> => {
     writer.flush();
     sink.write(compressor.end());
-    const part = await sink.close();
+    const part = await sink.close(() => progress.beat());
     if (omitEmptyParts && writer.records === 0) return [];
     counts.BYTES_WRITTEN += part.sizeBytes;
     return [part];

@@ -29,6 +29,7 @@ export async function readSplit(attempt: Attempt, taker: RecordTaker): Promise<v
     const open = await openPiece(piece, config.inputs[piece.input] ?? { path: piece.path }, {
       block,
       isRaw: taker.isRaw,
+      storageFor: attempt.storageFor,
     });
     // A command reads ahead, so no offset would be that of the record which it failed on.
     attempt.place = taker.isRaw

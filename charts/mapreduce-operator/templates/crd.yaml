@@ -72,6 +72,30 @@ spec:
                         minLength: 1
                         maxLength: 4096
                         description: A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot.
+                      s3:
+                        description: "For an s3:// or s3a:// path: where the bucket is, and how to sign in."
+                        type: object
+                        properties:
+                          endpoint:
+                            description: "The server's URL, such as http://minio:9000. Default: AWS_ENDPOINT_URL, or else Amazon S3."
+                            type: string
+                            maxLength: 1024
+                            pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
+                          region:
+                            description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                          pathStyle:
+                            description: "Name the bucket in the URL's path, and not in its host. Default: true with an endpoint."
+                            type: boolean
+                          secretName:
+                            description: "A Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if needed, AWS_SESSION_TOKEN.
+                              Default, and always on one machine: the AWS SDK's usual credentials."
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                       name:
                         description: What the module sees as ctx.input.name.
                         type: string
@@ -110,6 +134,30 @@ spec:
                       minLength: 1
                       maxLength: 4096
                       description: The folder that receives the part files and _SUCCESS.
+                    s3:
+                      description: "For an s3:// or s3a:// path: where the bucket is, and how to sign in."
+                      type: object
+                      properties:
+                        endpoint:
+                          description: "The server's URL, such as http://minio:9000. Default: AWS_ENDPOINT_URL, or else Amazon S3."
+                          type: string
+                          maxLength: 1024
+                          pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
+                        region:
+                          description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        pathStyle:
+                          description: "Name the bucket in the URL's path, and not in its host. Default: true with an endpoint."
+                          type: boolean
+                        secretName:
+                          description: "A Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if needed, AWS_SESSION_TOKEN.
+                            Default, and always on one machine: the AWS SDK's usual credentials."
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                     format:
                       description: "How records are written. Default: text."
                       type: string
