@@ -1,11 +1,10 @@
-import { availableParallelism, constants } from "node:os";
 import { basename, dirname, resolve } from "node:path";
-import * as z from "zod";
 import { formatCounters } from "../api/counters.ts";
 import type { JobSpec } from "../api/spec.ts";
 import { withConfigMapFiles } from "./local/config-map-files.ts";
-import { type JobEnd, LocalCluster } from "./local/local-cluster.ts";
+import type { JobEnd } from "./local/local-cluster.ts";
 import { absolutePath, absolutePattern, localize } from "./local/localize.ts";
+import { consoleText, runLocally } from "./local/run-locally.ts";
 import { readManifest } from "./manifest.ts";
 import { asPlainText, ProgressDisplay } from "./progress-display.ts";
 
@@ -15,10 +14,6 @@ export interface RunOptions {
   workers?: number;
   verbose?: boolean;
 }
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-const consoleLineSchema = z.object({ stream: z.string(), attempt: z.string().optional(), msg: z.string() });
 
 /** `mapreduce run`. Returns the exit code. */
 export async function run(path: string, options: RunOptions): Promise<number> {
@@ -32,40 +27,21 @@ export async function run(path: string, options: RunOptions): Promise<number> {
 
 async function runHere(name: string, spec: JobSpec, options: RunOptions): Promise<number> {
   const display = new ProgressDisplay(process.stderr);
-  const cluster = new LocalCluster({
+  const startedAtMs = performance.now();
+  const { end, signalCode } = await runLocally({
     name,
     spec,
-    workers: options.workers ?? availableParallelism(),
-    entry: process.argv[1] ?? "",
+    workers: options.workers,
     onProgress: (progress) => display.update(progress),
     onLog: (line) => {
       const text = options.verbose ? line : consoleText(line);
       if (text !== undefined) display.say(text);
     },
   });
-  let exitCode = 1;
-  for (const signal of STOP_SIGNALS) {
-    process.on(signal, () => {
-      exitCode = 128 + constants.signals[signal];
-      cluster.cancel({
-        reason: "Cancelled",
-        message: `It was stopped by ${signal}, and its output is untouched.`,
-      });
-    });
-  }
-  const startedAtMs = performance.now();
-  const end = await cluster.run();
   if (end.progress && !end.failure) display.update(end.progress, true);
   display.end();
   printEnd(name, spec, end, performance.now() - startedAtMs);
-  return end.failure ? exitCode : 0;
-}
-
-/** What the module printed, and whatever is not a log line at all, such as a crash. */
-function consoleText(line: string): string | undefined {
-  if (!line.startsWith('{"level"')) return line;
-  const entry = line.endsWith("}") ? consoleLineSchema.safeParse(JSON.parse(line)).data : undefined;
-  return entry && `[${entry.attempt ?? "worker"}] ${entry.msg}`;
+  return end.failure ? (signalCode ?? 1) : 0;
 }
 
 function printEnd(name: string, spec: JobSpec, { progress, failure }: JobEnd, elapsedMs: number): void {
