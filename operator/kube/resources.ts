@@ -4,6 +4,7 @@ import { API_VERSION, PLURAL } from "../../api/names.ts";
 const API_OF = {
   [PLURAL]: `/apis/${API_VERSION}`,
   pods: "/api/v1",
+  configmaps: "/api/v1",
   secrets: "/api/v1",
   events: "/api/v1",
   leases: "/apis/coordination.k8s.io/v1",
