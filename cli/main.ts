@@ -3,13 +3,13 @@
 import { Command, InvalidArgumentError } from "commander";
 import { JobError } from "../api/job-error.ts";
 import manifest from "../package.json" with { type: "json" };
+import { requireNodeForKubernetes } from "./node-version.ts";
 import type { RunOptions } from "./run.ts";
-
-const OPERATOR_NODE = [22, 19] as const;
 
 const program = new Command("mapreduce")
   .description("Run MapReduce jobs, on this machine or on Kubernetes.")
   .version(manifest.version)
+  .enablePositionalOptions()
   .showHelpAfterError();
 
 program
@@ -26,8 +26,13 @@ program
     process.exitCode = await run(path, options);
   });
 
+withOwnOptions("streaming", "run a Hadoop Streaming job; see streaming -help", async (words) => {
+  const { streaming } = await import("./streaming/main.ts");
+  return streaming(words);
+});
+
 program.command("operator", { hidden: true }).action(async () => {
-  requireNode(OPERATOR_NODE, "The operator");
+  requireNodeForKubernetes("The operator");
   const { runOperator } = await import("../operator/main.ts");
   await runOperator();
   process.exit();
@@ -58,12 +63,18 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-function requireNode([major, minor]: readonly [number, number], what: string): void {
-  const [ownMajor = 0, ownMinor = 0] = process.versions.node.split(".").map(Number);
-  if (ownMajor > major || (ownMajor === major && ownMinor >= minor)) return;
+/** Hadoop's options are not commander's kind, so these commands get every word after their name. */
+function withOwnOptions(name: string, description: string, run: (words: string[]) => Promise<number>): void {
   program
-    .showHelpAfterError(false)
-    .error(`${what} needs Node ${major}.${minor} or later, and this is ${process.version}.`);
+    .command(name)
+    .description(description)
+    .argument("[args...]")
+    .helpOption(false)
+    .allowUnknownOption()
+    .passThroughOptions()
+    .action(async (words: string[]) => {
+      process.exitCode = await run(words);
+    });
 }
 
 await program.parseAsync().catch((error: unknown) => {
