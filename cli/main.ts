@@ -31,6 +31,11 @@ withOwnOptions("streaming", "run a Hadoop Streaming job; see streaming -help", a
   return streaming(words);
 });
 
+withOwnOptions("hadoop", "stand in for the hadoop command; see hadoop -help", async (words) => {
+  const { hadoop } = await import("./hadoop/main.ts");
+  return hadoop(words);
+});
+
 program.command("operator", { hidden: true }).action(async () => {
   requireNodeForKubernetes("The operator");
   const { runOperator } = await import("../operator/main.ts");

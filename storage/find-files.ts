@@ -15,9 +15,7 @@ export async function findFiles(
   pattern: string,
   subfolders: Subfolders = "read",
 ): Promise<Entry[] | undefined> {
-  // A name that exists is never taken for a glob, whatever characters it has.
-  const named = await storage.stat(pattern);
-  const matches = named ? [named] : await expand(storage, pattern);
+  const matches = await findMatches(storage, pattern);
   if (matches.length === 0) return undefined;
 
   const files = new Map<string, Entry>();
@@ -26,6 +24,12 @@ export async function findFiles(
     .map((file) => ({ file, order: Buffer.from(file.path) }))
     .sort((a, b) => a.order.compare(b.order))
     .map(({ file }) => file);
+}
+
+/** The files and folders themselves. A name that exists is never taken for a glob, whatever characters it has. */
+export async function findMatches(storage: Storage, pattern: string): Promise<Entry[]> {
+  const named = await storage.stat(pattern);
+  return named ? [named] : expand(storage, pattern);
 }
 
 async function expand(storage: Storage, pattern: string): Promise<Entry[]> {

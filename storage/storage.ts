@@ -8,6 +8,8 @@ export interface Entry {
   sizeBytes: number;
   /** Changes whenever the content does. */
   version: string;
+  /** Only for showing. A folder of an object store has none. */
+  modifiedAtMs?: number;
 }
 
 /** One version of one file, read from front to back. */

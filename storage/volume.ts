@@ -19,7 +19,8 @@ export class VolumeStorage implements Storage {
     if (!stats) return undefined;
     const other = stats.isDirectory() ? "folder" : "other";
     const kind = stats.isFile() ? "file" : other;
-    return { path, name: basename(path), kind, sizeBytes: Number(stats.size), version: versionOf(stats) };
+    const [sizeBytes, modifiedAtMs] = [Number(stats.size), Number(stats.mtimeMs)];
+    return { path, name: basename(path), kind, sizeBytes, version: versionOf(stats), modifiedAtMs };
   }
 
   async list(folder: string): Promise<Entry[]> {

@@ -1,0 +1,88 @@
+/** Files as `hadoop fs` sees them, on any storage. */
+import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
+import { MIB } from "../../api/limits.ts";
+import { findMatches } from "../../storage/find-files.ts";
+import { storageResolver } from "../../storage/resolve.ts";
+import { type Entry, joinPath, type Storage } from "../../storage/storage.ts";
+import { absolutePath, absolutePattern } from "../local/localize.ts";
+import type { FileSystem } from "../streaming/file-system.ts";
+
+type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** There is no spec here, so endpoints and credentials come from the environment. */
+export function storageFor(path: string): Storage {
+  return storageResolver([], { path })(path);
+}
+
+/** In Hadoop's words, which tools match. */
+export function problem(given: string, what: string): Error {
+  return new Error(`\`${given}': ${what}`);
+}
+
+export function missing(given: string): Error {
+  return problem(given, "No such file or directory");
+}
+
+export function pathIn(fileSystem: FileSystem, given: string): string {
+  return absolutePath(process.cwd(), fileSystem.path(given));
+}
+
+export async function matching(fileSystem: FileSystem, given: string, mayBeNone = false): Promise<Entry[]> {
+  const pattern = absolutePattern(process.cwd(), fileSystem.pattern(given));
+  const named = await stat(pathIn(fileSystem, given));
+  const found = named ? [named] : await findMatches(storageFor(pattern), pattern);
+  if (found.length === 0 && !mayBeNone) throw missing(given);
+  return inOrder([...new Map(found.map((entry) => [entry.path, entry])).values()]);
+}
+
+export function stat(path: string): Promise<Entry | undefined> {
+  return storageFor(path).stat(path);
+}
+
+export async function childrenOf({ path }: Entry): Promise<Entry[]> {
+  return inOrder(await storageFor(path).list(path));
+}
+
+/** All that is below a folder, each folder before its content. */
+export async function* below(folder: Entry): AsyncGenerator<Entry> {
+  for (const child of await childrenOf(folder)) {
+    yield child;
+    if (child.kind === "folder") yield* below(child);
+  }
+}
+
+export async function* contentOf(...files: Entry[]): AsyncGenerator<Uint8Array> {
+  for (const file of files) {
+    if (file.kind !== "file")
+      throw problem(file.path, file.kind === "folder" ? "Is a directory" : "Not a file");
+    const source = await storageFor(file.path).open(file, 0);
+    try {
+      for (let count = -1; count !== 0; ) {
+        const block = Buffer.allocUnsafe(Math.min(file.sizeBytes + 1, MIB));
+        count = await source.read(block);
+        yield block.subarray(0, count);
+      }
+    } finally {
+      await source.close();
+    }
+  }
+}
+
+/** Writes a file as a job writes a part, so that it appears whole or not at all. */
+export async function writeFile(path: string, content: Content): Promise<void> {
+  const [storage, folder] = [storageFor(path), posix.dirname(path)];
+  const staging = joinPath(folder, `._COPYING_${randomUUID()}`);
+  await storage.makeFolder(folder);
+  try {
+    const sink = await storage.stage(folder, staging, posix.basename(path));
+    for await (const bytes of content) sink.write(bytes);
+    await storage.publish(folder, [await sink.close()]);
+  } finally {
+    await storage.remove(staging);
+  }
+}
+
+function inOrder(entries: Entry[]): Entry[] {
+  return entries.sort((a, b) => Buffer.compare(Buffer.from(a.path), Buffer.from(b.path)));
+}
