@@ -62,7 +62,7 @@ export class ClientLog {
 
   #attemptFailed(message: string): void {
     const [, number, role, index = ""] = /^Attempt (\d+) of (m|r)\w+ task (\d+)/.exec(message) ?? [];
-    const attempt = `attempt_${this.#id}_${role}_${index.padStart(6, "0")}_${Number(number) - 1}`;
+    const attempt = `attempt_${this.#id}_${role}_${index.padStart(6, "0")}_${number}`;
     this.info(role ? `Task Id : ${attempt}, Status : FAILED\n${message}` : message);
   }
 }

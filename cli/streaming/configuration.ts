@@ -8,14 +8,20 @@ import { messageOf } from "../../api/job-error.ts";
 import { type Arguments, refusal, splitPair } from "./arguments.ts";
 import { type Environment, Properties, type Property } from "./properties.ts";
 
-export async function loadProperties(args: Arguments, env: Environment): Promise<Properties> {
+const SITE_PROPERTY = /^fs\.(defaultFS|s3a\..*(endpoint|region|path\.style\.access|ssl\.enabled))$/;
+
+export async function loadProperties(
+  args: Arguments,
+  env: Environment,
+  own: Property[] = [],
+): Promise<Properties> {
   const files = await Promise.all(args.all("conf", "additionalconfspec").map(readConfiguration));
   const user: Property = ["user.name", env.HADOOP_USER_NAME || loginName(env)];
   const site = await siteFileSystem(env.HADOOP_CONF_DIR);
-  return new Properties([user, ...site, ...files.flat(), ...givenProperties(args)], env);
+  return new Properties([user, ...site, ...files.flat(), ...givenProperties(args), ...own], env);
 }
 
-export function givenProperties(args: Arguments): Property[] {
+function givenProperties(args: Arguments): Property[] {
   const pairs = args.all("D", "jobconf").map((text) => {
     const pair = splitPair(text);
     if (!pair) throw refusal(`The property "${text}" has no value. Write -D NAME=VALUE, without spaces.`);
@@ -28,8 +34,8 @@ export function givenProperties(args: Arguments): Property[] {
 async function siteFileSystem(folder: string | undefined): Promise<Property[]> {
   const path = folder && join(folder, "core-site.xml");
   if (!path || !existsSync(path)) return [];
-  const uri = new Properties(await readConfiguration(path), process.env).word("fs.defaultFS");
-  return uri ? [["fs.defaultFS", uri]] : [];
+  const { all } = new Properties(await readConfiguration(path), process.env);
+  return all.filter(([name]) => SITE_PROPERTY.test(name));
 }
 
 async function readConfiguration(path: string): Promise<Property[]> {

@@ -1,8 +1,9 @@
-/** What Hadoop's paths and globs are here. */
+/** What Hadoop's paths are here: `fs.defaultFS` says where `hdfs://` and bare paths lead. */
 import { posix } from "node:path";
 import { escape as escapeGlob } from "minimatch";
 import { joinPath, schemeOf } from "../../storage/storage.ts";
 import { refusal } from "./arguments.ts";
+import { ownGlob } from "./globs.ts";
 import type { Properties } from "./properties.ts";
 
 const GLOB_CHARS = /[*?[{\\]/;
@@ -71,31 +72,4 @@ function ownForm(uri: string): string {
 
 function hostOf(uri: string): string | undefined {
   return /\/\/([^/]*?)(:\d+)?(\/|$)/.exec(uri)?.[1]?.toLowerCase();
-}
-
-/** In Hadoop, two stars are one, and braces without a comma only group. */
-function ownGlob(glob: string): string {
-  const tokens = glob.match(/\\.|\[[^\]]*\]|\*+|./gs) ?? [];
-  const groups: { at: number; hasComma: boolean }[] = [];
-  const result = tokens.map((token) => (token.startsWith("*") ? "*" : token));
-  for (const [at, token] of tokens.entries()) {
-    if (token === "{") groups.push({ at, hasComma: false });
-    const group = token === "}" ? groups.pop() : groups.at(-1);
-    if (group && token === ",") group.hasComma = true;
-    if (group && token === "}" && !group.hasComma) [result[group.at], result[at]] = ["", ""];
-  }
-  return result.join("");
-}
-
-/** Cuts a list of globs at the commas that are outside braces. */
-export function splitPatterns(list: string): string[] {
-  const patterns = [""];
-  let depth = 0;
-  for (const char of list) {
-    if (char === "{") depth++;
-    if (char === "}") depth = Math.max(depth - 1, 0);
-    if (char === "," && depth === 0) patterns.push("");
-    else patterns[patterns.length - 1] += char;
-  }
-  return patterns;
 }

@@ -6,9 +6,10 @@ import type { StreamingSpec } from "../../api/spec/streaming.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import { refusal } from "./arguments.ts";
 import { builtIn } from "./classes.ts";
-import { splitPatterns } from "./file-system.ts";
+import { splitPatterns } from "./globs.ts";
 import type { Properties } from "./properties.ts";
 import type { Request } from "./request.ts";
+import { placeOf } from "./s3.ts";
 
 const INPUT = "mapreduce.input.fileinputformat";
 const COMPRESS = "mapreduce.output.fileoutputformat.compress";
@@ -56,10 +57,10 @@ export function readingOf(request: Request): Reading {
   const input = [properties.word(`${INPUT}.inputdir`) ?? [], args.all("input")]
     .flat()
     .flatMap(splitPatterns)
-    .map((pattern) => ({ path: fileSystem.pattern(pattern), ...options }));
+    .map((pattern) => ({ ...placeOf(fileSystem.pattern(pattern), properties), ...options }));
   return {
     input,
-    ...splitting(format, input, properties),
+    ...splitting(format, input, request),
     inputKeySeparator: format === "keyValue" ? keySeparator(request) : undefined,
     ignoreKey: properties.boolean("stream.map.input.ignoreKey") ?? format === "text",
   };
@@ -73,19 +74,21 @@ function subfoldersOf(properties: Properties): InputSpec["subfolders"] {
 function splitting(
   format: InputFormat,
   input: readonly InputSpec[],
-  properties: Properties,
+  { args, properties }: Request,
 ): Pick<Reading, "splitSize" | "splits"> {
   if (format === "combined") {
     const splitSize = properties.integer(`${INPUT}.split.maxsize`) || Number.MAX_SAFE_INTEGER;
     return { splitSize, splits: { combineFiles: true } };
   }
+  // Hadoop has one default for its local runner, and another on YARN.
+  const maps = properties.integer("mapreduce.job.maps") ?? (args.has("cluster") ? 2 : 1);
   const minSize = properties.integer(`${INPUT}.split.minsize`) ?? 0;
   return {
     splitSize: input.some(({ path }) => schemeOf(path))
       ? REMOTE_BLOCK_BYTES
       : (properties.integer("fs.local.block.size") ?? LOCAL_BLOCK_BYTES),
     splits: {
-      maps: Math.max(properties.integer("mapreduce.job.maps") ?? 2, 1),
+      maps: Math.max(maps, 1),
       minSize: minSize > 1 ? minSize : undefined,
     },
   };
@@ -105,7 +108,7 @@ export function outputOf({ args, properties, fileSystem }: Request): OutputSpec 
   builtIn("-outputformat", args.first("outputformat") ?? "TextOutputFormat", { TextOutputFormat: true });
   const codec = properties.word(`${COMPRESS}.codec`) ?? "DefaultCodec";
   return {
-    path: fileSystem.path(path),
+    ...placeOf(fileSystem.path(path), properties),
     compression: properties.boolean(COMPRESS) ? builtIn(`${COMPRESS}.codec`, codec, CODECS) : undefined,
     separator: properties.text("mapreduce.output.textoutputformat.separator"),
     omitEmptyParts: args.has("lazyOutput") || undefined,

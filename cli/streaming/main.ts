@@ -12,6 +12,7 @@ import { Arguments, refusal } from "./arguments.ts";
 import { ClientLog } from "./client-log.ts";
 import { loadProperties } from "./configuration.ts";
 import { jobOf } from "./job.ts";
+import type { Property } from "./properties.ts";
 import { translate } from "./translate.ts";
 import { USAGE } from "./usage.ts";
 
@@ -28,7 +29,9 @@ export async function streaming(words: readonly string[], { isQuiet = false } = 
       console.log(USAGE);
       return words.length === 0 ? EXIT.failure : EXIT.success;
     }
-    const translation = translate(args, await loadProperties(args, process.env), process.cwd());
+    // Commands see the id that the log shows. A manifest may be run many times, so it names none.
+    const id: Property[] = args.has("print") ? [] : [["mapreduce.job.id", log.jobId]];
+    const translation = translate(args, await loadProperties(args, process.env, id), process.cwd());
     for (const warning of translation.warnings) log.warn(warning);
     const job = await jobOf(args, translation);
     if (args.has("print")) return print(job, args.first("namespace"));

@@ -12,9 +12,12 @@ export class Properties {
   readonly #values = new Map<string, string>();
   readonly #env: Environment;
 
-  /** A later value replaces an earlier one, under either of its names. */
+  /** A later value replaces an earlier one, under either of its names. An empty one never reaches Hadoop's tasks. */
   constructor(properties: readonly Property[], env: Environment) {
-    for (const [name, value] of properties) this.#values.set(newName(name.trim()), value);
+    for (const [name, value] of properties) {
+      if (value === "") this.#values.delete(newName(name.trim()));
+      else this.#values.set(newName(name.trim()), value);
+    }
     this.#env = env;
   }
 

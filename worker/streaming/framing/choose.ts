@@ -13,7 +13,13 @@ export function encoderFor(
 ): RecordEncoder {
   if (input === "typedbytes") return typedBytesEncoder(origin === "typedbytes");
   if (input === "rawbytes") return encodeRawBytes;
-  return input === "text" ? textEncoder(inputSeparator) : encodeKeyOnly;
+  if (input === "keyonlytext") return encodeKeyOnly;
+  const encode = textEncoder(inputSeparator);
+  if (origin !== "keyonlytext") return encode;
+  // Hadoop prints the value that such a record lacks.
+  const none = new Field();
+  none.setData("(null)");
+  return (out, key, value) => encode(out, key, value.kind === "absent" ? none : value);
 }
 
 export function readerFor({
