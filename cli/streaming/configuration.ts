@@ -22,11 +22,10 @@ export async function loadProperties(
 }
 
 function givenProperties(args: Arguments): Property[] {
-  const pairs = args.all("D", "jobconf").map((text) => {
-    const pair = splitPair(text);
-    if (!pair) throw refusal(`The property "${text}" has no value. Write -D NAME=VALUE, without spaces.`);
-    return pair;
-  });
+  const pairs = args
+    .all("D", "jobconf")
+    .map(splitPair)
+    .filter((pair) => pair !== undefined);
   return [...args.all("fs", "dfs").map((uri): Property => ["fs.defaultFS", uri]), ...pairs];
 }
 

@@ -72,7 +72,10 @@ export function variablesOf({ args, properties }: Request): Record<string, strin
   const variables = new Map<string, string>();
   for (const property of ["mapred.child.env", "mapreduce.map.env", "mapreduce.reduce.env"]) {
     const list = properties.word(property)?.split(/,(?=\s*\w+=)/) ?? [];
-    for (const [name, value] of list.map((text) => pairOf(property, text.trim()))) {
+    const singles = properties.all.flatMap(([name, value]): Property[] =>
+      name.startsWith(`${property}.`) ? [[name.slice(property.length + 1), value]] : [],
+    );
+    for (const [name, value] of new Map([...list.map((text) => pairOf(property, text.trim())), ...singles])) {
       if (name.startsWith("HADOOP_")) continue;
       if (/\$[\w{]/.test(value) || (variables.get(name) ?? value) !== value) {
         const rule = "all commands get the same variables, taken literally";

@@ -109,6 +109,7 @@ function framingOf(property: string, { args, properties, warn }: Request): Frami
 function exportedProperties({ args, properties, warn }: Request, reducers: number): Record<string, string> {
   const inputs = args.all("input").join(",").slice(0, MAX_PATH_LIST_CHARS);
   const values: Property[] = [
+    ["mapreduce.job.name", "streamjob"],
     ["mapreduce.job.queuename", "default"],
     ...properties.all,
     ["mapreduce.job.reduces", String(reducers)],

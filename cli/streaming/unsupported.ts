@@ -1,5 +1,5 @@
 /** What would change a result is refused. What only leaves something undone gets a warning. */
-import { type Flag, refusal } from "./arguments.ts";
+import { type Flag, refusal, splitPair } from "./arguments.ts";
 import { builtIn } from "./classes.ts";
 import type { Request } from "./request.ts";
 
@@ -63,6 +63,9 @@ export function refuseUnsupported({ args, properties }: Request): void {
 
 export function warnOfIgnored({ args, properties, warn }: Request): void {
   for (const [flag, why] of IDLE_FLAGS) if (args.has(flag)) warn(`-${flag} is ignored: ${why}.`);
+  for (const text of args.all("D", "jobconf").filter((text) => !splitPair(text))) {
+    warn(`The property "${text}" has no value, so as in Hadoop it is ignored. Write -D NAME=VALUE.`);
+  }
   for (const flag of SINGLE_FLAGS) {
     if (new Set(args.all(flag)).size > 1) warn(`-${flag} is given twice, and as in Hadoop the first counts.`);
   }
