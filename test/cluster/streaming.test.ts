@@ -1,0 +1,63 @@
+import { beforeAll, expect, it } from "vitest";
+import { countersIn, mapreduce } from "../harness/command.ts";
+import { Folder } from "../harness/folder.ts";
+import { countWords, prose } from "../harness/words.ts";
+import { Namespace } from "./namespace.ts";
+import { testcluster } from "./tools.ts";
+
+const IMAGE = "python-only:test";
+
+const SCRIPTS = {
+  "map words.py": `#!/usr/bin/env python3
+import os, shutil, sys
+assert not shutil.which("node") and os.getuid() != 0
+for line in sys.stdin:
+    for word in line.split():
+        print(word, 1, sep="\\t")
+print("reporter:counter:python,maps,1", file=sys.stderr)
+`,
+  "sum.py": `import itertools, sys
+rows = (line.split("\\t") for line in sys.stdin)
+for word, group in itertools.groupby(rows, lambda row: row[0]):
+    print(word, sum(int(count) for _, count in group), sep="\\t")
+`,
+};
+
+const space = new Namespace("streaming");
+const text = prose(1, 2000);
+
+beforeAll(async () => {
+  space.data.write({ in: text });
+  await testcluster("image-without-node", IMAGE);
+});
+
+function streaming(...args: string[]) {
+  const where = ["--cluster", "-n", space.name, "--image", IMAGE, "--claim", "data:/data"];
+  const files = ["-files", "map words.py#map.py,sum.py"];
+  const cwd = Folder.temporary(SCRIPTS).path;
+  return mapreduce(["streaming", ...where, ...files, "-input", "/data/in", ...args], { cwd });
+}
+
+it("runs Python in an image without Node, and exits as the job did", async () => {
+  const counting = ["-mapper", "map.py", "-reducer", "python3 sum.py", "-numReduceTasks", "2"];
+  const failing = ["-mapper", "python3 -c 1/0", "-D", "mapreduce.map.maxattempts=1"];
+  const [good, bad] = await Promise.all([
+    streaming("-output", "/data/counts", ...counting),
+    streaming("-output", "/data/nothing", ...failing),
+  ]);
+  expect(good.code, good.stderr).toBe(0);
+  expect(space.data.sub("counts").lines().sort()).toEqual(countWords([text]));
+  expect(countersIn(good.stderr)).toMatchObject({ maps: 2, "Map input records": 2000 });
+  expect(bad.stderr).toMatch(/Job not successful!.*ZeroDivisionError/s);
+  expect(bad.code).toBe(1);
+
+  const again = await streaming("-output", "/data/counts", ...counting);
+  expect(again.stderr).toMatch(/Error launching job: .*\/data\/counts/);
+  expect(again.code).toBe(5);
+
+  const shipped = async () =>
+    (await space.get("configmaps")).items.filter(({ metadata }) => metadata.name.endsWith("-files"));
+  expect(await shipped()).toHaveLength(3);
+  await space.kubectl(["delete", "mrj", "--all"]);
+  await expect.poll(shipped).toEqual([]);
+});
