@@ -11,6 +11,7 @@ import { consoleText, onStopSignal, runLocally } from "../local/run-locally.ts";
 import { Arguments, refusal } from "./arguments.ts";
 import { ClientLog } from "./client-log.ts";
 import { loadProperties } from "./configuration.ts";
+import { commandHints } from "./hints.ts";
 import { jobOf } from "./job.ts";
 import type { Property } from "./properties.ts";
 import { translate } from "./translate.ts";
@@ -32,7 +33,8 @@ export async function streaming(words: readonly string[], { isQuiet = false } = 
     // Commands see the id that the log shows. A manifest may be run many times, so it names none.
     const id: Property[] = args.has("print") ? [] : [["mapreduce.job.id", log.jobId]];
     const translation = translate(args, await loadProperties(args, process.env, id), process.cwd());
-    for (const warning of translation.warnings) log.warn(warning);
+    const hints = commandHints(args, translation.files, process.cwd());
+    for (const warning of [...translation.warnings, ...hints]) log.warn(warning);
     const job = await jobOf(args, translation);
     if (args.has("print")) return print(job, args.first("namespace"));
     const workers = workersOf(args);

@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { Folder } from "../../test/harness/folder.ts";
 import { Arguments } from "./arguments.ts";
 import { loadProperties } from "./configuration.ts";
+import { commandHints } from "./hints.ts";
 import { jobOf } from "./job.ts";
 import { splitCommand } from "./programs.ts";
 import { translate } from "./translate.ts";
@@ -183,4 +184,15 @@ it.each([
   ["--cluster -files bin/map.py,big.bin", /big.bin cannot be sent.*1 MiB/],
 ])("refuses %s", async (line, message) => {
   await expect(jobFor(line)).rejects.toThrow(message);
+});
+
+it.each([
+  ["python3 bin/map.py", "map.py", /without bin\/map.py/],
+  ["bin/map.py", "map.py", /^$/],
+  ["python3 ./bin/map.py absent.py", "bin", /^$/],
+  ["cat | sort", "map.py", /No shell reads/],
+  ["sh -c 'cat | sort'", "map.py", /^$/],
+])("hints at a slip in %s, beside the side file %s", (command, name, hint) => {
+  const files = [{ path: folder.at("bin/map.py"), name, archive: false, isLocal: true }];
+  expect(commandHints(new Arguments(["-mapper", command]), files, folder.path).join()).toMatch(hint);
 });
