@@ -4,6 +4,9 @@ export const JOB_GROUP = "JobCounter";
 /** Hadoop's counters under Hadoop's ids, with the names that it shows. */
 export const TASK_COUNTERS = {
   MAP_INPUT_RECORDS: "Map input records",
+  BAD_RECORDS: "Bad records skipped",
+  BLANK_ROWS: "Blank rows skipped",
+  NON_UTF8_LINES: "Lines that are not UTF-8",
   MAP_OUTPUT_RECORDS: "Map output records",
   MAP_OUTPUT_BYTES: "Map output bytes",
   MAP_OUTPUT_MATERIALIZED_BYTES: "Map output materialized bytes",

@@ -19,7 +19,7 @@ export interface InputPosition {
   /** The `name` of the entry in `spec.input`, if it has one. */
   readonly name: string | undefined;
   readonly path: string;
-  /** Where the record starts in its file, in bytes. */
+  /** Where the record starts in its file, in bytes. Under an `inputFormat`, its number in its split. */
   readonly offset: number;
 }
 
@@ -30,8 +30,8 @@ export interface Context<Params = Record<string, unknown>> {
   readonly params: Params;
   /** Passes a record on. Its key and value are copied, so they may be changed afterwards. */
   emit(key: Key, value?: Value): void;
-  /** Writes a row without a key. Only the job's last stage can. */
-  write(row: Value): void;
+  /** Writes a row without a key, optionally into a folder of the output. Only the job's last stage can. */
+  write(row: Value, options?: { folder?: string }): void;
   /** Adds to a counter. Only the attempt that wins a task is counted. */
   count(name: string, amount?: number, group?: string): void;
   /** Says that the attempt is alive, during long work that reads, emits and counts nothing. */
@@ -44,7 +44,7 @@ export interface MapContext<Params = Record<string, unknown>> extends Context<Pa
 }
 
 export interface ReduceContext<Params = Record<string, unknown>> extends Context<Params> {
-  /** The key of the current value. */
+  /** The whole key of the current value, of which `sort.groupBy` gives `reduce` only the start. */
   readonly key: Key;
 }
 
@@ -68,3 +68,52 @@ export type Reducer<K = Key, V = Value, Params = Record<string, unknown>> = (
 
 /** `setup` and `cleanup`, which run once for each attempt of either role. */
 export type Hook<Params = Record<string, unknown>> = (ctx: Context<Params>) => void | Promise<void>;
+
+export interface InputFile {
+  /** The `name` of its entry in `spec.input`, if it has one. */
+  readonly name: string | undefined;
+  readonly path: string;
+  readonly sizeBytes: number;
+}
+
+export interface FormatContext<Params = Record<string, unknown>> {
+  readonly params: Params;
+  /** The entries of `spec.input`. Their paths need not be files. */
+  readonly inputs: readonly Omit<InputFile, "sizeBytes">[];
+  /** A file's bytes as they are stored, on a volume, in S3 or in HDFS. `end` is the first byte that is left out. */
+  open(path: string, range?: { start?: number; end?: number }): AsyncIterable<Uint8Array>;
+  progress(): void;
+}
+
+export interface SplitsContext<Params = Record<string, unknown>> extends FormatContext<Params> {
+  /** The files that `spec.input` matches, in input order. */
+  readonly files: readonly InputFile[];
+}
+
+type Many<Item> = Iterable<Item> | AsyncIterable<Item>;
+
+/** A split is JSON. Its `hosts` name the nodes that hold its data; its `name` and `path` become those of `ctx.input`. */
+export interface InputFormat<Split = InputFile, Item = unknown, Params = Record<string, unknown>> {
+  /** Runs on a worker, before any map. Each split is one map task. Default: each file is a split. */
+  splits?(ctx: SplitsContext<Params>): Many<Split> | Promise<Many<Split>>;
+  read(split: Split, ctx: FormatContext<Params>): Many<Item> | Promise<Many<Item>>;
+}
+
+/** One part of the output, which nobody sees before the job commits. */
+export interface PartSink {
+  write(data: string | Uint8Array): void;
+}
+
+export interface PartWriter<K = Key, V = Value> {
+  /** A row of `ctx.write` has no key. */
+  write(key: K | undefined, value: V): void | Promise<void>;
+  close?(): void | Promise<void>;
+}
+
+export interface OutputFormat<K = Key, V = Value, Params = Record<string, unknown>> {
+  /** Runs for each part, once the task has made all of its records. */
+  open(
+    sink: PartSink,
+    ctx: Pick<Context<Params>, "role" | "task" | "params" | "count" | "progress">,
+  ): PartWriter<K, V> | Promise<PartWriter<K, V>>;
+}

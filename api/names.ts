@@ -40,7 +40,16 @@ export function partName(index: number): string {
   return `part-${String(index).padStart(5, "0")}`;
 }
 
-export const MODULE_EXPORTS = ["map", "combine", "partition", "reduce", "setup", "cleanup"] as const;
+export const MODULE_FUNCTIONS = ["map", "combine", "partition", "reduce", "setup", "cleanup"] as const;
+export const MODULE_EXPORTS = [...MODULE_FUNCTIONS, "inputFormat", "outputFormat"] as const;
+
+/** What an output holds beside its parts. */
+export const OUTPUT_NAMES = {
+  marker: "_SUCCESS",
+  commits: "_commits",
+  staging: "_temporary",
+  history: "_history",
+} as const;
 
 /** Where a job's pods find the Secret that an `s3.secretName` names. */
 export function s3SecretMount(secretName: string): string {

@@ -4,6 +4,8 @@ import { fileSchema, moduleSchema } from "./spec/code.ts";
 import { anySize, count, objectName, passedOn, path, seconds, size } from "./spec/fields.ts";
 import { inputSchema } from "./spec/input.ts";
 import { outputSchema } from "./spec/output.ts";
+import { shuffleSchema } from "./spec/shuffle.ts";
+import { sortSchema } from "./spec/sort.ts";
 import { commandSchema, streamingSchema } from "./spec/streaming.ts";
 
 const roleSettings = {
@@ -37,6 +39,14 @@ const map = z.strictObject({
   sortBuffer: size(KIB, GIB, "from 1Ki to 1Gi")
     .optional()
     .describe("The memory in which a map task sorts before it spills, from 1Ki to 1Gi. Default: 96Mi."),
+  concurrency: count(1, LIMITS.concurrency)
+    .optional()
+    .describe("How many calls of an async map may overlap in one task. Their order is kept. Default: 1."),
+  maxBadRecords: count(0)
+    .optional()
+    .describe(
+      "How many records of the job may be skipped and saved, if they do not parse or make map throw. Default: 0.",
+    ),
   maxFailedTasks: count(0, LIMITS.mapTasks)
     .optional()
     .describe("How many map tasks may use up their attempts and be left out of the result. Default: 0."),
@@ -81,6 +91,8 @@ export const specSchema = z
       .describe("The workers' image, which need not contain Node. Default: the operator's."),
     map: map.optional().describe("The map tasks and their pods."),
     reduce: reduce.optional().describe("The reduce tasks and their pods."),
+    sort: sortSchema.optional().describe("How keys are ordered, grouped and spread over the parts."),
+    shuffle: shuffleSchema.optional().describe("How map outputs reach the reducers."),
     env: list(envVar).describe("Environment variables for all of the job's pods, as in a container."),
     envFrom: list(passedOn).describe("Sources of environment variables, as in a container."),
     volumes: list(z.looseObject({ name: objectName })).describe("Volumes for all of the job's pods."),

@@ -1,12 +1,13 @@
-import { failureOf, type JobFailure } from "../api/job-error.ts";
+import { failureOf, JobError, type JobFailure } from "../api/job-error.ts";
 import type { Logger } from "../api/log.ts";
 import type { JobState, Progress, View } from "../api/protocol/control.ts";
-import type { Heartbeat, HeartbeatReply, Orders } from "../api/protocol/heartbeat.ts";
+import type { Heartbeat, HeartbeatReply } from "../api/protocol/heartbeat.ts";
 import type { StagedPart } from "../api/protocol/task.ts";
 import type { JobSpec } from "../api/spec.ts";
 import type { StorageResolver } from "../storage/storage.ts";
-import type { Effect, Event } from "./core/events.ts";
-import { JobMachine, TICK_MS } from "./core/machine.ts";
+import type { Effect } from "./core/events.ts";
+import { JobMachine } from "./core/machine.ts";
+import { Dispatcher, now } from "./dispatcher.ts";
 import { commit } from "./output/commit.ts";
 import { findCommitOf } from "./output/commit-record.ts";
 import { finishCommit } from "./output/finish-commit.ts";
@@ -16,9 +17,13 @@ import { persist } from "./output/persist.ts";
 import { discardStaging, openStaging } from "./output/staging.ts";
 import { checkUnchanged } from "./planning/inputs.ts";
 import { makePlan } from "./planning/make-plan.ts";
-import { type Plan, piecesOf, setupOf } from "./planning/plan.ts";
+import { type Plan, setupOf, workOf } from "./planning/plan.ts";
 import { withSideFiles } from "./planning/snapshot.ts";
+import { completePlan } from "./planning/surveys.ts";
 import { withDeadlines } from "./storage-deadlines.ts";
+import { Surveyor } from "./surveyor.ts";
+
+const STOPPED = new JobError("TaskFailed", "The AppMaster was told to stop.");
 
 export interface RunSetup {
   jobUid: string;
@@ -31,22 +36,15 @@ export interface RunSetup {
   onNews(): void;
 }
 
-interface HeldRequest {
-  heartbeat: Heartbeat;
-  resolve(reply: HeartbeatReply): void;
-}
-
-/** The shell around the core: it gives it a clock, and carries out its effects on the network and the storage. */
+/** The shell around the core: it plans the job, and carries out the core's effects on the storage. */
 export class JobRun {
   readonly #setup: RunSetup;
   readonly #output: Output;
   readonly #journal: Journal;
-  readonly #requests = new Map<number, HeldRequest>();
-  #nextRequestId = 0;
-  #view: View;
+  readonly #dispatcher: Dispatcher;
+  readonly #surveyor: Surveyor;
   #plan: Plan | undefined;
   #machine: JobMachine | undefined;
-  #ticker: NodeJS.Timeout | undefined;
   #started: Promise<void> = Promise.resolve();
   /** The storage work so far. Each piece waits for the one before it. */
   #work: Promise<void> = Promise.resolve();
@@ -55,13 +53,18 @@ export class JobRun {
   constructor(setup: RunSetup) {
     const { path } = setup.spec.output;
     this.#setup = { ...setup, storageFor: (...place) => withDeadlines(setup.storageFor(...place)) };
-    this.#view = setup.view;
+    this.#dispatcher = new Dispatcher(setup.view);
+    this.#surveyor = new Surveyor({
+      ...setup,
+      dispatcher: this.#dispatcher,
+      onNote: (note) => setup.log.info(note),
+    });
     this.#output = new Output(this.#setup.storageFor(path), path);
     this.#journal = new Journal(this.#output, setup.jobUid, setup.epoch, (error) => this.#abort(error));
   }
 
   get state(): JobState {
-    return this.#ending ?? this.#machine?.state ?? { stage: "planning" };
+    return this.#ending ?? this.#machine?.state ?? this.#surveyor.state ?? { stage: "planning" };
   }
 
   start(): void {
@@ -70,61 +73,69 @@ export class JobRun {
   }
 
   onView(view: View): void {
-    this.#view = view;
-    this.#step({ type: "view", view });
+    this.#dispatcher.onView(view);
   }
 
-  async onHeartbeat(heartbeat: Heartbeat): Promise<HeartbeatReply> {
-    await this.#started;
-    if (!this.#machine) return {};
-    return new Promise((resolve) => {
-      const requestId = this.#nextRequestId++;
-      this.#requests.set(requestId, { heartbeat, resolve });
-      this.#step({ type: "heartbeat", requestId, heartbeat });
-    });
+  onHeartbeat(heartbeat: Heartbeat): Promise<HeartbeatReply> {
+    return this.#dispatcher.onHeartbeat(heartbeat);
   }
 
   /** Ends the work in hand. If the job is over, its staging goes too; otherwise a successor will want it. */
   async stop(isJobOver: boolean): Promise<void> {
     const { jobUid, epoch } = this.#setup;
+    this.#surveyor.cancel(STOPPED);
     await this.#started;
-    clearInterval(this.#ticker);
+    this.#dispatcher.close();
     this.#machine = undefined;
     await this.#work;
     await this.#journal.flush().catch(() => {});
     if (!isJobOver || this.#ending?.stage === "succeeded" || (await this.#finishOwnCommit())) return;
     // Another AppMaster of this job may be about to commit what is staged.
     const hasSuccessor = await this.#output.storage.stat(this.#output.staging(jobUid, epoch + 1));
-    if (hasSuccessor || this.#view.commit === "inherited") return;
+    if (hasSuccessor || this.#dispatcher.view.commit === "inherited") return;
     await persist(() => discardStaging(this.#output, jobUid, this.#plan?.madeOutput ?? false));
   }
 
   async #begin(): Promise<void> {
-    const { jobUid, epoch, spec, storageFor } = this.#setup;
+    const { jobUid, epoch, spec } = this.#setup;
     if (await this.#finishOwnCommit()) return;
     const output = this.#output;
-    const newPlan = async (): Promise<Plan> =>
-      withSideFiles(await makePlan(spec, output, storageFor), spec.files, { output, jobUid, storageFor });
-    const plan = await persist(() => openStaging(output, jobUid, epoch, newPlan));
+    const plan = await persist(() => openStaging(output, jobUid, epoch, () => this.#newPlan()));
     this.#plan = plan;
-    const machine = new JobMachine(setupOf(plan, spec, epoch));
-    for await (const entry of readJournals(this.#output, jobUid, epoch))
+    const badRecordsPath = output.history(jobUid, "bad-records");
+    const machine = new JobMachine({
+      ...setupOf(plan, spec, epoch),
+      badRecords: { max: plan.config.maxBadRecords, path: badRecordsPath },
+      handover: this.#surveyor.handover,
+    });
+    for await (const entry of readJournals(output, jobUid, epoch))
       machine.step({ type: "replay", entry }, now());
     this.#setup.log.info({ maps: plan.config.maps, reducers: plan.config.reducers }, "planned");
     this.#machine = machine;
-    this.#step({ type: "view", view: this.#view });
-    this.#ticker = setInterval(() => this.#step({ type: "tick" }), TICK_MS);
+    this.#dispatcher.begin({
+      machine,
+      config: plan.config,
+      assign: (attempt) => ({
+        attempt,
+        ...(attempt.role === "map" ? workOf(plan, attempt.index) : { pieces: [] }),
+        stagingPath: output.staging(jobUid, epoch, attempt.id),
+        badRecordsPath,
+      }),
+      perform: (effect) => this.#perform(effect),
+    });
   }
 
-  #step(event: Event): void {
-    for (const effect of this.#machine?.step(event, now()) ?? []) this.#perform(effect);
+  async #newPlan(): Promise<Plan> {
+    const { jobUid, spec, storageFor } = this.#setup;
+    const output = this.#output;
+    const draft = await makePlan(spec, output, storageFor);
+    // Kept already, since a survey that fails must also leave the output as the job found it.
+    this.#plan = await withSideFiles(draft, spec.files, { output, jobUid, storageFor });
+    return completePlan(this.#plan, (order) => this.#surveyor.run(order));
   }
 
   #perform(effect: Effect): void {
     switch (effect.type) {
-      case "reply":
-        this.#reply(effect.requestId, effect.orders);
-        break;
       case "journal":
         this.#journal.append(effect.entry);
         break;
@@ -146,30 +157,12 @@ export class JobRun {
     }
   }
 
-  #reply(requestId: number, orders: Orders | undefined): void {
-    const request = this.#requests.get(requestId);
-    this.#requests.delete(requestId);
-    const plan = this.#plan;
-    if (!request || !orders || !plan) return void request?.resolve({});
-    const { attempt } = orders;
-    const { running, planId } = request.heartbeat;
-    const isNew = attempt !== undefined && attempt.id !== running?.attempt.id;
-    const assignment = isNew
-      ? {
-          attempt,
-          pieces: attempt.role === "map" ? piecesOf(plan, attempt.index) : [],
-          stagingPath: this.#output.staging(this.#setup.jobUid, this.#setup.epoch, attempt.id),
-        }
-      : undefined;
-    request.resolve({ orders, assignment, config: planId === orders.planId ? undefined : plan.config });
-  }
-
   async #seal(): Promise<void> {
     await this.#journal.flush();
     // Once a commit was allowed, the input has passed this check.
-    const files = this.#view.commit === "withheld" ? (this.#plan?.files ?? []) : [];
+    const files = this.#dispatcher.view.commit === "withheld" ? (this.#plan?.files ?? []) : [];
     await persist(() => checkUnchanged(files, this.#setup.storageFor));
-    this.#step({ type: "sealed" });
+    this.#dispatcher.step({ type: "sealed" });
   }
 
   async #commit(parts: StagedPart[]): Promise<void> {
@@ -188,7 +181,7 @@ export class JobRun {
 
   /** Returns whether this job has a commit record, which then decides how it ends. */
   async #finishOwnCommit(): Promise<boolean> {
-    if (this.#view.commit === "withheld") return false;
+    if (this.#dispatcher.view.commit === "withheld") return false;
     const record = await persist(() => findCommitOf(this.#output, this.#setup.jobUid));
     if (!record) return false;
     await persist(() => finishCommit(this.#output, record));
@@ -210,20 +203,18 @@ export class JobRun {
 
   #end(state: JobState): void {
     this.#ending = state;
+    if (!this.#machine) this.#dispatcher.close();
     this.#setup.onNews();
   }
 
   #abort(error: unknown): void {
+    if (error === STOPPED) return;
     const failure = failureOf(error);
-    if (this.#machine) this.#step({ type: "abort", failure });
+    if (this.#machine) this.#dispatcher.step({ type: "abort", failure });
     else this.#queue(() => this.#fail(failure));
   }
 
   #queue(work: () => Promise<void>): void {
     this.#work = this.#work.then(work).catch((error: unknown) => this.#abort(error));
   }
-}
-
-function now(): number {
-  return Math.round(performance.now());
 }

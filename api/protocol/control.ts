@@ -38,6 +38,8 @@ const jobStateSchema = z.object({
   /** The role of the pod without which the job cannot go on. */
   starvedOf: roleSchema.optional(),
   progress: progressSchema.optional(),
+  /** What the workers do, while that is not yet the job's own tasks. */
+  doing: messageSchema.optional(),
   failure: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: messageSchema }).optional(),
 });
 export type JobState = z.infer<typeof jobStateSchema>;

@@ -1,11 +1,14 @@
 /** What a task is, and what comes of an attempt at it. */
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { ROLES } from "../names.ts";
+import { MODULE_EXPORTS, ROLES } from "../names.ts";
 import { inputSchema } from "../spec/input.ts";
 import { outputSchema } from "../spec/output.ts";
+import { shuffleCompressionSchema } from "../spec/shuffle.ts";
+import { sortSchema } from "../spec/sort.ts";
 import { commandSchema, streamingSchema } from "../spec/streaming.ts";
 import { sideFileSchema } from "./side-file.ts";
+import { MAX_FINDING_BYTES, surveySchema } from "./survey.ts";
 
 export const roleSchema = z.enum(ROLES);
 export const naturalSchema = z.int().min(0);
@@ -32,8 +35,14 @@ export const pieceSchema = z.object({
   input: naturalSchema,
   path: z.string(),
   version: z.string(),
+  /** Of the whole file. */
+  sizeBytes: naturalSchema,
   start: naturalSchema,
   end: naturalSchema,
+  /** For CSV: the piece starts inside a quoted cell. */
+  inQuotes: z.boolean().optional(),
+  /** In a sample: the share of its records to take. */
+  share: z.number().optional(),
 });
 export type Piece = z.infer<typeof pieceSchema>;
 
@@ -43,6 +52,7 @@ export const compiledModuleSchema = z.object({
   code: z.string(),
   /** What the user wrote, if that differs. */
   source: z.string().optional(),
+  exports: z.array(z.enum(MODULE_EXPORTS)),
 });
 export type CompiledModule = z.infer<typeof compiledModuleSchema>;
 
@@ -63,6 +73,14 @@ export const jobConfigSchema = z.object({
   output: outputSchema,
   commands: z.object({ map: commandSchema, combine: commandSchema, reduce: commandSchema }).partial(),
   streaming: streamingSchema,
+  concurrency: naturalSchema,
+  maxBadRecords: naturalSchema,
+  shuffleCompression: shuffleCompressionSchema,
+  sort: sortSchema,
+  /** Under `sort.total`: the bytes at which each part but the first starts, in base64. */
+  cuts: z.array(z.string()).optional(),
+  /** Set while the maps find something out for the plan, and write nothing. */
+  survey: surveySchema.optional(),
 });
 export type JobConfig = z.infer<typeof jobConfigSchema>;
 
@@ -78,7 +96,10 @@ export type AttemptRef = z.infer<typeof attemptSchema>;
 export const assignmentSchema = z.object({
   attempt: attemptSchema,
   pieces: z.array(pieceSchema),
+  /** In place of pieces: one of the splits that the module's `inputFormat` gave. */
+  split: z.unknown().optional(),
   stagingPath: z.string(),
+  badRecordsPath: z.string(),
 });
 export type Assignment = z.infer<typeof assignmentSchema>;
 
@@ -103,15 +124,16 @@ export type StagedPart = z.infer<typeof stagedPartSchema>;
 export const OBSERVATIONS = ["stringKeys", "numberKeys"] as const;
 export type Observation = (typeof OBSERVATIONS)[number];
 
-const MAX_PARTS_PER_TASK = 1000;
-
 export const taskResultSchema = z.object({
   /** For a map, the digest of its output. For a reducer, that of the map outputs which it read. */
   digest: naturalSchema,
-  parts: listOf(stagedPartSchema, MAX_PARTS_PER_TASK),
+  parts: listOf(stagedPartSchema, LIMITS.partsPerTask),
   counters: countersSchema,
   /** Facts from which the AppMaster derives the job's warnings. */
   observations: listOf(z.enum(OBSERVATIONS), OBSERVATIONS.length),
+  /** The last one that the attempt skipped, with its cause. */
+  badRecord: messageSchema.optional(),
+  finding: z.string().max(MAX_FINDING_BYTES).optional(),
 });
 export type TaskResult = z.infer<typeof taskResultSchema>;
 

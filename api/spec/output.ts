@@ -1,11 +1,15 @@
 import * as z from "zod";
 import { path } from "./fields.ts";
+import { csvOutputSchema, optionsFit } from "./formats.ts";
 import { s3Schema } from "./s3.ts";
 
-export const outputSchema = z.strictObject({
+const FORMATS_OF = { separator: ["text"], csv: ["csv"] };
+
+const fields = z.strictObject({
   path: path.describe("The folder that receives the part files and _SUCCESS."),
   s3: s3Schema,
-  format: z.enum(["text"]).optional().describe("How records are written. Default: text."),
+  format: z.enum(["text", "csv", "jsonl"]).optional().describe("How records are written. Default: text."),
+  csv: csvOutputSchema.optional().describe("The options of the format csv."),
   compression: z
     .enum(["none", "gzip", "deflate", "zstd"])
     .optional()
@@ -21,4 +25,5 @@ export const outputSchema = z.strictObject({
     .optional()
     .describe("Replace the parts that an earlier job wrote here, once the new result is complete."),
 });
+export const outputSchema = fields.superRefine(optionsFit(FORMATS_OF));
 export type OutputSpec = z.infer<typeof outputSchema>;

@@ -8,13 +8,9 @@ export const MAX_TASK_LOSSES = 20;
 
 export function launch(job: Job, worker: Worker, task: Task): void {
   const { role, index, launches: number } = task;
-  attach(
-    job,
-    worker,
-    task,
-    { id: `${role}-${index}-${job.setup.epoch}-${number}`, role, index, number },
-    job.nowMs,
-  );
+  const { attemptPrefix = "", epoch } = job.setup;
+  const id = `${attemptPrefix}${role}-${index}-${epoch}-${number}`;
+  attach(job, worker, task, { id, role, index, number }, job.nowMs);
 }
 
 /** Makes an attempt the worker's: a new one, or a predecessor's that it is running already. */

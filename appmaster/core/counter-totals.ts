@@ -1,4 +1,10 @@
-import { type CounterRow, isBuiltInGroup, TASK_COUNTERS, TASK_GROUP } from "../../api/counters.ts";
+import {
+  type CounterRow,
+  isBuiltInGroup,
+  TASK_COUNTERS,
+  TASK_GROUP,
+  type TaskCounter,
+} from "../../api/counters.ts";
 import { LIMITS } from "../../api/limits.ts";
 
 /** A task's counters as pairs of a counter's number and a value, which is a tenth of the room of its rows. */
@@ -25,6 +31,10 @@ export class CounterTotals {
       const number = packed[i] ?? 0;
       this.#totals[number] = (this.#totals[number] ?? 0) + sign * (packed[i + 1] ?? 0);
     }
+  }
+
+  of(name: TaskCounter): number {
+    return this.#totals[this.#numberOf(TASK_GROUP, name)] ?? 0;
   }
 
   /** Without those past the limit, or the report that the job failed of them would itself be refused. */

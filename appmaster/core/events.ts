@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import type { Role } from "../../api/names.ts";
-import type { View } from "../../api/protocol/control.ts";
+import type { PodRequest, View } from "../../api/protocol/control.ts";
 import type { Heartbeat, Orders } from "../../api/protocol/heartbeat.ts";
 import { naturalSchema, outcomeSchema, type StagedPart } from "../../api/protocol/task.ts";
 
@@ -15,6 +15,17 @@ export interface JobSetup {
   policy: Record<Role, { maxAttempts: number; speculative: boolean }>;
   maxFailedTasks: number;
   warnings: readonly string[];
+  /** The limit for the whole job, and where the records that were skipped are saved. */
+  badRecords?: { max: number; path: string };
+  /** Tells a survey's attempts from the job's own. */
+  attemptPrefix?: string;
+  handover?: Handover;
+}
+
+/** The pods of a survey, which pass to the next round under the same AppMaster. */
+export interface Handover {
+  pods: PodRequest[];
+  nextSerial: Record<Role, number>;
 }
 
 export const journalEntrySchema = z.object({

@@ -1,5 +1,6 @@
+import { ROLES } from "../../api/names.ts";
 import type { JobState, Progress } from "../../api/protocol/control.ts";
-import type { Effect, Event, JobSetup } from "./events.ts";
+import type { Effect, Event, Handover, JobSetup } from "./events.ts";
 import { answer, hearHeartbeat } from "./heartbeats.ts";
 import { Job } from "./job.ts";
 import { replay } from "./outcomes.ts";
@@ -32,6 +33,16 @@ export class JobMachine {
 
   get progress(): Progress {
     return progressOf(this.#job);
+  }
+
+  /** What each map of a survey found. One that was given up found nothing. */
+  get findings(): (string | undefined)[] {
+    return this.#job.tasks.map.tasks.map(({ result }) => result?.finding);
+  }
+
+  get handover(): Handover {
+    const { workers, nextSerial } = this.#job;
+    return { pods: [...workers.values()].map(({ slot, role }) => ({ slot, role })), nextSerial };
   }
 
   step(event: Event, nowMs: number): Effect[] {
@@ -92,7 +103,7 @@ export class JobMachine {
     }
     if (job.stage === "ready" && job.view?.commit === "granted") {
       job.stage = "committing";
-      const { tasks } = job.tasks[job.setup.reducers === 0 ? "map" : "reduce"];
+      const tasks = ROLES.flatMap((role) => job.tasks[role].tasks);
       job.effects.push({ type: "commit", parts: tasks.flatMap((task) => task.result?.parts ?? []) });
     }
   }

@@ -28,6 +28,7 @@ export interface Result {
   digest: number;
   parts: StagedPart[];
   counters: PackedCounters;
+  finding?: string;
 }
 
 export interface Attempt {

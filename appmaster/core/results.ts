@@ -16,12 +16,10 @@ export function acceptResult(
   worker?: Worker,
 ): void {
   for (const observation of given.observations) job.observations.add(observation);
-  const { digest, parts } = given;
-  setResult(job, task, { attemptId: ref.id, digest, parts, counters: job.counters.pack(given.counters) });
-  if (job.counters.userCounters > LIMITS.userCounters) {
-    const message = `The job has more than ${LIMITS.userCounters} counters. To count by key, emit the key.`;
-    job.fail({ reason: "LimitExceeded", message });
-  }
+  const { digest, parts, finding } = given;
+  const counters = job.counters.pack(given.counters);
+  setResult(job, task, { attemptId: ref.id, digest, parts, counters, finding });
+  checkTotals(job, given);
   if (task.role === "reduce" || job.setup.reducers === 0) {
     markDone(job, task);
     if (reopenIfStale(job, task) && worker)
@@ -38,6 +36,20 @@ export function acceptResult(
       url: worker.url,
     });
     markDone(job, task);
+  }
+}
+
+/** Limits that no attempt passes alone. */
+function checkTotals(job: Job, { badRecord }: TaskResult): void {
+  const { counters, setup } = job;
+  if (counters.userCounters > LIMITS.userCounters) {
+    const message = `The job has more than ${LIMITS.userCounters} counters. To count by key, emit the key.`;
+    job.fail({ reason: "LimitExceeded", message });
+  }
+  if (setup.badRecords && counters.of("BAD_RECORDS") > setup.badRecords.max) {
+    const { max, path } = setup.badRecords;
+    const message = `More than map.maxBadRecords (${max}) records are bad, and are saved in ${path}. The last: ${badRecord}`;
+    job.fail({ reason: "TaskFailed", message });
   }
 }
 

@@ -1,5 +1,6 @@
 /** The job as the operator hears of it. Nothing in it is per task. */
 import { type CounterRow, JOB_GROUP, type JobCounter } from "../../api/counters.ts";
+import { clip } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
 import type { JobState, Progress } from "../../api/protocol/control.ts";
 import type { RoleProgress } from "../../api/status.ts";
@@ -85,5 +86,16 @@ function warningsOf(job: Job): string[] {
   if (job.abandonedMaps > 0) {
     warnings.push("Some input is left out of the result: map tasks were given up under map.maxFailedTasks.");
   }
-  return warnings;
+  // Without the numbers, since each new text of a warning is an Event.
+  if (job.counters.of("BAD_RECORDS") > 0) {
+    warnings.push(
+      `Bad records were skipped. They are saved with their causes in ${job.setup.badRecords?.path}.`,
+    );
+  }
+  if (job.counters.of("NON_UTF8_LINES") > 0) {
+    warnings.push(
+      "Some lines are not UTF-8, and their stray bytes became \ufffd. Set the input's encoding, such as windows-1252.",
+    );
+  }
+  return warnings.map((warning) => clip(warning));
 }

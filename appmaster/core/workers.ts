@@ -3,6 +3,7 @@ import { SILENCE_MS } from "../../api/limits.ts";
 import { type Role, workerSlot } from "../../api/names.ts";
 import type { PodView, View } from "../../api/protocol/control.ts";
 import { chargeLoss, kill } from "./attempts.ts";
+import type { Handover } from "./events.ts";
 import type { Job } from "./job.ts";
 import { newWorker, type Worker } from "./model.ts";
 import { hearOutcome } from "./outcomes.ts";
@@ -48,7 +49,9 @@ function removeWorker(job: Job, worker: Worker, why: string): void {
 }
 
 export function hearView(job: Job, view: View): void {
-  if (!job.view) adopt(job, view);
+  const { handover } = job.setup;
+  if (!job.view && handover) takeOver(job, handover);
+  else if (!job.view) adopt(job, view);
   if (!job.view || job.nowMs - job.viewAtMs > UNATTENDED_MS) job.attendedSinceMs = job.nowMs;
   job.view = view;
   job.viewAtMs = job.nowMs;
@@ -58,6 +61,12 @@ export function hearView(job: Job, view: View): void {
     if (worker) hearOfPod(job, worker, pod);
   }
   dropSilentWorkers(job);
+}
+
+/** They hold nothing of this round, so none needs waiting for. */
+function takeOver(job: Job, { pods, nextSerial }: Handover): void {
+  Object.assign(job.nextSerial, nextSerial);
+  for (const { slot, role } of pods) job.workers.set(slot, newWorker(slot, role, job.nowMs));
 }
 
 function adopt(job: Job, view: View): void {

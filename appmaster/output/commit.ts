@@ -6,6 +6,7 @@ import { type CommitRecord, readCommit } from "./commit-record.ts";
 import { canFinish, finishCommit } from "./finish-commit.ts";
 import { inspectOutput } from "./inspect.ts";
 import type { Output } from "./layout.ts";
+import { repeatedAmong } from "./part-names.ts";
 
 export interface CommitRequest {
   jobUid: string;
@@ -45,11 +46,13 @@ async function propose(
 ): Promise<CommitRecord | undefined> {
   const { storage } = output;
   const { jobUid, parts, progress, overwrite } = request;
-  const { replaces, baseCommit } = await inspectOutput(
-    output,
-    overwrite,
-    parts.map(({ name }) => name),
-  );
+  const names = parts.map(({ name }) => name);
+  const repeated = repeatedAmong(names);
+  if (repeated !== undefined) {
+    const message = `The job wrote two files named ${repeated}. Put mapreduce_task_partition into the name of each that a command leaves.`;
+    throw new JobError("InvalidOutput", message);
+  }
+  const { replaces, baseCommit } = await inspectOutput(output, overwrite, names);
   if (baseCommit >= number) return readCommit(output, number);
   if (!(await canFinish(output, parts))) throw stagingGone(output.path);
 

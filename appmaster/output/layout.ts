@@ -1,3 +1,4 @@
+import { OUTPUT_NAMES } from "../../api/names.ts";
 import { joinPath, type Storage } from "../../storage/storage.ts";
 
 /** An output folder, and the names of all that jobs keep in it. */
@@ -15,11 +16,11 @@ export class Output {
   }
 
   get commits(): string {
-    return this.file("_commits");
+    return this.file(OUTPUT_NAMES.commits);
   }
 
   get allStaging(): string {
-    return this.file("_temporary");
+    return this.file(OUTPUT_NAMES.staging);
   }
 
   file(name: string): string {
@@ -30,9 +31,14 @@ export class Output {
     return joinPath(this.commits, number);
   }
 
+  /** What outlives the job, whether or not it succeeds. */
+  history(jobUid: string, ...names: string[]): string {
+    return joinPath(this.path, OUTPUT_NAMES.history, jobUid, ...names);
+  }
+
   staging(jobUid: string, ...names: (string | number)[]): string {
     return joinPath(this.allStaging, jobUid, ...names);
   }
 }
 
-export const MARKER = "_SUCCESS";
+export const MARKER = OUTPUT_NAMES.marker;

@@ -11,6 +11,11 @@ export function clashAmong(files: readonly string[], folders: readonly string[])
   return files.find((name) => allFolders.has(name));
 }
 
+export function repeatedAmong(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  return names.find((name) => seen.size === seen.add(name).size);
+}
+
 /** The folders that held only parts which are going, each before the one that holds it. */
 export function vacatedFolders(going: readonly string[], staying: readonly string[]): string[] {
   const kept = new Set(staying.flatMap(foldersOf));

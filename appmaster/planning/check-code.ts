@@ -1,36 +1,64 @@
-/** How a job's commands and its module's functions go together. */
+/** How a job's commands, its settings and its module's exports go together. */
 import { JobError } from "../../api/job-error.ts";
 import type { JobSpec } from "../../api/spec.ts";
 
-const SHUFFLE_EXPORTS = ["reduce", "combine", "partition"];
+/** A job may have one of each of these. */
+const ALTERNATIVES = [
+  ["map.command", "streaming.map.identity"],
+  ["map.combineCommand", "streaming.reduce.aggregate", "the module's combine"],
+  ["reduce.command", "streaming.reduce.aggregate"],
+  ["streaming.partitionBy", "the module's partition", "sort.total"],
+  ["streaming.partitionBy", "sort.groupBy"],
+  // The fold would take keys that only tie for one key.
+  ["streaming.sortBy", "the module's combine"],
+  ["streaming.sortBy", "sort.groupBy"],
+  ["streaming.sortBy", "sort.order"],
+  // A command prints no arrays.
+  ["map.command", "sort.groupBy"],
+  ["an input's format", "the module's inputFormat"],
+  ["output.format", "the module's outputFormat"],
+];
+
+const NEED_REDUCERS = [
+  "the module's reduce",
+  "the module's combine",
+  "the module's partition",
+  "reduce.command",
+  "sort",
+];
 
 /** Throws where the job could be meant in two ways. Returns warnings of code that will not run. */
-export function checkCode(
-  { map, reduce, streaming }: JobSpec,
-  exports: readonly string[],
-  reducers: number,
-): string[] {
-  const exported = (name: string): string | false => exports.includes(name) && `the module's ${name}`;
-  const aggregate = streaming?.reduce?.aggregate && "streaming.reduce.aggregate";
-  const alternatives = [
-    [map?.command && "map.command", streaming?.map?.identity && "streaming.map.identity"],
-    [map?.combineCommand && "map.combineCommand", aggregate, exported("combine")],
-    [reduce?.command && "reduce.command", aggregate],
-    [streaming?.partitionBy !== undefined && "streaming.partitionBy", exported("partition")],
-    // The fold would take keys that only tie for one key.
-    [streaming?.sortBy && "streaming.sortBy", exported("combine")],
-  ];
-  for (const [first, second] of alternatives.map((names) => names.filter(Boolean))) {
+export function checkCode(spec: JobSpec, exports: readonly string[], reducers: number): string[] {
+  const present = new Set([...settingsOf(spec), ...exports.map((name) => `the module's ${name}`)]);
+  const among = (names: string[]): string[] => names.filter((name) => present.has(name));
+  for (const [first, second] of ALTERNATIVES.map(among)) {
     if (second)
       throw new JobError("InvalidSpec", `A job cannot have both ${first} and ${second}. Remove one.`);
   }
 
-  const replaced = [
-    map?.command && exported("map") && "map.command runs in place of the module's map.",
-    reduce?.command && exported("reduce") && "reduce.command runs in place of the module's reduce.",
-  ];
-  const unused = [...SHUFFLE_EXPORTS.map(exported), reduce?.command && "reduce.command"].filter(Boolean);
-  const mapOnly =
-    reducers === 0 && unused.length > 0 && `reduce.tasks is 0, so ${unused.join(" and ")} will not run.`;
-  return [...replaced, mapOnly].filter((warning) => typeof warning === "string");
+  const warnings = ["map", "reduce"]
+    .filter((role) => present.has(`${role}.command`) && exports.includes(role))
+    .map((role) => `${role}.command runs in place of the module's ${role}.`);
+  const unused = reducers === 0 ? among(NEED_REDUCERS) : [];
+  if (unused.length > 0) warnings.push(`reduce.tasks is 0, so ${unused.join(" and ")} will not run.`);
+  return warnings;
+}
+
+function settingsOf({ input, output, map, reduce, streaming, sort }: JobSpec): string[] {
+  const settings = {
+    "an input's format": input.some(({ format }) => format),
+    "output.format": output.format,
+    "map.command": map?.command,
+    "map.combineCommand": map?.combineCommand,
+    "reduce.command": reduce?.command,
+    "streaming.map.identity": streaming?.map?.identity,
+    "streaming.reduce.aggregate": streaming?.reduce?.aggregate,
+    "streaming.partitionBy": streaming?.partitionBy !== undefined,
+    "streaming.sortBy": streaming?.sortBy,
+    sort,
+    "sort.groupBy": sort?.groupBy,
+    "sort.order": sort?.order,
+    "sort.total": sort?.total,
+  };
+  return Object.entries(settings).flatMap(([name, value]) => (value ? [name] : []));
 }

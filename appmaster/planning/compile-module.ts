@@ -8,12 +8,8 @@ import type { ModuleSource } from "./module-source.ts";
 
 type Statement = Program["body"][number];
 
-const UNSUPPORTED_EXPORTS = ["inputFormat", "outputFormat"];
-
 /** Strips a module's types and checks all that can be known of it without running it. */
-export async function compileModule(
-  source: ModuleSource,
-): Promise<{ module: CompiledModule; exports: string[] }> {
+export async function compileModule(source: ModuleSource): Promise<CompiledModule> {
   const { code, program } = await toJavaScript(source).catch((error: unknown) => {
     if (error instanceof RangeError)
       throw invalid(`${source.name} is nested too deeply to read. Simplify it.`);
@@ -26,8 +22,10 @@ export async function compileModule(
   const exports = program.body.flatMap(exportedNames);
   checkExports(source, exports);
   return {
-    module: { name: source.name, code, source: code === source.text ? undefined : source.text },
-    exports,
+    name: source.name,
+    code,
+    source: code === source.text ? undefined : source.text,
+    exports: MODULE_EXPORTS.filter((known) => exports.includes(known)),
   };
 }
 
@@ -46,9 +44,6 @@ function checkImport(source: ModuleSource, code: string, statement: Statement): 
 }
 
 function checkExports({ name }: ModuleSource, exports: string[]): void {
-  const unsupported = exports.find((exported) => UNSUPPORTED_EXPORTS.includes(exported));
-  if (unsupported)
-    throw invalid(`${name} exports ${unsupported}, which is not supported. Remove the export.`);
   if (MODULE_EXPORTS.some((known) => exports.includes(known))) return;
   const found = exports.length > 0 ? `It exports ${exports.join(", ")}.` : "It exports nothing.";
   throw invalid(

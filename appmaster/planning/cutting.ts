@@ -1,6 +1,7 @@
 /** How large a job's splits are, and where each of its files may be cut. */
-import { codecOf } from "../../api/compression.ts";
+import { codecOf, requireCodec } from "../../api/compression.ts";
 import { defaultSplitBytes } from "../../api/defaults.ts";
+import { needsTranscoding } from "../../api/encodings.ts";
 import { JobError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 import { parseBytes } from "../../api/quantity.ts";
@@ -28,9 +29,15 @@ export async function cutFiles(
   const cut: CutFile[] = [];
   for (const file of files) {
     const { sizeBytes } = file;
+    requireCodec(codecOf(file.path), file.path);
     const input = spec.input[file.input] ?? { path: file.path };
     if (input.linesPerSplit === undefined) {
-      cut.push({ sizeBytes, standsAlone, cuts: isSplittable(file, input) ? undefined : [] });
+      cut.push({
+        sizeBytes,
+        standsAlone,
+        isRecord: input.format === "file",
+        cuts: isSplittable(file, input) ? undefined : [],
+      });
     } else {
       cut.push({ sizeBytes, standsAlone: sizeBytes > 0, cuts: await cutByLines(file, input, storageFor) });
     }
@@ -38,8 +45,14 @@ export async function cutFiles(
   return cut;
 }
 
-function isSplittable({ path }: InputFile, { recordDelimiter = "" }: InputSpec): boolean {
-  return codecOf(path) === undefined && !overlapsItself(Buffer.from(recordDelimiter));
+export function isSplittable({ path }: InputFile, input: InputSpec): boolean {
+  const { format, recordDelimiter = "" } = input;
+  return (
+    format !== "file" &&
+    !codecOf(path) &&
+    !needsTranscoding(input) &&
+    !overlapsItself(Buffer.from(recordDelimiter))
+  );
 }
 
 /** In a run of such a delimiter, as of "\n\n", only the bytes before the run tell where each record ends. */
@@ -50,7 +63,7 @@ function overlapsItself(delimiter: Buffer): boolean {
 }
 
 async function cutByLines(file: InputFile, input: InputSpec, storageFor: StorageResolver): Promise<number[]> {
-  if (codecOf(file.path) || input.recordDelimiter !== undefined) {
+  if (codecOf(file.path) || needsTranscoding(input) || input.recordDelimiter !== undefined) {
     const message = `linesPerSplit needs uncompressed files of plain lines, which ${file.path} is not. Use map.splitSize.`;
     throw new JobError("InvalidInput", message);
   }

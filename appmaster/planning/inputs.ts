@@ -1,23 +1,28 @@
-import { codecOf, requireCodec } from "../../api/compression.ts";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { inputChanged } from "../../storage/errors.ts";
 import { findFiles, tooManyFiles } from "../../storage/find-files.ts";
-import type { Entry, Storage, StorageResolver } from "../../storage/storage.ts";
+import { type Entry, type Storage, type StorageResolver, schemeOf } from "../../storage/storage.ts";
 import type { InputFile } from "./plan.ts";
 
 const CHECKS_AT_ONCE = 64;
+const STORED = /^(|s3a?|s?webhdfs)$/i;
 
-/** The input's files in input order. All paths that match nothing are reported together. */
+/**
+ * The input's files in input order. All paths that match nothing are reported together. Under a module's own
+ * format, one with a scheme that no storage has is the module's to understand.
+ */
 export async function listInputs(
   inputs: JobSpec["input"],
   storageFor: StorageResolver,
+  hasOwnFormat = false,
 ): Promise<InputFile[]> {
   const files: InputFile[] = [];
   const missing: string[] = [];
   for (const [number, input] of inputs.entries()) {
+    if (hasOwnFormat && !STORED.test(schemeOf(input.path) ?? "")) continue;
     const found = await find(input, storageFor(input.path, number));
     if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
     for (const { path, version, sizeBytes } of found ?? [])
@@ -28,7 +33,6 @@ export async function listInputs(
     const advice = "Check the path and, on a cluster, that volumeMounts puts a volume there.";
     throw new JobError("InvalidInput", [...missing, advice].join("\n"));
   }
-  for (const { path } of files) requireCodec(codecOf(path), path);
   return files;
 }
 

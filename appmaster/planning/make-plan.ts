@@ -19,23 +19,27 @@ import { readModule } from "./module-source.ts";
 import type { Plan } from "./plan.ts";
 import { planSplits } from "./splits.ts";
 
-/** Checks a job's module, input and output, and decides its tasks. It writes nothing of the job's. */
+/** Checks a job's module, input and output, and decides what needs no survey. It writes nothing of the job's. */
 export async function makePlan(spec: JobSpec, output: Output, storageFor: StorageResolver): Promise<Plan> {
   requireCodec(spec.output.compression, "spec.output.compression");
-  const compiled = spec.module && (await compileModule(await readModule(spec.module, storageFor)));
+  requireCodec(spec.shuffle?.compression, "spec.shuffle.compression");
+  const module = spec.module && (await compileModule(await readModule(spec.module, storageFor)));
   const { baseCommit, replaces, exists } = await inspectOutput(output, spec.output.overwrite ?? false);
-  const files = await listInputs(spec.input, storageFor);
+  const hasOwnFormat = module?.exports.includes("inputFormat") ?? false;
+  const files = await listInputs(spec.input, storageFor, hasOwnFormat);
   await refuseToReplaceInput(output, replaces, files, storageFor);
 
   const inputBytes = files.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
-  const splits = planSplits(await cutFiles(spec, files, storageFor), splitBytesOf(spec, inputBytes));
+  const splits = hasOwnFormat
+    ? []
+    : planSplits(await cutFiles(spec, files, storageFor), splitBytesOf(spec, inputBytes));
   const reducers = spec.reduce?.tasks ?? defaultReducers(inputBytes);
   const timeoutMs = (role: Role): number =>
     1000 * (spec[role]?.progressTimeoutSeconds ?? DEFAULT_PROGRESS_TIMEOUT_SECONDS);
   const config = {
     planId: randomUUID(),
     plannedAtMs: Date.now(),
-    module: compiled?.module,
+    module,
     params: JSON.stringify(spec.params ?? {}),
     maps: splits.length,
     reducers,
@@ -45,8 +49,12 @@ export async function makePlan(spec: JobSpec, output: Output, storageFor: Storag
     output: spec.output,
     commands: { map: spec.map?.command, combine: spec.map?.combineCommand, reduce: spec.reduce?.command },
     streaming: spec.streaming ?? {},
+    concurrency: spec.map?.concurrency ?? 1,
+    maxBadRecords: spec.map?.maxBadRecords ?? 0,
+    shuffleCompression: spec.shuffle?.compression ?? "none",
+    sort: spec.sort ?? {},
   };
-  const warnings = checkCode(spec, compiled?.exports ?? [], reducers);
-  if (inputBytes === 0) warnings.push("The input is empty.");
+  const warnings = checkCode(spec, module?.exports ?? [], reducers);
+  if (inputBytes === 0 && !hasOwnFormat) warnings.push("The input is empty.");
   return { version: 1, config, files, splits, baseCommit, madeOutput: !exists, warnings };
 }

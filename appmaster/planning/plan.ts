@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { DEFAULT_MAX_ATTEMPTS } from "../../api/defaults.ts";
 import type { Role } from "../../api/names.ts";
-import { jobConfigSchema, naturalSchema, type Piece } from "../../api/protocol/task.ts";
+import { type Assignment, jobConfigSchema, naturalSchema, type Piece } from "../../api/protocol/task.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobSetup } from "../core/events.ts";
-import { splitSize } from "./splits.ts";
+import { type Range, splitSize } from "./splits.ts";
 
 const inputFileSchema = z.object({
   input: naturalSchema,
@@ -19,7 +19,9 @@ export const planSchema = z.object({
   version: z.literal(1),
   config: jobConfigSchema,
   files: z.array(inputFileSchema),
-  splits: z.array(z.array(z.tuple([naturalSchema, naturalSchema, naturalSchema]))),
+  splits: z.array(z.array(z.tuple([naturalSchema, naturalSchema, naturalSchema, z.boolean().optional()]))),
+  /** What the module's `inputFormat` gave, one for each of `splits`, which are then empty. */
+  moduleSplits: z.array(z.unknown()).optional(),
   /** The output's latest commit at planning. This job's must be the next. */
   baseCommit: naturalSchema,
   /** The output's folder did not exist, so a job that fails takes it away again. */
@@ -28,10 +30,19 @@ export const planSchema = z.object({
 });
 export type Plan = z.infer<typeof planSchema>;
 
-export function piecesOf(plan: Plan, map: number): Piece[] {
-  return (plan.splits[map] ?? []).flatMap(([number, start, end]) => {
-    const file = plan.files[number];
-    return file ? [{ input: file.input, path: file.path, version: file.version, start, end }] : [];
+/** What one map task reads. */
+export type Work = Pick<Assignment, "pieces" | "split">;
+
+export function workOf(plan: Plan, map: number): Work {
+  return { pieces: piecesOf(plan, plan.splits[map] ?? []), split: plan.moduleSplits?.[map] };
+}
+
+export function piecesOf({ files }: Pick<Plan, "files">, ranges: readonly Range[]): Piece[] {
+  return ranges.flatMap(([number, start, end, inQuotes]) => {
+    const file = files[number];
+    if (!file) return [];
+    const { input, path, version, sizeBytes } = file;
+    return [{ input, path, version, sizeBytes, start, end, inQuotes }];
   });
 }
 

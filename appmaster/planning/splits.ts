@@ -2,7 +2,7 @@ import { JobError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 
 /** A file's number among the plan's files, and a range of its bytes. */
-export type Range = [file: number, start: number, end: number];
+export type Range = [file: number, start: number, end: number, inQuotes?: boolean];
 export type Split = Range[];
 
 export interface CutFile {
@@ -11,6 +11,8 @@ export interface CutFile {
   cuts?: readonly number[];
   /** Its ranges share no split, and if it is empty it still gets one. */
   standsAlone?: boolean;
+  /** It is one record, even if it is empty. */
+  isRecord?: boolean;
 }
 
 /** A rest of under a tenth of a split goes with the split before it, as in Hadoop. */
@@ -44,7 +46,7 @@ export function tooManyMaps(): JobError {
 }
 
 function* rangesOf(
-  { sizeBytes, cuts, standsAlone }: CutFile,
+  { sizeBytes, cuts, standsAlone, isRecord }: CutFile,
   splitBytes: number,
 ): Generator<[number, number]> {
   let start = 0;
@@ -52,7 +54,7 @@ function* rangesOf(
     yield [start, cut];
     start = cut;
   }
-  if (start < sizeBytes || standsAlone) yield [start, sizeBytes];
+  if (start < sizeBytes || standsAlone || isRecord) yield [start, sizeBytes];
 }
 
 function* evenCuts(sizeBytes: number, splitBytes: number): Generator<number> {

@@ -43,7 +43,9 @@ export function explain(draft: Draft): void {
     stopWaiting(status);
     const held = ROLES.map((role) => workerObstacle(draft, state, role)).find(({ kind }) => kind !== "Start");
     const doing =
-      state.stage === "ready" ? `Committing to ${facts.job.spec.output.path}.` : progressText(status);
+      state.stage === "ready"
+        ? `Committing to ${facts.job.spec.output.path}.`
+        : (state.doing ?? progressText(status));
     status.message = clip(held ? `${doing} ${held.message}` : doing);
   }
 }

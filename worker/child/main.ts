@@ -11,9 +11,10 @@ import { mendExecPath } from "../runtime/own-node.ts";
 import type { ShuffleLink } from "../shuffle/fetcher.ts";
 import { placeSideFiles } from "../side-files/place.ts";
 import { Arena } from "../task/arena.ts";
-import { Attempt } from "../task/attempt.ts";
+import { Attempt, type Product } from "../task/attempt.ts";
 import { runMap } from "../task/map-task.ts";
 import { runReduce } from "../task/reduce-task.ts";
+import { runSurvey } from "../task/survey-task.ts";
 import { describeFailure } from "./describe-failure.ts";
 import { loadModule } from "./load-module.ts";
 import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
@@ -64,18 +65,33 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   await placeSideFiles(settings.config, dirname(folder), progress);
   if (settings.config.module) attempt.module = await loadModule(settings.modulePath, assignment.attempt.id);
 
-  const isMap = assignment.attempt.role === "map";
-  const product = await (isMap
-    ? runMap(attempt, order.outputPath)
-    : runReduce(attempt, shuffleLink(settings)));
+  const product = await runTask(attempt, order, settings);
   // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
   await new Promise(setImmediate);
   const cpu = process.cpuUsage(cpuBefore);
   attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
-  const result: TaskResult = { ...product, counters: attempt.counters };
+  const result: TaskResult = {
+    digest: 0,
+    parts: [],
+    observations: [],
+    ...product,
+    counters: attempt.counters,
+  };
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
   process.chdir(dirname(folder));
   send({ type: "succeeded", result, isReusable: isReusable() });
+}
+
+async function runTask(
+  attempt: Attempt,
+  { outputPath }: RunOrder,
+  settings: ChildSettings,
+): Promise<Product> {
+  const { survey } = attempt.config;
+  if (survey) return runSurvey(attempt, survey);
+  return attempt.assignment.attempt.role === "map"
+    ? runMap(attempt, outputPath)
+    : runReduce(attempt, shuffleLink(settings));
 }
 
 /** The supervisor ends the child after any failure, so nothing needs closing here. */

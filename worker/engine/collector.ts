@@ -5,7 +5,7 @@ import type { Counts } from "./counts.ts";
 import type { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
-import { BYTES_KEY, decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
+import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
 import {
   BYTES_VALUE,
   encodeOriginalKey,
@@ -17,7 +17,7 @@ import {
 import type { Field } from "./field.ts";
 import { encodeFolded, type Fold, FoldedRecords } from "./merge/folded-records.ts";
 import { CombineTable } from "./sort/combine-table.ts";
-import type { KeyRules } from "./sort/key-rules.ts";
+import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
 import { Spiller } from "./spiller.ts";
 import type { Workspace } from "./workspace.ts";
@@ -74,12 +74,7 @@ export class Collector {
     if (this.#table !== undefined) this.#closeTable(this.#table);
     const pair = this.#pair;
     pair.length = 0;
-    if (key.kind === "number") {
-      encodeKey(pair, Number(key.toString()));
-    } else {
-      pair.byte(key.kind === "bytes" ? BYTES_KEY : STRING_KEY);
-      pair.range(key.block, key.start, key.end);
-    }
+    key.encodeAsKey(pair);
     const keyEnd = pair.length;
     if (value.kind !== "absent") {
       pair.byte(value.kind === "bytes" ? BYTES_VALUE : TEXT_VALUE);
@@ -135,11 +130,17 @@ export class Collector {
   #partition(key: Key | undefined, keyEnd: number): number {
     const { reducers, partition, rules } = this.#options;
     const { block } = this.#pair;
+    if (rules?.partition) return rules.partition(block, keyEnd);
+    // Under groupBy the hash also checks the key, so it is taken even where it decides nothing.
+    if (partition === undefined && reducers === 1 && !rules?.groupBy) return 0;
     if (partition === undefined) {
-      if (reducers === 1) return 0;
       return partitionOfHash(rules?.hash ? rules.hash(block, keyEnd) : hashKey(block, 0, keyEnd), reducers);
     }
-    const chosen = partition(key === undefined ? decodeKey(block, 0, keyEnd) : key, reducers);
+    if (rules?.groupBy) rules.hash?.(block, keyEnd);
+    const chosen = partition(
+      groupKey(key === undefined ? decodeKey(block, 0, keyEnd) : key, rules),
+      reducers,
+    );
     if (typeof chosen === "number" && chosen >= 0 && chosen < reducers && Number.isInteger(chosen))
       return chosen;
     throw new RangeError(

@@ -6,6 +6,9 @@ export type Counts = Record<TaskCounter, number>;
 export function zeroCounts(): Counts {
   return {
     MAP_INPUT_RECORDS: 0,
+    BAD_RECORDS: 0,
+    BLANK_ROWS: 0,
+    NON_UTF8_LINES: 0,
     MAP_OUTPUT_RECORDS: 0,
     MAP_OUTPUT_BYTES: 0,
     MAP_OUTPUT_MATERIALIZED_BYTES: 0,

@@ -2,7 +2,7 @@ import { type Block, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { asData } from "./encoding/data.ts";
 import { toJson } from "./encoding/json.ts";
-import { BYTES_KEY, decodeKey, STRING_KEY } from "./encoding/key.ts";
+import { BYTES_KEY, decodeKey, encodeKey, STRING_KEY } from "./encoding/key.ts";
 import type { RecordView } from "./encoding/record.ts";
 import { BYTES_VALUE, PLAIN_KEY, TEXT_VALUE } from "./encoding/value.ts";
 
@@ -21,6 +21,22 @@ export class Field {
 
   toString(): string {
     return this.block.bytes.toString("utf8", this.start, this.end);
+  }
+
+  /** As a module would get it. */
+  toData(): string | number | Buffer | undefined {
+    if (this.kind === "absent") return undefined;
+    if (this.kind === "bytes") return Buffer.from(this.bytes);
+    return this.kind === "number" ? Number(this.toString()) : this.toString();
+  }
+
+  encodeAsKey(out: ByteWriter): void {
+    if (this.kind === "number") {
+      encodeKey(out, this.toData());
+    } else {
+      out.byte(this.kind === "bytes" ? BYTES_KEY : STRING_KEY);
+      out.range(this.block, this.start, this.end);
+    }
   }
 
   set(kind: Field["kind"], block: Block, start: number, end: number): void {

@@ -84,24 +84,31 @@ export class Groups {
 
 const DONE: IteratorReturnResult<undefined> = Object.freeze({ done: true, value: undefined });
 
+export interface ValueListener {
+  onRecord?(record: RecordView): void;
+  onFault(error: unknown): void;
+}
+
 /** The values of the current group, as `reduce` gets them. */
 export class GroupValues implements IterableIterator<unknown> {
   readonly #groups: Groups;
   readonly #number: number;
-  readonly #onFault: (error: unknown) => void;
+  readonly #listener: ValueListener;
 
-  constructor(groups: Groups, onFault: (error: unknown) => void) {
+  constructor(groups: Groups, listener: ValueListener) {
     this.#groups = groups;
     this.#number = groups.number;
-    this.#onFault = onFault;
+    this.#listener = listener;
   }
 
   next(): IteratorResult<unknown> {
     try {
       const record = this.#groups.number === this.#number ? this.#groups.nextRecord() : undefined;
-      return record === undefined ? DONE : { done: false, value: record.value() };
+      if (record === undefined) return DONE;
+      this.#listener.onRecord?.(record);
+      return { done: false, value: record.value() };
     } catch (error) {
-      this.#onFault(error);
+      this.#listener.onFault(error);
       throw error;
     }
   }

@@ -3,7 +3,6 @@ import { KIB, LIMITS, MIB } from "../../api/limits.ts";
 import { Block } from "../engine/encoding/block.ts";
 import type { Field } from "../engine/field.ts";
 import type { ByteSource } from "./chunks.ts";
-import type { RecordReader } from "./record-reader.ts";
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -17,8 +16,8 @@ export interface LineOptions {
   delimiter?: Buffer;
   /** The range starts and ends where lines do, and owns exactly those within it. */
   isAligned?: boolean;
-  /** `drop` takes away UTF-8's mark. `check` also refuses UTF-16's, and is the default. */
-  byteOrderMark?: "keep" | "drop" | "check";
+  /** `drop` takes away UTF-8's mark. `check` also refuses UTF-16's, and is the default. `refuse` takes neither. */
+  byteOrderMark?: "keep" | "drop" | "check" | "refuse";
 }
 
 /** Where a range's source must start: early enough to see a delimiter that ends just inside it. */
@@ -30,13 +29,15 @@ export function firstByteFor(start: number, delimiter: Buffer | undefined): numb
  * The lines of one range of a file, by Hadoop's rule: a range owns each line that starts after its start and
  * not after its end, and the first range owns the first line.
  */
-export class LineReader implements RecordReader {
+export class LineReader {
   block: Block;
   /** The current line in `block`, without its end. */
   start = 0;
   end = 0;
   /** Where the current line starts in the file. */
   offset = 0;
+  /** Set while a record of several lines is open, which the range owns to its end. */
+  readsPastEnd = false;
 
   readonly #source: ByteSource;
   readonly #options: LineOptions;
@@ -51,6 +52,8 @@ export class LineReader implements RecordReader {
   #isSkipping: boolean;
   #isAtFileEnd = false;
   #isDone = false;
+  /** NaN in a range that does not start the file. */
+  #lines: number;
 
   constructor(
     source: ByteSource,
@@ -65,6 +68,16 @@ export class LineReader implements RecordReader {
     this.#data = block.bytes.subarray(0, 0);
     this.#dataOffset = firstByteFor(range.start, options.delimiter);
     this.#isSkipping = range.start > 0 && !options.isAligned;
+    this.#lines = range.start === 0 && !options.delimiter ? 0 : Number.NaN;
+  }
+
+  get lineNumber(): number | undefined {
+    return this.#lines || undefined;
+  }
+
+  /** What ended the current line. */
+  get ending(): string {
+    return this.block.bytes.toString("latin1", this.end, this.#at);
   }
 
   /** How far into the file the lines so far reach. */
@@ -75,14 +88,11 @@ export class LineReader implements RecordReader {
   next(): boolean {
     if (this.#isSkipping && !this.#skipFirstLine()) return false;
     const offset = this.#dataOffset + this.#at;
-    if (offset > this.#rangeEnd) this.#isDone = true;
+    if (offset > this.#rangeEnd && !this.readsPastEnd) this.#isDone = true;
     if (this.#isDone || !this.#cutLine()) return false;
     this.offset = offset;
+    this.#lines++;
     return offset > 0 || this.#dropByteOrderMark();
-  }
-
-  record(): string {
-    return this.block.bytes.toString("utf8", this.start, this.end);
   }
 
   line(into: Field): void {
@@ -94,6 +104,7 @@ export class LineReader implements RecordReader {
     this.offset = this.position;
     const kept = this.#data.length - this.#at;
     if (kept > LIMITS.recordBytes) {
+      this.#lines++;
       throw new AttemptError(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
     }
     if (kept === this.block.bytes.length) {
@@ -158,13 +169,17 @@ export class LineReader implements RecordReader {
     const { byteOrderMark = "check" } = this.#options;
     if (byteOrderMark === "keep") return true;
     const head = this.block.bytes.toString("hex", 0, Math.min(this.end, 3));
-    if (byteOrderMark === "check" && /^(fffe|feff)/.test(head)) {
-      throw new AttemptError("the file is UTF-16, by its byte order mark. Save it as UTF-8.");
-    }
+    if (byteOrderMark !== "drop" && /^(fffe|feff)/.test(head)) throw markedAs("utf-16");
     if (head !== "efbbbf") return true;
+    if (byteOrderMark === "refuse") throw markedAs("utf-8");
     this.start = 3;
     return this.#at > 3;
   }
+}
+
+export function markedAs(encoding: string): AttemptError {
+  const advice = `Set the input's encoding to ${encoding}.`;
+  return new AttemptError(`the file is ${encoding.toUpperCase()}, by its byte order mark. ${advice}`);
 }
 
 function indexOrLength(data: Buffer, byte: number, from: number): number {

@@ -1,44 +1,35 @@
 import { codecOf } from "../../api/compression.ts";
-import type { Piece } from "../../api/protocol/task.ts";
-import type { InputSpec } from "../../api/spec/input.ts";
-import type { StorageResolver } from "../../storage/storage.ts";
-import type { Block } from "../engine/encoding/block.ts";
+import type { Source, Storage } from "../../storage/storage.ts";
 import { type ByteSource, chunksOf, sourceOf } from "./chunks.ts";
 import { decompress } from "./compression/decompress.ts";
-import { firstByteFor, LineReader, WHOLE_STREAM } from "./line-reader.ts";
-import type { RecordReader } from "./record-reader.ts";
+import type { StoredPiece } from "./record-reader.ts";
 
-export interface OpenPiece {
-  reader: RecordReader;
+export interface OpenPiece extends StoredPiece {
   /** How far into the stored file the reading has come. */
   readTo: number;
   /** Throws if the file changed while it was read. */
   close(): Promise<void>;
 }
 
-export async function openPiece(
-  piece: Piece,
-  input: InputSpec,
-  { block, isRaw, storageFor }: { block: Block; isRaw: boolean | undefined; storageFor: StorageResolver },
-): Promise<OpenPiece> {
-  const delimiter = input.recordDelimiter === undefined ? undefined : Buffer.from(input.recordDelimiter);
-  const position = firstByteFor(piece.start, delimiter);
-  const stored = await storageFor(piece.path, piece.input).open(piece, position);
-  const metered: ByteSource = {
-    read: async (target) => {
-      const count = await stored.read(target);
-      open.readTo += count;
-      return count;
-    },
+export function openPiece(storage: Storage, given: Omit<StoredPiece, "isCompressed" | "open">): OpenPiece {
+  const codec = codecOf(given.piece.path);
+  let source: Source | undefined;
+  const close = async (): Promise<void> => {
+    await source?.close();
+    source = undefined;
   };
-  const codec = codecOf(piece.path);
-  const source = codec ? sourceOf(decompress(codec, chunksOf(metered))) : metered;
-  const options = {
-    delimiter,
-    isAligned: input.linesPerSplit !== undefined,
-    byteOrderMark: isRaw ? "drop" : "check",
-  } as const;
-  const reader = new LineReader(source, codec ? WHOLE_STREAM : piece, block, options);
-  const open: OpenPiece = { reader, readTo: position, close: () => stored.close() };
-  return open;
+  const open = async (position: number): Promise<ByteSource> => {
+    await close();
+    const stored = await storage.open(given.piece, position);
+    source = stored;
+    opened.readTo = position;
+    const read = async (target: Uint8Array): Promise<number> => {
+      const count = await stored.read(target);
+      opened.readTo += count;
+      return count;
+    };
+    return codec ? sourceOf(decompress(codec, chunksOf({ read }))) : { read };
+  };
+  const opened: OpenPiece = { ...given, isCompressed: codec !== undefined, readTo: 0, open, close };
+  return opened;
 }

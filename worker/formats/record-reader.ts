@@ -1,16 +1,47 @@
+import { AttemptError } from "../../api/job-error.ts";
+import type { Piece } from "../../api/protocol/task.ts";
+import type { InputSpec } from "../../api/spec/input.ts";
+import type { Counts } from "../engine/counts.ts";
+import type { Block } from "../engine/encoding/block.ts";
 import type { Field } from "../engine/field.ts";
+import type { ByteSource } from "./chunks.ts";
 
 /**
  * The records of one piece of a split. Call `next` until it returns false, then `fill`, until that returns false.
  * So there is one promise for each block, and none for each record.
  */
 export interface RecordReader {
-  /** Where the current record starts in its file. */
+  /** Where the current record starts in its file, and on which line if that is known. */
   readonly offset: number;
+  readonly lineNumber?: number;
+  /** What a job without `map` makes of it: a `line` is a key, a `row` has no key, and a `pair` is `{ key, value }`. */
+  readonly shape: "line" | "row" | "pair";
   fill(): Promise<boolean>;
   next(): boolean;
   /** The current record as a module's `map` gets it. */
   record(): unknown;
   /** The current record as one line, for a command or a job without code. */
   line(into: Field): void;
+  /** The current record as it stands in the file, in a reader whose `line` can throw. */
+  verbatim?(): string;
 }
+
+/** Thrown by `record` and `line` for a record that does not parse. Those after it can still be read. */
+export class BadRecordError extends AttemptError {}
+
+/** All that a format needs to read one piece. */
+export interface StoredPiece {
+  piece: Piece;
+  input: InputSpec;
+  /** Memory that the readers of a split use in turn. */
+  block: Block;
+  counts: Counts;
+  /** The records go to a command, which gets their bytes whatever they are. */
+  isRaw: boolean;
+  /** Such a file is one piece, and can be opened only at its start. */
+  isCompressed: boolean;
+  /** The file's content from here on, unpacked. The source that was opened before is closed. */
+  open(position: number): Promise<ByteSource>;
+}
+
+export type InputFormat = (stored: StoredPiece) => Promise<RecordReader>;

@@ -2,36 +2,29 @@ import { KIB } from "../../api/limits.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
 import { asData } from "../engine/encoding/data.ts";
-import { encodeKey } from "../engine/encoding/key.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import { Field, textOf } from "../engine/field.ts";
+import type { FormatWriter, Send } from "./format-writer.ts";
 
 const LF = 0x0a;
 const FLUSH_BYTES = 512 * KIB;
 
 /** Writes `key<TAB>value` lines: strings and bytes as they are, and anything else as JSON. */
-export class TextWriter {
+export class TextWriter implements FormatWriter {
   readonly #out = new ByteWriter();
-  readonly #keyCheck = new ByteWriter();
   readonly #key = new Field();
   readonly #value = new Field();
   readonly #separator: Block;
-  readonly #send: (bytes: Uint8Array) => void;
+  readonly #send: Send;
   /** Where the last whole line ends. A line that fails half way is written over. */
   #lineStart = 0;
-  records = 0;
 
-  constructor(send: (bytes: Uint8Array) => void, separator: string) {
+  constructor(send: Send, separator = "\t") {
     this.#send = send;
     this.#separator = new Block(Buffer.from(separator));
   }
 
   emit(key: unknown, value: unknown): void {
-    if (typeof key !== "string") {
-      // The same keys are refused in every stage.
-      this.#keyCheck.length = 0;
-      encodeKey(this.#keyCheck, key);
-    }
     this.#out.length = this.#lineStart;
     this.#field(key);
     if (value !== undefined) {
@@ -65,7 +58,11 @@ export class TextWriter {
     this.put(this.#key, this.#value);
   }
 
-  flush(): void {
+  close(): void {
+    this.#flush();
+  }
+
+  #flush(): void {
     this.#send(this.#out.block.bytes.subarray(0, this.#lineStart));
     this.#lineStart = 0;
   }
@@ -83,7 +80,6 @@ export class TextWriter {
   #endLine(): void {
     this.#out.byte(LF);
     this.#lineStart = this.#out.length;
-    this.records++;
-    if (this.#lineStart >= FLUSH_BYTES) this.flush();
+    if (this.#lineStart >= FLUSH_BYTES) this.#flush();
   }
 }

@@ -1,9 +1,11 @@
 import { crc32 } from "node:zlib";
 import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
+import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
 import { post } from "../../api/transport/client.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
+import { unpacking } from "./compression.ts";
 import { type Batch, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
 import type { SegmentStore } from "./segment-store.ts";
 import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest } from "./wire.ts";
@@ -33,6 +35,7 @@ export interface Fetched {
 export class Fetcher {
   readonly #maps: number;
   readonly #partition: number;
+  readonly #compression: ShuffleCompression;
   readonly #link: ShuffleLink;
   readonly #store: SegmentStore;
   readonly #workspace: Workspace;
@@ -44,13 +47,14 @@ export class Fetcher {
   #fault: { error: unknown } | undefined;
 
   constructor(
-    task: { maps: number; partition: number },
+    task: { maps: number; partition: number; compression: ShuffleCompression },
     link: ShuffleLink,
     store: SegmentStore,
     workspace: Workspace,
   ) {
     this.#maps = task.maps;
     this.#partition = task.partition;
+    this.#compression = task.compression;
     this.#link = link;
     this.#store = store;
     this.#workspace = workspace;
@@ -110,11 +114,11 @@ export class Fetcher {
     const body: ShuffleRequest = {
       partition: this.#partition,
       attempts: outputs.map(({ attempt }) => attempt),
+      compression: this.#compression,
     };
     const details = { token: this.#link.token, body, timeoutMs: SILENT_HOST_MS, signal: this.#abort.signal };
-    const reader = new ChunkReader(
-      await post({ url: url + SHUFFLE_PATH, ...details }).catch(asTransferError),
-    );
+    const reply = await post({ url: url + SHUFFLE_PATH, ...details }).catch(asTransferError);
+    const reader = new ChunkReader(unpacking(this.#compression, reply));
     for (const output of outputs) this.#keep(output, await this.#receive(reader));
     await reader.finish();
   }

@@ -1,12 +1,14 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import type { ServerResponse } from "node:http";
+import type { Writable } from "node:stream";
 import { Router } from "express";
 import * as z from "zod";
 import { MIB } from "../../api/limits.ts";
 import { listOf, nameSchema, naturalSchema } from "../../api/protocol/task.ts";
+import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
 import { authorize, parseBody, readJson } from "../../api/transport/server.ts";
 import { findSegment } from "../engine/map-output.ts";
 import type { FileSegment } from "../engine/merge/segment.ts";
+import { packing } from "./compression.ts";
 import {
   HEADER_BYTES,
   MAX_OUTPUTS_PER_REQUEST,
@@ -26,15 +28,17 @@ const STALLED_READER_MS = 60_000;
 const requestSchema: z.ZodType<ShuffleRequest> = z.object({
   partition: naturalSchema,
   attempts: listOf(nameSchema, MAX_OUTPUTS_PER_REQUEST),
+  compression: shuffleCompressionSchema.optional(),
 });
 
 /** A request names attempts, which are looked up in `outputs`. No part of it ever becomes a path. */
 export function shuffleRoutes(token: string, outputs: ReadonlyMap<string, ServedOutput>): Router {
   const checkToken = authorize(() => token);
   return Router().post(SHUFFLE_PATH, checkToken, readJson, async (request, response) => {
-    const { partition, attempts } = parseBody(requestSchema, request);
+    const { partition, attempts, compression = "none" } = parseBody(requestSchema, request);
     response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
-    const reply = new SegmentReply(response);
+    const body = packing(compression, response);
+    const reply = new SegmentReply(body);
     for (const attempt of attempts) {
       const segment = openSegment(outputs.get(attempt), partition);
       try {
@@ -44,7 +48,7 @@ export function shuffleRoutes(token: string, outputs: ReadonlyMap<string, Served
       }
     }
     await reply.flush();
-    response.end();
+    body.end();
   });
 }
 
@@ -65,11 +69,11 @@ function openSegment(output: ServedOutput | undefined, partition: number): FileS
 
 /** Packs segments into one buffer that is used again and again, which is twice as fast as a file stream. */
 class SegmentReply {
-  readonly #response: ServerResponse;
+  readonly #response: Writable;
   readonly #buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
   #length = 0;
 
-  constructor(response: ServerResponse) {
+  constructor(response: Writable) {
     this.#response = response;
   }
 

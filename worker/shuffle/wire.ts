@@ -2,12 +2,15 @@
  * A reducer asks a worker for its partition of several map outputs at once. The reply has, for each in turn, a
  * header and the segment's bytes.
  */
+import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
+
 export const SHUFFLE_PATH = "/v1/shuffle";
 export const MAX_OUTPUTS_PER_REQUEST = 5000;
 
 export interface ShuffleRequest {
   partition: number;
   attempts: string[];
+  compression?: ShuffleCompression;
 }
 
 export interface SegmentHeader {

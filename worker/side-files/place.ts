@@ -1,7 +1,7 @@
 /** A worker fetches and unpacks each side file once, and every attempt gets links to them. */
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { pagePath, type SideFile } from "../../api/protocol/side-file.ts";
 import type { JobConfig } from "../../api/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
@@ -13,9 +13,9 @@ const FILE_MODE = 0o555;
 
 /** Gives the working folder its side files. `scratch` outlives the attempt. */
 export async function placeSideFiles(config: JobConfig, scratch: string, progress: Progress): Promise<void> {
-  // Side by side under their names, because Python and Node look for imports beside a script's real path.
-  const shelf = join(scratch, `files-${config.planId}`);
   for (const file of config.files ?? []) {
+    // Side by side under their names, because Python and Node look for imports beside a script's real path.
+    const shelf = join(scratch, basename(dirname(file.stem)));
     const path = join(shelf, file.name);
     if (!existsSync(path)) {
       mkdirSync(shelf, { recursive: true });

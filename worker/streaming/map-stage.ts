@@ -3,7 +3,7 @@ import type { StreamingSpec } from "../../api/spec/streaming.ts";
 import { Field, type FieldSink } from "../engine/field.ts";
 import type { RecordReader } from "../formats/record-reader.ts";
 import type { Attempt } from "../task/attempt.ts";
-import { readSplit } from "../task/read-split.ts";
+import { readSplit } from "../task/input/read-split.ts";
 import type { CommandInput } from "./command-input.ts";
 import { encoderFor, readerFor } from "./framing/choose.ts";
 import { LineCutter } from "./framing/text.ts";

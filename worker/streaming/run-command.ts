@@ -89,5 +89,7 @@ function beating({ progress }: Attempt, stream: Readable): ByteSource {
 
 async function readErrors(source: ByteSource, reporter: Reporter): Promise<void> {
   const lines = new LineReader(source, WHOLE_STREAM, Block.allocate(16 * KIB), { byteOrderMark: "keep" });
-  while (await lines.fill()) while (lines.next()) reporter.hear(lines.record());
+  while (await lines.fill()) {
+    while (lines.next()) reporter.hear(lines.block.bytes.toString("utf8", lines.start, lines.end));
+  }
 }

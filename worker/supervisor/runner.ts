@@ -148,7 +148,7 @@ export class Runner {
     if (message.type !== "succeeded" || !this.#current) return;
     const { attempt, config } = this.#current;
     const { result } = message;
-    if (attempt.role === "map" && config.reducers > 0) {
+    if (attempt.role === "map" && config.reducers > 0 && !config.survey) {
       this.#outputs.set(attempt.id, { path: this.#outputOf(attempt), partitions: config.reducers });
     }
     this.#attemptLog.info("attempt succeeded");

@@ -1,3 +1,4 @@
+import { LIMITS, MIB } from "../../api/limits.ts";
 import {
   type Heartbeat,
   type MapOutput,
@@ -7,8 +8,8 @@ import {
 } from "../../api/protocol/heartbeat.ts";
 import type { AttemptRef, Outcome } from "../../api/protocol/task.ts";
 
-/** Even with the longest names, each character escaped, this many fit in one request. */
-const COUNTERS_PER_HEARTBEAT = 4000;
+/** The rest of a request is for what else a heartbeat says. */
+const OUTCOME_BYTES = LIMITS.requestBytes - MIB;
 
 export type Identity = Pick<Heartbeat, "slot" | "podUid" | "node" | "url">;
 
@@ -100,9 +101,9 @@ export class Session {
 }
 
 function whatFits(outcomes: Outcome[]): Outcome[] {
-  let counters = 0;
-  return outcomes.filter((outcome) => {
-    if ("result" in outcome) counters += outcome.result.counters.length;
-    return counters <= COUNTERS_PER_HEARTBEAT;
+  let sizeBytes = 0;
+  return outcomes.filter((outcome, i) => {
+    sizeBytes += Buffer.byteLength(JSON.stringify(outcome));
+    return i === 0 || sizeBytes <= OUTCOME_BYTES;
   });
 }

@@ -1,6 +1,6 @@
 import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
 import type { Context } from "../../api/module.ts";
-import type { Assignment, JobConfig } from "../../api/protocol/task.ts";
+import type { Assignment, JobConfig, TaskResult } from "../../api/protocol/task.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
@@ -9,16 +9,21 @@ import type { FieldSink } from "../engine/field.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
-import { keyFieldRules } from "../streaming/key-field-rules.ts";
 import type { Arena } from "./arena.ts";
+import { BadRecords } from "./input/bad-records.ts";
+import { keyRulesOf } from "./key-rules.ts";
+import { folderIn } from "./output/folders.ts";
 import { UserCounters } from "./user-counters.ts";
 import type { UserModule } from "./user-module.ts";
 
 /** Where a stage's records go: into the shuffle, or into a part. */
 export interface Emitter extends FieldSink {
   emit(key: unknown, value: unknown): void;
-  write?(row: unknown): void;
+  write?(row: unknown, folder?: string): void;
 }
+
+/** What a task adds to its counters. */
+export type Product = Partial<Omit<TaskResult, "counters">>;
 
 export interface AttemptSetup {
   config: JobConfig;
@@ -39,6 +44,8 @@ export class Attempt implements Workspace {
   readonly storageFor: StorageResolver;
   readonly counts: Counts = zeroCounts();
   readonly userCounters = new UserCounters();
+  readonly badRecords: BadRecords = new BadRecords(this);
+  readonly context: Omit<Context, "emit" | "write">;
   module: UserModule = {};
   /** Names the record at hand, for the message if the attempt fails. */
   place: (() => string) | undefined;
@@ -51,18 +58,31 @@ export class Attempt implements Workspace {
     this.folder = setup.folder;
     this.arena = setup.arena;
     this.progress = setup.progress;
-    this.keyRules = keyFieldRules(setup.config.streaming);
+    this.keyRules = keyRulesOf(setup.config);
     this.storageFor = storageResolver(setup.config.inputs, setup.config.output);
+    this.context = this.#baseContext();
   }
 
-  /** The part of `ctx` that both roles share. Its functions are closures, so they may be destructured. */
-  context(emitter: Emitter): Context {
+  /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */
+  #baseContext(): Omit<Context, "emit" | "write"> {
     const { id, role, index, number } = this.assignment.attempt;
     const { progress, userCounters } = this;
     return {
       role,
       task: { id, index, attempt: number },
       params: JSON.parse(this.config.params),
+      count: (name, amount = 1, group = "user") => {
+        userCounters.add(group, name, amount);
+        progress.beat();
+      },
+      progress: () => progress.beat(),
+    };
+  }
+
+  /** The rest of `ctx`. */
+  outlets(emitter: Omit<Emitter, "put">): Pick<Context, "emit" | "write"> {
+    const { progress } = this;
+    return {
       emit: (key, value) => {
         if (this.#isSealed) throw tooLate();
         try {
@@ -72,22 +92,17 @@ export class Attempt implements Workspace {
         }
         progress.beat();
       },
-      write: (row) => {
+      write: (row, options) => {
         if (this.#isSealed) throw tooLate();
         if (!emitter.write)
           throw new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.");
         try {
-          emitter.write(row);
+          emitter.write(row, folderIn(options));
         } catch (error) {
           throw this.noteFault(error);
         }
         progress.beat();
       },
-      count: (name, amount = 1, group = "user") => {
-        userCounters.add(group, name, amount);
-        progress.beat();
-      },
-      progress: () => progress.beat(),
     };
   }
 
@@ -105,6 +120,7 @@ export class Attempt implements Workspace {
   async seal(ctx: Context): Promise<void> {
     this.throwIfFaulted();
     this.place = undefined;
+    await this.badRecords.save();
     await this.module.cleanup?.(ctx);
     this.#isSealed = true;
     this.throwIfFaulted();

@@ -29,7 +29,7 @@ export async function combineOutput(
   const workspace = { folder, progress, counts: zeroCounts() };
   const [fd, window] = [openSync(sortedPath, "r"), Block.allocate(WINDOW_BYTES)];
   let partition = 0;
-  const rules = { ...keyRules, hash: () => partition };
+  const rules = { ...keyRules, partition: () => partition };
   const memory = attempt.arena.take(config.sortBufferBytes);
   const combined = new Collector({ memory, reducers: config.reducers, rules }, workspace);
   for (; partition < config.reducers; partition++) {

@@ -1,27 +1,38 @@
 import type { InputPosition, MapContext } from "../../api/module.ts";
-import type { Piece, TaskResult } from "../../api/protocol/task.ts";
 import { Collector } from "../engine/collector.ts";
-import { Field } from "../engine/field.ts";
 import { inWords } from "../streaming/framing/choose.ts";
 import { mapByCommand, mapByIdentity } from "../streaming/map-stage.ts";
 import { combineStage } from "../streaming/reduce-stage.ts";
-import type { Attempt, Emitter } from "./attempt.ts";
+import type { Attempt, Emitter, Product } from "./attempt.ts";
 import { combineOutput } from "./combine-output.ts";
-import { openPart } from "./part.ts";
-import { type RecordTaker, readSplit } from "./read-split.ts";
+import { GuardedMap } from "./input/guarded-map.ts";
+import { originOf, type RecordTaker, readSplit } from "./input/read-split.ts";
+import { stageLeftFiles } from "./output/left-files.ts";
+import { Stager } from "./output/stager.ts";
+import { TaskOutput } from "./output/task-output.ts";
+import { watchingText } from "./stray-bytes.ts";
+import type { UserModule } from "./user-module.ts";
+import { withoutMap } from "./without-map.ts";
 
-type Position = { -readonly [Name in keyof InputPosition]: InputPosition[Name] };
-type Context = MapContext & { input: Position };
+type Context = MapContext & { input: { -readonly [Name in keyof InputPosition]: InputPosition[Name] } };
 
 /** Runs a map into `outputPath` for the shuffle or, in a job without reducers, into a part. */
-export async function runMap(attempt: Attempt, outputPath: string): Promise<Omit<TaskResult, "counters">> {
-  const { config, module, arena, counts, keyRules: rules } = attempt;
-  if (config.reducers === 0) {
-    const part = await openPart(attempt);
-    await mapSplit(attempt, part.writer);
-    counts.MAP_OUTPUT_RECORDS = part.writer.records;
-    return { digest: 0, parts: await part.close(), observations: [] };
-  }
+export async function runMap(attempt: Attempt, outputPath: string): Promise<Product> {
+  const product = await (attempt.config.reducers === 0
+    ? mapToPart(attempt)
+    : mapToShuffle(attempt, outputPath));
+  return { ...product, badRecord: attempt.badRecords.last };
+}
+
+async function mapToPart(attempt: Attempt): Promise<Product> {
+  const output = await TaskOutput.open(attempt);
+  await mapSplit(attempt, output);
+  attempt.counts.MAP_OUTPUT_RECORDS = output.records;
+  return { parts: await output.close() };
+}
+
+async function mapToShuffle(attempt: Attempt, outputPath: string): Promise<Product> {
+  const { config, module, arena, keyRules: rules } = attempt;
   const memory = arena.take(config.sortBufferBytes);
   const options = {
     memory,
@@ -36,54 +47,41 @@ export async function runMap(attempt: Attempt, outputPath: string): Promise<Omit
   const digest = stage
     ? await combineOutput(attempt, collector, stage, outputPath)
     : collector.finish(outputPath);
-  return { digest, parts: [], observations: collector.observations };
+  const stager = new Stager(attempt);
+  await stageLeftFiles(attempt.folder, stager);
+  return { digest, parts: stager.parts, observations: collector.observations };
 }
 
-async function mapSplit(attempt: Attempt, emitter: Emitter): Promise<void> {
-  const { commands, streaming, reducers } = attempt.config;
-  const ctx: Context = {
-    ...attempt.context(emitter),
-    input: positionOf(attempt, attempt.assignment.pieces[0]),
-  };
-  await attempt.module.setup?.(ctx);
+/** Runs the job's code on the attempt's split, from `setup` to `cleanup`. */
+export async function mapSplit(attempt: Attempt, emitter: Emitter): Promise<void> {
+  const { commands, streaming, reducers, concurrency, maxBadRecords } = attempt.config;
+  const { map, setup } = attempt.module;
+  const input = { ...originOf(attempt), offset: attempt.assignment.pieces[0]?.start ?? 0 };
+  const ctx: Context = { ...attempt.context, ...attempt.outlets(emitter), input };
+  await setup?.(ctx);
   if (commands.map) {
-    await mapByCommand(
-      attempt,
-      commands.map,
-      reducers === 0 ? inWords(streaming.map?.output, emitter) : emitter,
-    );
+    const sink = watchingText(attempt, emitter);
+    await mapByCommand(attempt, commands.map, reducers === 0 ? inWords(streaming.map?.output, sink) : sink);
   } else if (streaming.map?.identity) {
-    await mapByIdentity(attempt, emitter);
+    await mapByIdentity(attempt, watchingText(attempt, emitter));
+  } else if (map && (concurrency > 1 || maxBadRecords > 0)) {
+    const guarded = new GuardedMap(attempt, map, ctx, emitter);
+    await readSplit(attempt, guarded);
+    await guarded.finish();
   } else {
-    await readSplit(attempt, moduleTaker(attempt, ctx) ?? linesAsKeys(emitter));
+    await readSplit(attempt, map ? plainMap(map, ctx) : withoutMap(attempt, emitter));
   }
   await attempt.seal(ctx);
 }
 
-function moduleTaker(attempt: Attempt, ctx: Context): RecordTaker | undefined {
-  const { map } = attempt.module;
-  if (!map) return undefined;
+function plainMap(map: NonNullable<UserModule["map"]>, ctx: Context): RecordTaker {
   return {
-    onPiece: (piece) => {
-      ctx.input = positionOf(attempt, piece);
+    onPiece: (origin) => {
+      ctx.input = { ...origin, offset: 0 };
     },
     take: (reader) => {
       ctx.input.offset = reader.offset;
       return map(reader.record(), ctx);
     },
   };
-}
-
-function linesAsKeys(emitter: Emitter): RecordTaker {
-  const [line, noValue] = [new Field(), new Field()];
-  return {
-    take: (reader) => {
-      reader.line(line);
-      emitter.put(line, noValue);
-    },
-  };
-}
-
-function positionOf({ config }: Attempt, piece: Piece | undefined): Position {
-  return { name: config.inputs[piece?.input ?? 0]?.name, path: piece?.path ?? "", offset: piece?.start ?? 0 };
 }

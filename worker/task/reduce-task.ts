@@ -1,19 +1,20 @@
 import { clip } from "../../api/limits.ts";
 import type { Key, ReduceContext } from "../../api/module.ts";
-import type { TaskResult } from "../../api/protocol/task.ts";
 import { toJson } from "../engine/encoding/json.ts";
 import type { RecordStream, RecordView } from "../engine/encoding/record.ts";
-import { Groups, GroupValues } from "../engine/groups.ts";
+import { Groups, GroupValues, type ValueListener } from "../engine/groups.ts";
 import { FoldedRecords } from "../engine/merge/folded-records.ts";
 import { MergePasses } from "../engine/merge/merge-passes.ts";
 import type { Merger } from "../engine/merge/merger.ts";
-import type { TextWriter } from "../formats/text-writer.ts";
+import { groupKey } from "../engine/sort/key-rules.ts";
 import { Fetcher, SHUFFLE_SHARE, type ShuffleLink } from "../shuffle/fetcher.ts";
 import { SegmentStore } from "../shuffle/segment-store.ts";
 import { reduceStage } from "../streaming/reduce-stage.ts";
-import type { Attempt } from "./attempt.ts";
-import { openPart } from "./part.ts";
+import type { Attempt, Product } from "./attempt.ts";
+import { TaskOutput } from "./output/task-output.ts";
+import { watchingText } from "./stray-bytes.ts";
 import { isThenable, type UserModule } from "./user-module.ts";
+import { copierFor } from "./without-map.ts";
 
 /** The share of a reducer's memory through which it reads the segments that went to disk. */
 const MERGE_SHARE = 1 / 16;
@@ -21,18 +22,22 @@ const PROGRESS_STEPS = 200;
 
 type Context = ReduceContext & { key: Key };
 
-export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Omit<TaskResult, "counters">> {
+export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Product> {
   const { arena, config, counts, module } = attempt;
   const memory = arena.take(arena.shuffleBytes);
   const mergeBytes = Math.floor(arena.shuffleBytes * MERGE_SHARE);
   const store = new SegmentStore(memory.slice(mergeBytes, arena.shuffleBytes), attempt.folder);
-  const task = { maps: config.maps, partition: attempt.assignment.attempt.index };
+  const task = {
+    maps: config.maps,
+    partition: attempt.assignment.attempt.index,
+    compression: config.shuffleCompression,
+  };
   const { segments, digest } = await new Fetcher(task, link, store, attempt).run();
 
   const passes = new MergePasses(memory.slice(0, mergeBytes), attempt);
   const merged = new MeteredRecords(passes.merge(segments), attempt);
-  const part = await openPart(attempt);
-  const ctx: Context = { ...attempt.context(part.writer), key: null };
+  const output = await TaskOutput.open(attempt);
+  const ctx: Context = { ...attempt.context, ...attempt.outlets(output), key: null };
   await module.setup?.(ctx);
   const groups = new Groups(
     module.combine ? new FoldedRecords(merged, module.combine, attempt) : merged,
@@ -40,16 +45,16 @@ export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Om
     attempt.keyRules,
   );
   const stage = reduceStage(attempt);
-  if (stage) await stage(groups, part.writer);
+  if (stage) await stage(groups, watchingText(attempt, output));
   else if (module.reduce) await reduceGroups(attempt, module.reduce, groups, ctx);
-  else copyGroups(groups, part.writer);
+  else copyGroups(groups, copierFor(attempt, output));
   await attempt.seal(ctx);
 
   passes.close();
   store.close();
   counts.MERGED_MAP_OUTPUTS = segments.length;
-  counts.REDUCE_OUTPUT_RECORDS = part.writer.records;
-  return { digest, parts: await part.close(), observations: [] };
+  counts.REDUCE_OUTPUT_RECORDS = output.records;
+  return { digest, parts: await output.close() };
 }
 
 async function reduceGroups(
@@ -58,22 +63,28 @@ async function reduceGroups(
   groups: Groups,
   ctx: Context,
 ): Promise<void> {
-  const onFault = (error: unknown): unknown => attempt.noteFault(error);
+  const { keyRules } = attempt;
+  const followKey = (record: RecordView): void => {
+    ctx.key = record.key();
+  };
+  const listener: ValueListener = {
+    onRecord: keyRules.groupBy === undefined ? undefined : followKey,
+    onFault: (error) => attempt.noteFault(error),
+  };
   const describeKey = (): string => `the key ${clip(toJson(ctx.key), 200)}`;
   for (let first = groups.nextGroup(); first !== undefined; first = groups.nextGroup()) {
     ctx.key = first.key();
     attempt.place = describeKey;
-    const result = reduce(ctx.key, new GroupValues(groups, onFault), ctx);
+    const result = reduce(groupKey(ctx.key, keyRules), new GroupValues(groups, listener), ctx);
     if (isThenable(result)) await result;
     attempt.throwIfFaulted();
     attempt.place = undefined;
   }
 }
 
-function copyGroups(groups: Groups, writer: TextWriter): void {
+function copyGroups(groups: Groups, copy: (record: RecordView) => void): void {
   while (groups.nextGroup() !== undefined) {
-    for (let record = groups.nextRecord(); record !== undefined; record = groups.nextRecord())
-      writer.copy(record);
+    for (let record = groups.nextRecord(); record !== undefined; record = groups.nextRecord()) copy(record);
   }
 }
 

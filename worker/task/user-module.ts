@@ -1,4 +1,4 @@
-import type { Context, Key } from "../../api/module.ts";
+import type { Context, FormatContext, Key, PartSink, SplitsContext } from "../../api/module.ts";
 import type { Fold } from "../engine/merge/folded-records.ts";
 
 /** A module's exports as the engine sees them: checked to be functions, and trusted for nothing more. */
@@ -9,6 +9,11 @@ export interface UserModule {
   reduce?: (key: Key, values: IterableIterator<unknown>, ctx: Context) => unknown;
   setup?: (ctx: Context) => unknown;
   cleanup?: (ctx: Context) => unknown;
+  inputFormat?: {
+    splits?(ctx: SplitsContext): unknown;
+    read(split: unknown, ctx: FormatContext): unknown;
+  };
+  outputFormat?: { open(sink: PartSink, ctx: Omit<Context, "emit" | "write">): unknown };
 }
 
 /** Asked before each `await`, so that synchronous code pays for no promise. */

@@ -113,6 +113,40 @@ spec:
                         type: string
                         enum:
                           - text
+                          - csv
+                          - jsonl
+                          - file
+                      encoding:
+                        description: "How text is stored, as a WHATWG label such as utf-16 or windows-1252. Default: utf-8."
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      csv:
+                        description: The options of the format csv.
+                        type: object
+                        properties:
+                          delimiter:
+                            description: "What stands between cells. Default: a comma."
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                            pattern: ^[^"\r\n]+$
+                          header:
+                            description: "Whether the first row names the columns. Default: true, unless columns is set."
+                            type: boolean
+                          columns:
+                            description: The columns' names, in order. With neither these nor a header, a row is an array.
+                            minItems: 1
+                            maxItems: 20000
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 1024
+                          skipRows:
+                            description: How many rows to skip before the header, blank ones included.
+                            type: integer
+                            minimum: 0
+                            maximum: 2147483647
                       recordDelimiter:
                         description: "For text: what ends a record, in place of LF, CRLF and CR."
                         type: string
@@ -163,6 +197,32 @@ spec:
                       type: string
                       enum:
                         - text
+                        - csv
+                        - jsonl
+                    csv:
+                      description: The options of the format csv.
+                      type: object
+                      properties:
+                        delimiter:
+                          description: "What stands between cells. Default: a comma."
+                          type: string
+                          minLength: 1
+                          maxLength: 256
+                          pattern: ^[^"\r\n]+$
+                        header:
+                          description: "Start each part with the columns' names. Default: true."
+                          type: boolean
+                        columns:
+                          description: "The columns' names, in order. Default: the fields of each part's first row."
+                          minItems: 1
+                          maxItems: 20000
+                          type: array
+                          items:
+                            type: string
+                            maxLength: 1024
+                        escapeFormulas:
+                          description: Put an apostrophe before text that a spreadsheet would run as a formula.
+                          type: boolean
                     compression:
                       description: "How the parts are compressed. Their names get the usual suffix. Default: none."
                       type: string
@@ -465,6 +525,17 @@ spec:
                       maxLength: 32
                       pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
                       x-kubernetes-int-or-string: true
+                    concurrency:
+                      description: "How many calls of an async map may overlap in one task. Their order is kept. Default: 1."
+                      type: integer
+                      minimum: 1
+                      maximum: 10000
+                    maxBadRecords:
+                      description: "How many records of the job may be skipped and saved, if they do not parse or make map throw.
+                        Default: 0."
+                      type: integer
+                      minimum: 0
+                      maximum: 2147483647
                     maxFailedTasks:
                       description: "How many map tasks may use up their attempts and be left out of the result. Default: 0."
                       type: integer
@@ -514,6 +585,38 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 20000
+                sort:
+                  description: How keys are ordered, grouped and spread over the parts.
+                  type: object
+                  properties:
+                    groupBy:
+                      description: How many leading elements of an array key partition and group. The rest order a group's values.
+                      type: integer
+                      minimum: 1
+                      maximum: 64
+                    order:
+                      description: "The direction of each element of the key, or of a key that is no array. Default: asc."
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - asc
+                          - desc
+                    total:
+                      description: Sort across parts too. The map first runs on a sample, from which the cut points are chosen.
+                      type: boolean
+                shuffle:
+                  description: How map outputs reach the reducers.
+                  type: object
+                  properties:
+                    compression:
+                      description: "How map outputs are compressed on their way to the reducers, for a slow network. Default: none."
+                      type: string
+                      enum:
+                        - none
+                        - deflate
+                        - zstd
                 env:
                   description: Environment variables for all of the job's pods, as in a container.
                   maxItems: 256
@@ -666,6 +769,14 @@ spec:
                     self.map.sortBuffer == oldSelf.map.sortBuffer : !(has(oldSelf.map) &&
                     has(oldSelf.map.sortBuffer))"
                   message: map.sortBuffer cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.concurrency) ? has(oldSelf.map) && has(oldSelf.map.concurrency) &&
+                    self.map.concurrency == oldSelf.map.concurrency : !(has(oldSelf.map) &&
+                    has(oldSelf.map.concurrency))"
+                  message: map.concurrency cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.maxBadRecords) ? has(oldSelf.map) && has(oldSelf.map.maxBadRecords) &&
+                    self.map.maxBadRecords == oldSelf.map.maxBadRecords : !(has(oldSelf.map) &&
+                    has(oldSelf.map.maxBadRecords))"
+                  message: map.maxBadRecords cannot change; delete the job and apply it again
                 - rule: "has(self.map) && has(self.map.maxFailedTasks) ? has(oldSelf.map) && has(oldSelf.map.maxFailedTasks) &&
                     self.map.maxFailedTasks == oldSelf.map.maxFailedTasks : !(has(oldSelf.map) &&
                     has(oldSelf.map.maxFailedTasks))"
@@ -699,6 +810,10 @@ spec:
                     self.reduce.tasks == oldSelf.reduce.tasks : !(has(oldSelf.reduce) &&
                     has(oldSelf.reduce.tasks))"
                   message: reduce.tasks cannot change; delete the job and apply it again
+                - rule: "has(self.sort) ? has(oldSelf.sort) && self.sort == oldSelf.sort : !(has(oldSelf.sort))"
+                  message: sort cannot change; delete the job and apply it again
+                - rule: "has(self.shuffle) ? has(oldSelf.shuffle) && self.shuffle == oldSelf.shuffle : !(has(oldSelf.shuffle))"
+                  message: shuffle cannot change; delete the job and apply it again
                 - rule: "has(self.env) ? has(oldSelf.env) && self.env == oldSelf.env : !(has(oldSelf.env))"
                   message: env cannot change; delete the job and apply it again
                 - rule: "has(self.envFrom) ? has(oldSelf.envFrom) && self.envFrom == oldSelf.envFrom : !(has(oldSelf.envFrom))"

@@ -4,11 +4,11 @@
  */
 import type { Key } from "../../../api/module.ts";
 import type { Block } from "./block.ts";
-import type { ByteWriter } from "./byte-writer.ts";
+import { ByteWriter } from "./byte-writer.ts";
 import { checkDepth, describeType, InvalidDataError } from "./data.ts";
 import { numberSize, readNumber, writeBigint, writeNumber } from "./number-key.ts";
 
-const END = 0;
+export const END = 0;
 const ESCAPE = 1;
 
 const NULL_KEY = 1;
@@ -17,7 +17,7 @@ const TRUE_KEY = 3;
 export const NUMBER_KEY = 4;
 export const STRING_KEY = 5;
 export const BYTES_KEY = 6;
-const ARRAY_KEY = 7;
+export const ARRAY_KEY = 7;
 
 /**
  * Returns whether `decodeKey` gives back the same types. It does not for 42n, whose bytes must be those of 42;
@@ -35,6 +35,15 @@ export function encodeKey(out: ByteWriter, key: unknown): boolean {
     return true;
   }
   return encodeElement(out, key, 0);
+}
+
+const scratch = new ByteWriter();
+
+/** For a stage that has no use for the bytes, so that every stage refuses the same keys. */
+export function checkKey(key: unknown): void {
+  if (typeof key === "string") return;
+  scratch.length = 0;
+  encodeKey(scratch, key);
 }
 
 /** Encodes a key so that no other key's bytes start with its own. */
@@ -82,6 +91,17 @@ export function terminate(out: ByteWriter, start: number): void {
     if (byte <= ESCAPE) bytes[i + --shift] = ESCAPE;
   }
   out.byte(END);
+}
+
+/** Where the element of an array that starts here ends. `flip` is 0xff if its bits were inverted, and otherwise 0. */
+export function elementEnd(block: Block, start: number, flip: number): number {
+  const { bytes } = block;
+  const tag = bytes[start]! ^ flip;
+  let at = start + 1;
+  if (tag === NUMBER_KEY) return at + 9 + (bytes[at + 8]! ^ flip);
+  if (tag < NUMBER_KEY) return at;
+  while ((bytes[at]! ^ flip) !== END) at = tag === ARRAY_KEY ? elementEnd(block, at, flip) : at + 1;
+  return at + 1;
 }
 
 export function decodeKey(block: Block, start: number, end: number): Key {

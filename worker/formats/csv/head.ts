@@ -1,0 +1,105 @@
+/** The start of a file: its columns, where its data begins, and the mistakes that show there. */
+import { AttemptError, JobError } from "../../../api/job-error.ts";
+import { clip, KIB, LIMITS } from "../../../api/limits.ts";
+import type { CsvInput } from "../../../api/spec/formats.ts";
+import { openLines } from "../decoding.ts";
+import { WHOLE_STREAM } from "../line-reader.ts";
+import type { StoredPiece } from "../record-reader.ts";
+import { Rows } from "./rows.ts";
+
+const USUAL_DELIMITERS = [",", ";", "\t", "|"];
+const HEAD_BYTES = 16 * KIB;
+
+export interface Head {
+  /** Undefined makes each row an array. */
+  columns: readonly string[] | undefined;
+  dataOffset: number;
+}
+
+interface Row {
+  offset: number;
+  text: string;
+  /** Without the empty ones at its end, which spreadsheets add. None, if the row does not parse. */
+  cells: string[];
+}
+
+export async function readHead(stored: StoredPiece): Promise<Head> {
+  const { csv = {} } = stored.input;
+  const hasHeader = csv.header ?? csv.columns === undefined;
+  try {
+    const rows = await firstRows(stored, hasHeader);
+    const header = hasHeader ? rows.shift() : undefined;
+    if (header) checkHeader(header, rows[0], csv);
+    const columns = csv.columns ?? header?.cells.map((name) => name.trim());
+    if (columns) checkNames(columns);
+    return { columns, dataOffset: rows[0]?.offset ?? Number.POSITIVE_INFINITY };
+  } catch (error) {
+    // Every attempt would meet it again.
+    throw error instanceof AttemptError
+      ? new JobError("InvalidInput", `${stored.piece.path}: ${error.message}`)
+      : error;
+  }
+}
+
+/** The header, if there is one, and the first row of data. */
+async function firstRows(stored: StoredPiece, hasHeader: boolean): Promise<Row[]> {
+  const lines = await openLines({ ...stored, block: stored.block.slice(0, HEAD_BYTES) }, WHOLE_STREAM);
+  const rows = new Rows(lines, stored.input);
+  const found: Row[] = [];
+  let toSkip = stored.input.csv?.skipRows ?? 0;
+  while (await rows.fill()) {
+    while (rows.next()) {
+      if (toSkip-- > 0 || rows.isBlank) continue;
+      if (found.push(rowOf(rows, hasHeader && found.length === 0, stored.input.csv)) > Number(hasHeader))
+        return found;
+    }
+  }
+  return found;
+}
+
+function rowOf(rows: Rows, isHeader: boolean, csv: CsvInput = {}): Row {
+  if (isHeader) checkDelimiter(rows, csv);
+  const cells = isHeader || rows.isWellFormed ? rows.cells() : [];
+  const width = cells.findLastIndex((cell) => cell !== "") + 1;
+  return { offset: rows.offset, text: rows.text, cells: cells.slice(0, width) };
+}
+
+function checkDelimiter({ text }: Rows, { delimiter = "," }: CsvInput): void {
+  if (text.includes("\0"))
+    throw new AttemptError("the file looks like UTF-16. Set the input's encoding to utf-16.");
+  const [, announced] = /^sep=(.)$/i.exec(text) ?? [];
+  if (announced)
+    throw headerError(text, `Set csv.delimiter to ${JSON.stringify(announced)}, and csv.skipRows to 1.`);
+
+  const unquoted = text.replace(/"[^"]*"/g, "");
+  const times = (candidate: string): number => unquoted.split(candidate).length - 1;
+  const [likeliest = delimiter] = USUAL_DELIMITERS.toSorted((a, b) => times(b) - times(a));
+  if (times(likeliest) <= 2 * times(delimiter)) return;
+  const advice = `Set csv.delimiter to ${JSON.stringify(likeliest)}, or quote the names if they hold it.`;
+  throw headerError(text, `It is not cut by ${JSON.stringify(delimiter)}. ${advice}`);
+}
+
+function checkHeader(header: Row, first: Row | undefined, { skipRows = 0, columns }: CsvInput): void {
+  const width = first?.cells.length ?? 0;
+  if (columns || width < 2 || width < 2 * header.cells.length) return;
+  const advice = `If it is a title, set csv.skipRows to the number of rows above the header, such as ${skipRows + 1}.`;
+  throw headerError(header.text, `The next row has ${width} cells. ${advice}`);
+}
+
+function checkNames(columns: readonly string[]): void {
+  if (columns.length > LIMITS.columns) {
+    throw new AttemptError(`the header has more than ${LIMITS.columns} columns. Set csv.header to false.`);
+  }
+  const names = new Set<string>();
+  const twice = columns.find((name) => names.size === names.add(name).size);
+  if (twice === undefined) return;
+  const advice =
+    "Set csv.columns to other names, and csv.header to true. If a title comes first, set csv.skipRows.";
+  throw new AttemptError(`the header has two columns named ${JSON.stringify(clip(twice, 80))}. ${advice}`);
+}
+
+function headerError(text: string, problem: string): AttemptError {
+  return new AttemptError(
+    `the first row, ${JSON.stringify(clip(text, 120))}, does not look like its header. ${problem}`,
+  );
+}

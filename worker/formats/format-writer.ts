@@ -1,0 +1,18 @@
+import type { OutputSpec } from "../../api/spec/output.ts";
+import type { RecordView } from "../engine/encoding/record.ts";
+import type { Field } from "../engine/field.ts";
+
+/** Turns records into the bytes of one part. A record that is refused with an InvalidDataError leaves no trace. */
+export interface FormatWriter {
+  emit(key: unknown, value: unknown): void;
+  write(row: unknown): void;
+  /** Short cuts for a format that need not decode what a command printed, or what the shuffle brought. */
+  put?(key: Field, value: Field): void;
+  copy?(record: RecordView): void;
+  close(): unknown;
+}
+
+/** The bytes may be reused as soon as it returns. Each call is compressed by itself, so it takes large blocks. */
+export type Send = (bytes: Uint8Array) => void;
+
+export type OutputFormat = (send: Send, output: OutputSpec) => FormatWriter | Promise<FormatWriter>;

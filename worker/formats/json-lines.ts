@@ -1,0 +1,76 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../../api/job-error.ts";
+import { toJson } from "../engine/encoding/json.ts";
+import { openLines } from "./decoding.ts";
+import type { FormatWriter, Send } from "./format-writer.ts";
+import { BadRecordError, type RecordReader, type StoredPiece } from "./record-reader.ts";
+import { TextReader } from "./text-reader.ts";
+import { TextWriter } from "./text-writer.ts";
+
+const SPACE = 0x20;
+const TAB = 0x09;
+/** No whole number of fewer digits is past what a double can count. */
+const LONG_NUMBER = /\d{16}/;
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const BIGINT_MARK = randomUUID();
+
+export async function readJsonLines(stored: StoredPiece): Promise<RecordReader> {
+  return new JsonLinesReader(await openLines(stored), stored);
+}
+
+export function writeJsonLines(send: Send): FormatWriter {
+  const lines = new TextWriter(send);
+  return {
+    emit: (key, value) => lines.write(toJson({ key, value })),
+    write: (row) => lines.write(toJson(row)),
+    close: () => lines.close(),
+  };
+}
+
+class JsonLinesReader extends TextReader {
+  override readonly shape = "row";
+
+  override next(): boolean {
+    const { lines } = this;
+    while (lines.next()) {
+      const { bytes } = lines.block;
+      let at = lines.start;
+      while (at < lines.end && (bytes[at] === SPACE || bytes[at] === TAB)) at++;
+      if (at < lines.end) return true;
+      this.counts.BLANK_ROWS++;
+    }
+    return false;
+  }
+
+  override record(): unknown {
+    const text = this.decoder.strict(this.lines);
+    try {
+      return parseJson(text);
+    } catch (error) {
+      throw new BadRecordError(`the line is not JSON: ${messageOf(error)}. ${adviceFor(text)}`);
+    }
+  }
+}
+
+/** As `JSON.parse`, but a whole number that a double would round becomes a bigint. */
+export function parseJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!LONG_NUMBER.test(text)) return value;
+  // Node 20 does not show a reviver the digits, so they pass through the parser as marked strings.
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${BIGINT_MARK}${token}"` : token,
+  );
+  if (marked.length === text.length) return value;
+  return JSON.parse(marked, (_, field: unknown) =>
+    typeof field === "string" && field.startsWith(BIGINT_MARK)
+      ? BigInt(field.slice(BIGINT_MARK.length))
+      : field,
+  );
+}
+
+function adviceFor(text: string): string {
+  if (text.includes("\0")) return "If the file is UTF-16, set the input's encoding to utf-16.";
+  return /[[{,]\s*$/.test(text)
+    ? "JSON Lines has one whole value on each line. Convert the file with jq -c, or read it with the format file."
+    : "Mend it, or set map.maxBadRecords to skip such lines.";
+}

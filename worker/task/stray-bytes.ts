@@ -1,0 +1,22 @@
+import { isUtf8 } from "node:buffer";
+import type { Field, FieldSink } from "../engine/field.ts";
+import type { Attempt } from "./attempt.ts";
+
+/** Text that is not UTF-8 passes unchanged into a text part. Where code or a format will decode it, it is counted. */
+export function watchingText({ config, module, counts, assignment }: Attempt, sink: FieldSink): FieldSink {
+  const isWritten = assignment.attempt.role === "reduce" || config.reducers === 0 || !config.commands.reduce;
+  const isFormatted = module.outputFormat ?? (config.output.format ?? "text") !== "text";
+  const isReduced =
+    assignment.attempt.role === "map" && config.reducers > 0 && (module.reduce ?? module.combine);
+  if (!isReduced && !(isWritten && isFormatted)) return sink;
+  return {
+    put: (key, value) => {
+      if (isStray(key) || isStray(value)) counts.NON_UTF8_LINES++;
+      sink.put(key, value);
+    },
+  };
+}
+
+function isStray(field: Field): boolean {
+  return field.kind === "text" && !isUtf8(field.bytes);
+}
