@@ -7,9 +7,11 @@ const FOLDER_MINUTES = 60;
 
 /** The same storage, where a call that hangs fails the job. Work of many calls may take as long as it needs. */
 export function withDeadlines(storage: Storage): Storage {
+  const locate = storage.locate?.bind(storage);
   return {
     stat: (path) => within(FILE_MINUTES, `look at ${path}`, storage.stat(path)),
     list: (folder) => within(FOLDER_MINUTES, `list ${folder}`, storage.list(folder)),
+    locate: locate && ((path) => within(FILE_MINUTES, `look at ${path}`, locate(path))),
     canonical: (path) => within(FILE_MINUTES, `look at ${path}`, storage.canonical(path)),
     open: (file, position) => within(FILE_MINUTES, `open ${file.path}`, storage.open(file, position)),
     read: (path) => within(FILE_MINUTES, `read ${path}`, storage.read(path)),

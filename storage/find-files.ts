@@ -2,7 +2,8 @@ import { GLOBSTAR, Minimatch, type ParseReturnFiltered } from "minimatch";
 import { JobError } from "../api/job-error.ts";
 import { LIMITS } from "../api/limits.ts";
 import type { InputSpec } from "../api/spec/input.ts";
-import { type Entry, isHidden, joinPath, type Storage } from "./storage.ts";
+import { mapAtOnce } from "./at-once.ts";
+import { type Entry, isHidden, joinPath, rootOf, type Storage, schemeOf } from "./storage.ts";
 
 type Subfolders = NonNullable<InputSpec["subfolders"]>;
 
@@ -18,9 +19,7 @@ export async function findFiles(
   const matches = await findMatches(storage, pattern);
   if (matches.length === 0) return undefined;
 
-  const files = new Map<string, Entry>();
-  for (const match of matches) await collect(storage, match, files, subfolders);
-  return [...files.values()]
+  return (await collect(storage, matches, subfolders))
     .map((file) => ({ file, order: Buffer.from(file.path) }))
     .sort((a, b) => a.order.compare(b.order))
     .map(({ file }) => file);
@@ -33,16 +32,13 @@ export async function findMatches(storage: Storage, pattern: string): Promise<En
 }
 
 async function expand(storage: Storage, pattern: string): Promise<Entry[]> {
-  const { set } = new Minimatch(pattern, { noext: true, nonegate: true, nocomment: true, platform: "linux" });
+  const root = rootOf(pattern);
+  const options = { noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
   const matches: Entry[][] = [];
-  for (const steps of set)
-    matches.push(
-      await match(
-        storage,
-        "/",
-        steps.filter((step) => step !== ""),
-      ),
-    );
+  for (const steps of new Minimatch(pattern.slice(root.length), options).set) {
+    const named = steps.filter((step) => step !== "");
+    matches.push(await match(storage, `${root}/`, named));
+  }
   return matches.flat();
 }
 
@@ -65,24 +61,35 @@ async function match(storage: Storage, at: string | Entry, steps: ParseReturnFil
   return found.flat();
 }
 
-async function collect(
-  storage: Storage,
-  entry: Entry,
-  files: Map<string, Entry>,
-  subfolders: Subfolders,
-): Promise<void> {
-  if (entry.kind === "folder") {
-    for (const child of await visibleChildren(storage, entry.path)) {
-      if (child.kind !== "folder" || subfolders === "read") await collect(storage, child, files, subfolders);
+/** Level by level, so that many folders of a server can be listed at once. */
+async function collect(storage: Storage, matches: Entry[], subfolders: Subfolders): Promise<Entry[]> {
+  const files = new Map<string, Entry>();
+  let folders: Entry[] = [];
+  const take = (entry: Entry): void => {
+    if (entry.kind === "other") throw unreadable(entry);
+    if (entry.kind === "folder") folders.push(entry);
+    else if (files.set(entry.path, entry).size > LIMITS.inputFiles) throw tooManyFiles();
+  };
+  const open = async ({ path }: Entry): Promise<void> => {
+    for (const child of await visibleChildren(storage, path)) {
+      if (child.kind !== "folder" || subfolders === "read") take(child);
       else if (subfolders === "refuse") throw notAFile(child);
     }
-    return;
+  };
+  for (const entry of matches) take(entry);
+  while (folders.length > 0) {
+    const level = folders;
+    folders = [];
+    await mapAtOnce(level, open);
   }
-  if (entry.kind === "other") {
-    const what = "a broken link, a pipe, a device or a name that is not UTF-8";
-    throw new JobError("InvalidInput", `${entry.path} is ${what}. Remove it, or leave it out with a glob.`);
-  }
-  if (files.set(entry.path, entry).size > LIMITS.inputFiles) throw tooManyFiles();
+  return [...files.values()];
+}
+
+function unreadable({ path }: Entry): JobError {
+  const what = schemeOf(path)
+    ? "a link, or a folder without a name"
+    : "a broken link, a pipe, a device or a name that is not UTF-8";
+  return new JobError("InvalidInput", `${path} is ${what}. Remove it, or leave it out with a glob.`);
 }
 
 function notAFile({ path }: Entry): JobError {

@@ -1,6 +1,8 @@
 import { JobError } from "../api/job-error.ts";
 import type { S3Spec } from "../api/spec/s3.ts";
-import { type Storage, type StorageResolver, schemeOf } from "./storage.ts";
+import { HdfsStorage } from "./hdfs/hdfs.ts";
+import { S3Storage } from "./s3/s3.ts";
+import { joinPath, rootOf, type Storage, type StorageResolver, schemeOf } from "./storage.ts";
 import { VolumeStorage } from "./volume.ts";
 
 interface Place {
@@ -8,14 +10,40 @@ interface Place {
   s3?: S3Spec | undefined;
 }
 
+/** By their settings. They last as long as the process, so that its attempts share connections. */
+const s3Storages = new Map<string, S3Storage>();
+
 /** Gives each of a job's paths its storage, with the endpoint and the credentials that the spec names for it. */
-export function storageResolver(_inputs: readonly Place[], _output: Place): StorageResolver {
-  return (path): Storage => {
-    const scheme = schemeOf(path);
-    if (scheme === undefined) return new VolumeStorage();
-    throw new JobError(
-      "InvalidSpec",
-      `${path}: ${scheme}:// is not supported. Use a path on a mounted volume.`,
-    );
-  };
+export function storageResolver(inputs: readonly Place[], output: Place): StorageResolver {
+  return (path, input) => storageAt({ path, s3: (inputs[input ?? -1] ?? ownerOf(path, inputs, output))?.s3 });
+}
+
+/** A module or a side file has no settings of its own. It borrows those of its bucket, or else the first. */
+function ownerOf(path: string, inputs: readonly Place[], output: Place): Place | undefined {
+  if (joinPath(path, "").startsWith(joinPath(output.path, ""))) return output;
+  const places = [...inputs, output];
+  return places.find((place) => serverOf(place.path) === serverOf(path)) ?? places.find(({ s3 }) => s3);
+}
+
+function serverOf(path: string): string {
+  return rootOf(path).replace(/^s3a:/i, "s3:");
+}
+
+function storageAt({ path, s3 = {} }: Place): Storage {
+  const scheme = schemeOf(path)?.toLowerCase();
+  if (scheme === undefined) return new VolumeStorage();
+  if (scheme === "webhdfs" || scheme === "swebhdfs") return new HdfsStorage();
+  if (scheme === "s3" || scheme === "s3a") {
+    const storage = s3Storages.get(JSON.stringify(s3)) ?? new S3Storage(s3);
+    s3Storages.set(JSON.stringify(s3), storage);
+    return storage;
+  }
+  const advice =
+    scheme === "hdfs"
+      ? "Write webhdfs://NAMENODE:9870/PATH, with the NameNode's HTTP port."
+      : "Use s3://, webhdfs:// or a path on a mounted volume.";
+  throw new JobError(
+    "InvalidSpec",
+    `${path.replace(/\/\/[^/]*@/, "//")}: ${scheme}:// is not supported. ${advice}`,
+  );
 }

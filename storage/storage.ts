@@ -12,6 +12,15 @@ export interface Entry {
   modifiedAtMs?: number;
 }
 
+export type FileVersion = Pick<Entry, "path" | "version">;
+
+/** A range of a file's bytes, and the machines that hold it. */
+export interface Block {
+  start: number;
+  end: number;
+  hosts: string[];
+}
+
 /** One version of one file, read from front to back. */
 export interface Source {
   /** Fills as much of `target` as is at hand, and returns how much. 0 is the end of the file. */
@@ -33,10 +42,12 @@ export interface Storage {
   stat(path: string): Promise<Entry | undefined>;
   /** A folder's children, in no order. A missing folder has none. */
   list(folder: string): Promise<Entry[]>;
+  /** Only where a file's bytes lie on machines that can also run its maps. */
+  locate?(path: string): Promise<Block[]>;
   /** The one name of a file that links give several. */
   canonical(path: string): Promise<string>;
   /** Throws a JobError if the file no longer has this version. */
-  open(file: { path: string; version: string }, position: number): Promise<Source>;
+  open(file: FileVersion, position: number): Promise<Source>;
 
   /** A small file's content, if the file exists. */
   read(path: string): Promise<Buffer | undefined>;
@@ -59,7 +70,7 @@ export interface Storage {
   /** Makes parts visible, each whole, in place of any file of the same name. It can be repeated. */
   publish(output: string, parts: readonly StagedPart[]): Promise<void>;
   /** Removes one version of a file. It does nothing if the file has another, or once `staging` is gone. */
-  withdraw(file: { path: string; version: string }, staging: string): Promise<void>;
+  withdraw(file: FileVersion, staging: string): Promise<void>;
 }
 
 /** For a file of the input, `input` is the number of its entry in `spec.input`. */
@@ -76,6 +87,11 @@ export function foldersOf(name: string): string[] {
 
 export function isHidden(name: string): boolean {
   return name.startsWith("_") || name.startsWith(".");
+}
+
+/** The `s3://bucket` of `s3://bucket/key`. It is empty for a path on a volume. */
+export function rootOf(path: string): string {
+  return /^[a-z][a-z0-9+.-]*:\/\/[^/]*/i.exec(path)?.[0] ?? "";
 }
 
 /** The `s3` of `s3://bucket/key`. A path on a volume has none. */

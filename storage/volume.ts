@@ -6,7 +6,15 @@ import { codeOf } from "../api/job-error.ts";
 import { MIB } from "../api/limits.ts";
 import type { StagedPart } from "../api/protocol/task.ts";
 import { inputChanged, stagingGone } from "./errors.ts";
-import { type Entry, foldersOf, joinPath, type Sink, type Source, type Storage } from "./storage.ts";
+import {
+  type Entry,
+  type FileVersion,
+  foldersOf,
+  joinPath,
+  type Sink,
+  type Source,
+  type Storage,
+} from "./storage.ts";
 
 const MISSING = ["ENOENT", "ENOTDIR"];
 /** A part goes to disk while it is being written, so that closing it has little left to wait for. */
@@ -38,7 +46,7 @@ export class VolumeStorage implements Storage {
   }
 
   // A task has nothing else to do while it reads, and a trip to the thread pool costs more than a small file.
-  async open(file: { path: string; version: string }, start: number): Promise<Source> {
+  async open(file: FileVersion, start: number): Promise<Source> {
     const fd = openPinned(file.path);
     const close = async (): Promise<void> => {
       const version = versionOf(fstatSync(fd, { bigint: true }));
@@ -133,7 +141,7 @@ export class VolumeStorage implements Storage {
       await syncFolder(join(output, folder));
   }
 
-  async withdraw(file: { path: string; version: string }, staging: string): Promise<void> {
+  async withdraw(file: FileVersion, staging: string): Promise<void> {
     if ((await this.stat(file.path))?.version !== file.version) return;
     // A move, since that fails in the same step if the staging is gone, however long ago the check was.
     await unless(MISSING, fs.rename(file.path, join(staging, `withdrawn-${randomUUID()}`)));

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { mapAtOnce } from "../../storage/at-once.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { joinPath } from "../../storage/storage.ts";
 import type { CommitRecord } from "./commit-record.ts";
@@ -27,8 +28,7 @@ export async function finishCommit(output: Output, record: CommitRecord): Promis
 }
 
 export async function canFinish(output: Output, parts: CommitRecord["parts"]): Promise<boolean> {
-  for (const part of parts) if (!(await output.storage.canPublish(output.path, part))) return false;
-  return true;
+  return (await mapAtOnce(parts, (part) => output.storage.canPublish(output.path, part))).every(Boolean);
 }
 
 /**
@@ -46,9 +46,10 @@ async function swapParts(output: Output, record: CommitRecord): Promise<void> {
   if (oldMarker) await storage.withdraw(oldMarker, staging);
   await storage.publish(output.path, record.parts);
   const winners = new Set(record.parts.map(({ name }) => name));
-  for (const { name, version } of record.replaces) {
-    if (!winners.has(name)) await storage.withdraw({ path: output.file(name), version }, staging);
-  }
+  await mapAtOnce(
+    record.replaces.filter(({ name }) => !winners.has(name)),
+    ({ name, version }) => storage.withdraw({ path: output.file(name), version }, staging),
+  );
   const replaced = record.replaces.map(({ name }) => name);
   for (const folder of vacatedFolders(replaced, [...winners]))
     await storage.removeIfEmpty(output.file(folder));

@@ -7,28 +7,33 @@ import type { Around, StorageCall } from "./intercept.ts";
 // The new result has fewer parts than the old, and the later one has the name that the new one removes.
 const [OLD, NEW, LATER] = [resultOf("old", 2), resultOf("newer", 1), resultOf("the latest", 2)];
 /** No commit makes fewer calls, so a loop that ends sooner has not tried them. */
-const FEWEST_CALLS = 15;
+const FEWEST = { call: 15, change: 7 };
 
-export function commitSuite(makePlace: MakePlace) {
+/** Where faults strike. Trying each call takes a server too long, and only changes differ between storages. */
+export type Step = keyof typeof FEWEST;
+type Matcher = (call: StorageCall) => boolean;
+
+export function commitSuite(makePlace: MakePlace, step: Step) {
   describe.concurrent.each([
     ["into a new output", undefined],
     ["with overwrite", OLD],
   ])("a commit %s", (_, old) => {
     it.each([
-      ["before", "successor"],
+      // Dying before one change is the same as dying after the last.
+      ...(step === "call" ? [["before", "successor"]] : []),
       ["after", "successor"],
       ["after", "next job"],
-    ])("that dies %s any storage call is finished by the %s", (moment, heir) =>
-      atEachCall((index) => dieAt(makePlace, old, index, moment, heir)),
+    ])(`that dies %s any ${step} is finished by the %s`, (moment, heir) =>
+      atEach(step, (matches) => dieAt(makePlace, old, matches, moment, heir)),
     );
 
-    it("wins or loses whole, at whichever call a rival overtakes it", () =>
-      atEachCall((index) => overtakeAt(makePlace, old, index)));
+    it(`wins or loses whole, at whichever ${step} a rival overtakes it`, () =>
+      atEach(step, (matches) => overtakeAt(makePlace, old, matches)));
   });
 
   describe.concurrent("an AppMaster that was cut off", () => {
-    it("does no harm after a later commit, at whichever call it wakes", () =>
-      atEachCall((index) => wakeAt(makePlace, (call) => call.index === index)));
+    it(`does no harm after a later commit, at whichever ${step} it wakes`, () =>
+      atEach(step, (matches) => wakeAt(makePlace, matches)));
 
     it.each(["withdraw _SUCCESS", "publish part-00000", "withdraw part-00001", "publish _SUCCESS"])(
       "and wakes to %s does no harm in the middle of a later commit",
@@ -54,17 +59,21 @@ export function commitSuite(makePlace: MakePlace) {
   describe("parts in folders", () => partsInFolders(makePlace));
 }
 
-async function atEachCall(trial: (index: number) => Promise<boolean>) {
+async function atEach(step: Step, trial: (matches: Matcher) => Promise<boolean>) {
+  const nth =
+    (left: number): Matcher =>
+    (call) =>
+      (step === "call" || call.isChange) && left-- === 0;
   let index = 0;
-  while (await trial(index)) index++;
-  expect(index).toBeGreaterThanOrEqual(FEWEST_CALLS);
+  while (await trial(nth(index))) index++;
+  expect(index).toBeGreaterThanOrEqual(FEWEST[step]);
 }
 
 /** Like the trials below, it returns false once the commit has no such call. */
 async function dieAt(
   makePlace: MakePlace,
   old: Result | undefined,
-  index: number,
+  matches: Matcher,
   moment: string,
   heir: string,
 ) {
@@ -74,10 +83,12 @@ async function dieAt(
   const job = await scene.stage("new", NEW, old !== undefined);
   let when: string | undefined;
   const die: Around = async (call, proceed) => {
-    if (call.index < index) return proceed();
-    // A process that dies closes its files.
-    if (when === undefined && moment === "after") await ((await proceed()) as Partial<Sink>)?.close?.();
-    when ??= `${moment} call ${index}, ${call.label}`;
+    if (when === undefined) {
+      if (!matches(call)) return proceed();
+      when = `${moment} call ${call.index}, ${call.label}`;
+      // A process that dies closes its files.
+      if (moment === "after") await ((await proceed()) as Partial<Sink>)?.close?.();
+    }
     throw new Error("dead");
   };
   await job.commit(die).catch((error) => expect(error.message).toBe("dead"));
@@ -101,12 +112,12 @@ async function dieAt(
   return true;
 }
 
-async function overtakeAt(makePlace: MakePlace, old: Result | undefined, index: number) {
+async function overtakeAt(makePlace: MakePlace, old: Result | undefined, matches: Matcher) {
   const scene = await Scene.open(makePlace, old);
   const number = old ? 2 : 1;
   const job = await scene.stage("new", NEW, old !== undefined);
   const rival = await scene.stage("rival", LATER, old !== undefined);
-  const sleeper = await sleepAt(job.commit, (call) => call.index === index);
+  const sleeper = await sleepAt(job.commit, matches);
   if (!sleeper) return false;
   const isFirst = (await scene.storage.stat(scene.output.commit(number))) !== undefined;
   const end = (work: Promise<unknown>) => work.then(() => "won", String);
@@ -118,7 +129,7 @@ async function overtakeAt(makePlace: MakePlace, old: Result | undefined, index: 
 }
 
 /** Its successor commits, and then a later job does, up to the call `meanwhile` or to its end. */
-async function wakeAt(makePlace: MakePlace, matches: (call: StorageCall) => boolean, meanwhile?: string) {
+async function wakeAt(makePlace: MakePlace, matches: Matcher, meanwhile?: string) {
   const scene = await Scene.open(makePlace, OLD);
   const job = await scene.stage("new", NEW);
   const sleeper = await sleepAt(job.commit, matches);

@@ -27,8 +27,8 @@ export class Folder {
   }
 
   /** It is removed when the file's tests are done. */
-  static temporary(files: Files = {}) {
-    const path = realpathSync(mkdtempSync(join(tmpdir(), "mr-test-")));
+  static temporary(files: Files = {}, parent = tmpdir()) {
+    const path = realpathSync(mkdtempSync(join(parent, "mr-test-")));
     made.push(path);
     return new Folder(path).write(files);
   }

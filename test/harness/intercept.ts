@@ -1,6 +1,6 @@
 import type { Storage } from "../../storage/storage.ts";
 
-const READS = ["stat", "list", "canonical", "open", "read", "canPublish"];
+const READS = ["stat", "list", "locate", "canonical", "open", "read", "canPublish"];
 
 export interface StorageCall {
   /** Counted from 0. */
@@ -16,13 +16,13 @@ export type Around = (call: StorageCall, proceed: () => Promise<unknown>) => Pro
 export function intercept(storage: Storage, around: Around): Storage {
   let index = 0;
   return new Proxy(storage, {
-    get:
-      (target, method: keyof Storage) =>
-      (...args) => {
+    get: (target, method: keyof Storage) =>
+      target[method] &&
+      ((...args) => {
         const label = `${method} ${subjectOf(method, args).split("/").at(-1)}`;
         const call = { index: index++, label, isChange: !READS.includes(method) };
         return around(call, () => Reflect.apply(target[method], target, args));
-      },
+      }),
   });
 }
 

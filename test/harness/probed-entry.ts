@@ -24,6 +24,7 @@ function note(name: string, content: unknown) {
 }
 
 function visibleOutput() {
+  if (!existsSync(WATCHED_OUTPUT)) return {};
   const names = readdirSync(WATCHED_OUTPUT).filter((name) => /^(part-|_SUCCESS)/.test(name));
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(WATCHED_OUTPUT, name), "utf8")]));
 }

@@ -4,3 +4,4 @@ import { join } from "node:path";
 export const TOOLS = process.env.INTEROP_TOOLS ?? "/var/tmp/mapreduce-interop-tools";
 export const PYTHON = join(TOOLS, "python/bin/python");
 export const HADOOP_JARS = join(TOOLS, "hadoop/*");
+export const MINIO = join(TOOLS, "minio/bin/minio");

@@ -1,0 +1,67 @@
+/** What WebHDFS's errors mean for a job. */
+import * as z from "zod";
+import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
+import type { Call } from "./client.ts";
+
+const remoteSchema = z.object({
+  RemoteException: z.object({ exception: z.string(), message: z.string().nullish() }),
+});
+
+/** Those that trying again cannot mend. */
+const ADVICE = new Map([
+  ["AccessControlException", "Set HADOOP_USER_NAME, in the job's env, to a user who may."],
+  ["DSQuotaExceededException", "Make room, or raise the folder's quota."],
+  ["NSQuotaExceededException", "Make room, or raise the folder's quota."],
+  ["InvalidPathException", "HDFS allows no colon in a name."],
+]);
+
+/** An exception of HDFS's, which a caller may have expected. */
+class RemoteError extends AttemptError {
+  readonly exception: string;
+
+  constructor(exception: string, message: string) {
+    super(message);
+    this.exception = exception;
+  }
+}
+
+/** For a `catch`: gives undefined in place of these exceptions. */
+export function except(...exceptions: string[]): (error: unknown) => undefined {
+  return (error) => {
+    const remote = error instanceof JobError ? error.cause : error;
+    if (!(remote instanceof RemoteError && exceptions.includes(remote.exception))) throw error;
+    return undefined;
+  };
+}
+
+export function refusal(call: Call, origin: string, status: number, body: unknown): Error {
+  if (status === 401) {
+    const message = `${origin} asks for Kerberos, which is not supported. Copy the data to S3 or a volume.`;
+    return new JobError("StorageFailed", `${failed(call)} ${message}`);
+  }
+  const remote = remoteSchema.safeParse(body).data?.RemoteException;
+  if (!remote) return notWebHdfs(call, origin, status);
+  const said = (remote.message ?? "").split("\n")[0]?.replace(/\.$/, "") ?? "";
+  // To most operations, HDFS reports a path that leads through a file as a matter of permission.
+  const exception = said.includes("is not a directory") ? "ParentNotDirectoryException" : remote.exception;
+  const advice = ADVICE.get(exception);
+  const usual =
+    exception === "StandbyException" ? "Name the active NameNode." : "Check the path, and the state of HDFS.";
+  const error = new RemoteError(exception, `${failed(call)} ${said} (${exception}). ${advice ?? usual}`);
+  return advice ? Object.assign(new JobError("StorageFailed", error.message), { cause: error }) : error;
+}
+
+export function notWebHdfs(call: Call, origin: string, status: number | undefined): Error {
+  const advice = "Name the NameNode's HTTP port, usually 9870, and not its RPC port.";
+  return new AttemptError(`${failed(call)} ${origin} answered ${status}, but not as WebHDFS does. ${advice}`);
+}
+
+export function unreachable(call: Call, role: string, origin: string, error: unknown): Error {
+  const cause = messageOf(error) || codeOf(error);
+  const advice = "Check that its HTTP port can be reached by that name from where the job runs.";
+  return new AttemptError(`${failed(call)} the ${role} at ${origin} does not answer (${cause}). ${advice}`);
+}
+
+function failed({ method, path }: Call): string {
+  return `Cannot ${{ GET: "read", PUT: "write", DELETE: "remove" }[method]} ${path}:`;
+}

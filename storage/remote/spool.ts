@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import type { StagedPart } from "../../api/protocol/task.ts";
+import type { Sink } from "../storage.ts";
+
+/** For the whole process, since a task may close a thousand parts at once. */
+const uploads = pLimit(8);
+
+/** A part's bytes, on their way to a server. */
+export interface Spool {
+  sizeBytes: number;
+  read(start: number, maxBytes: number): Buffer;
+}
+
+/** A sink cannot wait for a network, so it writes to the scratch space, and uploads when it is closed. */
+export function spoolingSink(upload: (spool: Spool, onProgress: () => void) => Promise<StagedPart>): Sink {
+  const path = join(tmpdir(), `mapreduce-part-${randomUUID()}`);
+  const fd = openSync(path, "wx+", 0o600);
+  // Without a name, it goes when the process does, however that ends.
+  unlinkSync(path);
+  const spool: Spool = {
+    sizeBytes: 0,
+    read: (start, maxBytes) => {
+      const bytes = Buffer.allocUnsafe(Math.min(maxBytes, spool.sizeBytes - start));
+      for (let filled = 0; filled < bytes.length; )
+        filled += readSync(fd, bytes, filled, bytes.length - filled, start + filled);
+      return bytes;
+    },
+  };
+  return {
+    write: (bytes) => {
+      writeFileSync(fd, bytes);
+      spool.sizeBytes += bytes.length;
+    },
+    close: (onProgress = () => {}) => uploads(upload, spool, onProgress).finally(() => closeSync(fd)),
+  };
+}

@@ -1,0 +1,75 @@
+/** What S3's errors mean for a job. Its own words about signing in are left out, since they can quote a key. */
+import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
+import type { S3Spec } from "../../api/spec/s3.ts";
+import { addressOf } from "./address.ts";
+
+export type Intent = "read" | "list" | "write" | "remove";
+
+const BAD_CREDENTIALS = [
+  "InvalidAccessKeyId",
+  "SignatureDoesNotMatch",
+  "InvalidToken",
+  "InvalidTokenId",
+  "ExpiredToken",
+];
+const WRONG_REGION = ["AuthorizationHeaderMalformed", "PermanentRedirect", "InvalidRegion"];
+const TO_READ = "s3:GetObject and s3:ListBucket";
+const TO_WRITE = "s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload and s3:ListMultipartUploadParts";
+
+/** The server knows the credentials, and their policy forbids the request. */
+export class Denied extends JobError {}
+
+export function statusOf(error: unknown): number | undefined {
+  return (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
+}
+
+/** For a `catch`: gives undefined in place of the errors of these names. */
+export function except(...names: string[]): (error: Error) => undefined {
+  return (error) => {
+    if (!names.includes(error.name)) throw error;
+    return undefined;
+  };
+}
+
+/** A JobError where trying again cannot help. */
+export function explain(error: unknown, intent: Intent, path: string, settings: S3Spec): Error {
+  if (error instanceof JobError) return error;
+  const { name } = error as Error;
+  const status = statusOf(error);
+  const { endpoint, secretName } = settings;
+  const server = endpoint?.replace(/\/\/.*@/, "//") ?? "Amazon S3";
+  const credentials = secretName ? `the credentials in the Secret "${secretName}"` : "the AWS credentials";
+  const failed = `Cannot ${intent} ${path}:`;
+  const fatal = (message: string): Error => new JobError("StorageFailed", `${failed} ${message}`);
+
+  if (name === "CredentialsProviderError") {
+    const advice = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or, on a cluster, s3.secretName.";
+    return new AttemptError(`${failed} no AWS credentials were found. ${advice}`);
+  }
+  if (BAD_CREDENTIALS.includes(name))
+    return fatal(
+      `${server} does not accept ${credentials} (${name}). Check the access key, its secret and any session token.`,
+    );
+  if (name === "NoSuchBucket")
+    return fatal(
+      `${server} has no bucket "${addressOf(path).Bucket}". Create it, or check the path and s3.endpoint.`,
+    );
+  if (name === "RequestTimeTooSkewed")
+    return fatal(`this machine's clock is far from that of ${server}. Set it right.`);
+  if (WRONG_REGION.includes(name)) return fatal(`the bucket is in another region (${name}). Set s3.region.`);
+  if (status === 401 || status === 403) {
+    const needs = intent === "read" || intent === "list" ? TO_READ : TO_WRITE;
+    const message = `${server} does not let ${credentials} do that (${name}). Allow them ${needs} there.`;
+    return new Denied("StorageFailed", `${failed} ${message}`);
+  }
+  if (status === undefined) {
+    const advice = "Check s3.endpoint, and that the server can be reached from where the job runs.";
+    return new AttemptError(
+      `${failed} ${server} does not answer (${messageOf(error) || codeOf(error)}). ${advice}`,
+    );
+  }
+  const said = `${status} ${name}: ${messageOf(error).split("\n")[0]}`;
+  return new AttemptError(
+    `${failed} ${server} answered ${said}. Check the path, s3.endpoint and the server's log.`,
+  );
+}

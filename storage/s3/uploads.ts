@@ -1,0 +1,157 @@
+/**
+ * On S3, a staged part is a multipart upload that has not been completed. Each is recorded in the staging before
+ * its first byte, and removing the staging aborts it. So it can be published only while its staging is there.
+ */
+import { randomUUID } from "node:crypto";
+import { posix } from "node:path";
+import type { Part } from "@aws-sdk/client-s3";
+import pLimit from "p-limit";
+import * as z from "zod";
+import { JobError } from "../../api/job-error.ts";
+import { GIB, MIB } from "../../api/limits.ts";
+import type { StagedPart } from "../../api/protocol/task.ts";
+import { mapAtOnce } from "../at-once.ts";
+import { stagingGone } from "../errors.ts";
+import type { Spool } from "../remote/spool.ts";
+import { joinPath } from "../storage.ts";
+import { type Address, addressOf, asFolder } from "./address.ts";
+import type { Connection } from "./connection.ts";
+import { except } from "./failures.ts";
+import type { Objects } from "./objects.ts";
+
+const RECORD = ".mapreduce-upload";
+/** An object's metadata says which upload it came from. Its ETag cannot be known beforehand under KMS. */
+const MARK = "mapreduce-upload";
+
+/** S3 takes 10,000 chunks, each but the last of at least 5 MiB, and 5 TiB in all. */
+const MAX_CHUNKS = 10_000;
+const MIN_CHUNK_BYTES = 8 * MIB;
+const MAX_OBJECT_BYTES = 5 * 1024 * GIB;
+const CHUNKS_AT_ONCE = 4;
+/** For the whole process, since each chunk is in memory while it goes up. */
+const chunkSlots = pLimit(CHUNKS_AT_ONCE);
+
+const recordSchema = z.object({ version: z.literal(1), key: z.string(), uploadId: z.string() });
+
+type Upload = Address & { UploadId: string };
+
+export function chunkBytesFor(path: string, sizeBytes: number): number {
+  if (sizeBytes <= MAX_OBJECT_BYTES) return Math.max(MIN_CHUNK_BYTES, Math.ceil(sizeBytes / MAX_CHUNKS));
+  throw new JobError(
+    "LimitExceeded",
+    `${path} would be larger than the 5 TiB that S3 takes. Raise reduce.tasks.`,
+  );
+}
+
+export class Uploads {
+  readonly #connection: Connection;
+  readonly #objects: Objects;
+
+  constructor(connection: Connection, objects: Objects) {
+    this.#connection = connection;
+    this.#objects = objects;
+  }
+
+  async stage(
+    output: string,
+    staging: string,
+    name: string,
+    spool: Spool,
+    onProgress: () => void,
+  ): Promise<StagedPart> {
+    const path = joinPath(output, name);
+    const { sizeBytes } = spool;
+    const chunkBytes = chunkBytesFor(path, sizeBytes);
+    const version = randomUUID();
+    const upload = await this.#begin(path, version, staging);
+    if (!upload) throw stagingGone(output);
+    const send = async (index: number): Promise<void> => {
+      const chunk = { ...upload, PartNumber: index + 1, Body: spool.read(index * chunkBytes, chunkBytes) };
+      const answer = await this.#connection.ask("write", path, (client, sdk) =>
+        client.send(new sdk.UploadPartCommand(chunk)).catch(except("NoSuchUpload")),
+      );
+      if (!answer) throw stagingGone(output);
+      onProgress();
+    };
+    const chunks = Array.from(
+      { length: Math.max(Math.ceil(sizeBytes / chunkBytes), 1) },
+      (_, index) => index,
+    );
+    await mapAtOnce(chunks, (index) => chunkSlots(send, index), CHUNKS_AT_ONCE);
+    return { name, sizeBytes, version, handle: encodeURIComponent(upload.UploadId) };
+  }
+
+  async canPublish(output: string, part: StagedPart): Promise<boolean> {
+    return (await this.#chunksOf(output, part)) !== undefined || this.#isPublished(output, part);
+  }
+
+  async publish(output: string, part: StagedPart): Promise<void> {
+    const chunks = await this.#chunksOf(output, part);
+    const Parts = chunks?.map(({ PartNumber, ETag }) => ({ PartNumber, ETag }));
+    const request = { ...uploadOf(output, part), MultipartUpload: { Parts } };
+    const answer =
+      chunks &&
+      (await this.#connection.ask("write", joinPath(output, part.name), (client, sdk) =>
+        client.send(new sdk.CompleteMultipartUploadCommand(request)).catch(except("NoSuchUpload")),
+      ));
+    if (!answer && !(await this.#isPublished(output, part))) throw stagingGone(output);
+  }
+
+  /** Removes an object and, before it, the upload that it records, if it is such a record. */
+  async remove(path: string): Promise<void> {
+    const content = posix.basename(path) === RECORD && (await this.#objects.get(path));
+    if (content) {
+      const { key, uploadId } = recordSchema.parse(JSON.parse(content.toString()));
+      const upload = { ...addressOf(path), Key: key, UploadId: uploadId };
+      await this.#connection.ask("remove", path, (client, sdk) =>
+        client.send(new sdk.AbortMultipartUploadCommand(upload)).catch(except("NoSuchUpload")),
+      );
+    }
+    await this.#objects.delete(path);
+  }
+
+  /** Whether a folder has not been removed. Records do not count, since a late attempt writes one all the same. */
+  async isStanding(folder: string): Promise<boolean> {
+    for await (const entries of this.#objects.pages(asFolder(folder), { maxKeys: 20 }))
+      if (entries.some(({ name }) => name !== RECORD)) return true;
+    return false;
+  }
+
+  /** It records first and looks afterwards, so that either it or whoever removes the staging sees the other. */
+  async #begin(path: string, version: string, staging: string): Promise<Upload | undefined> {
+    const address = addressOf(path);
+    const { UploadId = "" } = await this.#connection.ask("write", path, (client, sdk) =>
+      client.send(new sdk.CreateMultipartUploadCommand({ ...address, Metadata: { [MARK]: version } })),
+    );
+    const record: z.infer<typeof recordSchema> = { version: 1, key: address.Key, uploadId: UploadId };
+    await this.#objects.put(joinPath(staging, RECORD), JSON.stringify(record));
+    if (await this.isStanding(posix.dirname(staging))) return { ...address, UploadId };
+    await this.remove(joinPath(staging, RECORD));
+    return undefined;
+  }
+
+  /** Undefined unless the upload is open, and holds the whole part. */
+  #chunksOf(output: string, part: StagedPart): Promise<Part[] | undefined> {
+    return this.#connection.ask("write", joinPath(output, part.name), async (client, sdk) => {
+      const chunks: Part[] = [];
+      let PartNumberMarker: string | undefined;
+      do {
+        const request = new sdk.ListPartsCommand({ ...uploadOf(output, part), PartNumberMarker });
+        const page = await client.send(request).catch(except("NoSuchUpload"));
+        if (!page) return undefined;
+        chunks.push(...(page.Parts ?? []));
+        PartNumberMarker = page.IsTruncated ? page.NextPartNumberMarker : undefined;
+      } while (PartNumberMarker);
+      const sizeBytes = chunks.reduce((sum, { Size = 0 }) => sum + Size, 0);
+      return chunks.length > 0 && sizeBytes === part.sizeBytes ? chunks : undefined;
+    });
+  }
+
+  async #isPublished(output: string, { name, version }: StagedPart): Promise<boolean> {
+    return (await this.#objects.head(joinPath(output, name)))?.Metadata?.[MARK] === version;
+  }
+}
+
+function uploadOf(output: string, { name, handle }: StagedPart): Upload {
+  return { ...addressOf(joinPath(output, name)), UploadId: decodeURIComponent(handle) };
+}

@@ -1,0 +1,35 @@
+import { expect, it, onTestFinished, vi } from "vitest";
+import { HdfsStorage } from "../../../storage/hdfs/hdfs.ts";
+import { storageSuite } from "../../harness/storage-suite.ts";
+import { freeAddress, HDFS_PAGE_LENGTH, startHdfs } from "./servers.ts";
+import { expectSameAsOnVolume } from "./whole-job.ts";
+
+const { http, rpc } = await startHdfs();
+const storage = new HdfsStorage();
+let places = 0;
+
+async function makePlace() {
+  const path = `webhdfs://${http}/${places++}`;
+  await storage.makeFolder(path);
+  return { storage, path };
+}
+
+storageSuite(makePlace, "change", HDFS_PAGE_LENGTH);
+
+it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
+  const counters = await expectSameAsOnVolume(await makePlace());
+});
+
+it("names the cause of a failure, and the next step", async () => {
+  const { path } = await makePlace();
+  await expect(storage.makeFolder(`${path}/a:b`)).rejects.toThrow("no colon in a name");
+  await expect(storage.stat(`webhdfs://${rpc}/`)).rejects.toThrow("not its RPC port");
+  await expect(storage.stat(`webhdfs://${await freeAddress()}/`)).rejects.toThrow(
+    /NameNode .*ECONNREFUSED.*Check/,
+  );
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("HADOOP_USER_NAME", "guest");
+  await expect(storage.write(`${path}/a`, "")).rejects.toThrow(
+    /Permission denied: user=guest.*Set HADOOP_USER_NAME/,
+  );
+});

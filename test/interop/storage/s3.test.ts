@@ -1,0 +1,155 @@
+import { CreateBucketCommand, ListMultipartUploadsCommand, S3Client } from "@aws-sdk/client-s3";
+import { describe, expect, it } from "vitest";
+import { MIB } from "../../../api/limits.ts";
+import { S3Storage } from "../../../storage/s3/s3.ts";
+import { runJob } from "../../harness/command.ts";
+import { numbered, readFrom, stageBytes, storageSuite } from "../../harness/storage-suite.ts";
+import { breakingProxy } from "./breaking-proxy.ts";
+import { freeAddress, ROOT_USER, run, startMinio } from "./servers.ts";
+import { expectSameAsOnVolume } from "./whole-job.ts";
+
+const endpoint = await startMinio();
+for (const name of Object.keys(process.env)) if (name.startsWith("AWS_")) delete process.env[name];
+const NO_FILES = { AWS_CONFIG_FILE: "/dev/null", AWS_SHARED_CREDENTIALS_FILE: "/dev/null" };
+Object.assign(process.env, ROOT_USER, NO_FILES, {
+  AWS_EC2_METADATA_DISABLED: "true",
+  AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
+});
+
+const storage = new S3Storage({ endpoint });
+const client = new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true });
+let places = 0;
+
+async function newBucket() {
+  const Bucket = `bucket-${places++}`;
+  await client.send(new CreateBucketCommand({ Bucket }));
+  const openUploads = async () =>
+    (await client.send(new ListMultipartUploadsCommand({ Bucket }))).Uploads ?? [];
+  return { name: Bucket, path: `s3://${Bucket}`, openUploads };
+}
+
+const shared = await newBucket();
+async function makePlace() {
+  const path = `${shared.path}/${places++}`;
+  await storage.makeFolder(path);
+  return { storage, path };
+}
+
+storageSuite(makePlace, "change", 1000);
+
+it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
+  const { name } = await newBucket();
+  await expectSameAsOnVolume({ storage, path: `s3a://${name}`, s3: { endpoint } });
+});
+
+it("aborts the uploads that lost, when their staging goes", async () => {
+  const { path, openUploads } = await newBucket();
+  await storage.makeFolder(`${path}/_staging`);
+  const stage = (attempt) =>
+    stageBytes(storage, path, `${path}/_staging/${attempt}`, "part", numbered(attempt));
+  const [winner] = [await stage(1), await stage(2)];
+  expect(await openUploads()).toHaveLength(2);
+  await storage.publish(path, [winner]);
+  await storage.remove(`${path}/_staging`);
+  await expect(stage(3)).rejects.toThrow("are gone");
+  expect([await openUploads(), await storage.read(`${path}/part`)]).toEqual([[], numbered(1)]);
+});
+
+it("resumes a read whose connection breaks, but only in the same version", async () => {
+  const [path, bytes] = [`${shared.path}/broken`, numbered(3 * MIB)];
+  await storage.write(path, bytes);
+  const file = await storage.stat(path);
+  const proxy = await breakingProxy(Number(new URL(endpoint).port), 300_001);
+  const flaky = new S3Storage({ endpoint: `http://${proxy.address}` });
+  expect((await readFrom(flaky, file, 7)).equals(bytes.subarray(7))).toBe(true);
+  expect(proxy.breaks).toBeGreaterThanOrEqual(10);
+
+  const source = await flaky.open(file, 0);
+  await storage.write(path, Buffer.from(bytes).reverse());
+  const drain = async () => (await source.read(Buffer.alloc(MIB))) && drain();
+  await expect(drain()).rejects.toThrow("changed or was removed");
+});
+
+/** Temporary credentials, which may only do what these statements allow. */
+async function allowedTo(...Statement: object[]) {
+  const policy = {
+    Version: "2012-10-17",
+    Statement: Statement.map((rule) => ({ Effect: "Allow", ...rule })),
+  };
+  const { stdout } = await run("curl", [
+    ...["--silent", "--fail", "--noproxy", "*", "--aws-sigv4", "aws:amz:us-east-1:sts"],
+    ...["--user", Object.values(ROOT_USER).join(":"), "--data", "Action=AssumeRole&Version=2011-06-15"],
+    ...["--data-urlencode", `Policy=${JSON.stringify(policy)}`, `${endpoint}/`],
+  ]);
+  const field = (name) => new RegExp(`<${name}>(.*?)<`).exec(stdout)[1];
+  return {
+    AWS_ACCESS_KEY_ID: field("AccessKeyId"),
+    AWS_SECRET_ACCESS_KEY: field("SecretAccessKey"),
+    AWS_SESSION_TOKEN: field("SessionToken"),
+  };
+}
+
+describe.concurrent("a job", async () => {
+  const bucket = await newBucket();
+  await storage.makeFolder(`${bucket.path}/in`);
+  await storage.write(`${bucket.path}/in/a`, "b\na\n");
+  const arn = `arn:aws:s3:::${bucket.name}`;
+  const reading = [
+    { Action: ["s3:ListBucket"], Resource: [arn] },
+    { Action: ["s3:GetObject"], Resource: [`${arn}/in/*`, `${arn}/out/*`] },
+  ];
+  const job = (
+    env,
+    { input = `${bucket.path}/in`, output = `${bucket.path}/in/_out`, server = endpoint } = {},
+  ) =>
+    runJob(
+      { input: [{ path: input }], output: { path: output } },
+      { env: { ...env, AWS_ENDPOINT_URL: server } },
+    );
+
+  it("needs only the permissions that the manual lists", async () => {
+    const Action = [
+      "s3:PutObject",
+      "s3:DeleteObject",
+      "s3:AbortMultipartUpload",
+      "s3:ListMultipartUploadParts",
+    ];
+    const env = await allowedTo(...reading, { Action, Resource: [`${arn}/out/*`] });
+    const { code, stderr } = await job(env, { output: `${bucket.path}/out` });
+    expect([code, String(await storage.read(`${bucket.path}/out/part-00000`))], stderr).toEqual([
+      0,
+      "a\nb\n",
+    ]);
+  });
+
+  const none = { AWS_ACCESS_KEY_ID: undefined, AWS_SECRET_ACCESS_KEY: undefined };
+  it.each([
+    [
+      "an unknown key",
+      { AWS_ACCESS_KEY_ID: "unknown-access" },
+      {},
+      /does not accept the AWS .*Check the access key/,
+    ],
+    [
+      "a wrong secret",
+      { AWS_SECRET_ACCESS_KEY: "wrong-secret" },
+      {},
+      /does not accept the AWS .*Check the access key/,
+    ],
+    ["no credentials", none, {}, /no AWS credentials were found\. Set AWS_ACCESS_KEY_ID/],
+    ["no bucket", {}, { input: "s3://absent/in" }, /has no bucket "absent"\. Create it/],
+    ["no leave to write", await allowedTo(...reading), {}, /Cannot write .*AccessDenied.*s3:PutObject/],
+    ["no server", {}, { server: `http://${await freeAddress()}` }, /ECONNREFUSED.*Check s3\.endpoint/],
+    [
+      "a password in its path",
+      {},
+      { input: "s3://test-access:test-secret@b/in" },
+      /Write s3:\/\/BUCKET\/KEY/,
+    ],
+  ])("with %s is told the cause, and no credential", async (_, env, places, message) => {
+    const { code, stdout, stderr } = await job(env, places);
+    expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+    for (const secret of Object.values({ ...ROOT_USER, ...env }).filter(Boolean))
+      expect(stdout + stderr).not.toContain(secret);
+  });
+});

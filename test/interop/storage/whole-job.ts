@@ -1,0 +1,61 @@
+import { expect } from "vitest";
+import type { S3Spec } from "../../../api/spec/s3.ts";
+import { joinPath, type Storage } from "../../../storage/storage.ts";
+import { VolumeStorage } from "../../../storage/volume.ts";
+import { Folder } from "../../harness/folder.ts";
+import { startProbed } from "../../harness/probe.ts";
+
+interface Place {
+  storage: Storage;
+  path: string;
+  s3?: S3Spec;
+}
+
+const LINES = 150_000;
+const FILES = {
+  "in/large +%é.txt": Array.from({ length: LINES }, (_, i) => `key-${i % 997} value-${i}\n`).join(""),
+  "in/small.txt": "key-1 last",
+  "suffix.txt": "!",
+  // A key's values are joined in their order, so the bytes show any that is lost, doubled or moved.
+  "job.js": `
+    import { readFileSync } from "node:fs";
+    export const map = (line, ctx) => ctx.emit(...line.split(" "));
+    export const reduce = (key, values, ctx) => ctx.emit(key, [...values].join() + readFileSync("suffix.txt"));`,
+};
+const KILLS = ["create 1", "publish part-00000", "stage _SUCCESS"];
+
+/** Runs one job here and on a volume, and kills AppMasters in the middle of both commits. Returns its counters. */
+export async function expectSameAsOnVolume(place: Place) {
+  const volume = { storage: new VolumeStorage(), path: Folder.temporary().path };
+  const [here, there] = await Promise.all([runIn(place), runIn(volume)]);
+  expect(Object.keys(here.files).sort()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+  expect(here.files).toEqual(there.files);
+  expect(
+    Object.values(here.files)
+      .join("")
+      .match(/value-|last!/g),
+  ).toHaveLength(LINES + 1);
+  return here.counters;
+}
+
+async function runIn({ storage, path, s3 }: Place) {
+  const at = (name: string) => joinPath(path, name);
+  await storage.makeFolder(at("in"));
+  for (const [name, text] of Object.entries(FILES)) await storage.write(at(name), text);
+  const spec = {
+    input: [{ path: at("in/*.txt"), s3 }],
+    output: { path: at("out"), s3 },
+    module: { path: at("job.js") },
+    files: [{ path: at("suffix.txt") }],
+    map: { splitSize: "700Ki", speculative: false },
+    reduce: { tasks: 2 },
+  };
+  const job = await startProbed(spec, { faults: KILLS.map((after) => ({ after, how: "SIGKILL" })) });
+  const { code, stderr, counters } = await job.done;
+  expect(code, stderr).toBe(0);
+  expect(job.pods("appmaster")).toHaveLength(KILLS.length + 1);
+  const files: Record<string, string | undefined> = {};
+  for (const entry of await storage.list(at("out")))
+    files[entry.name] = entry.kind === "file" ? String(await storage.read(entry.path)) : undefined;
+  return { files, counters };
+}
