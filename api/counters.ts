@@ -28,6 +28,7 @@ export const TASK_COUNTERS = {
 export const JOB_COUNTERS = {
   TOTAL_LAUNCHED_MAPS: "Launched map tasks",
   TOTAL_LAUNCHED_REDUCES: "Launched reduce tasks",
+  DATA_LOCAL_MAPS: "Data-local map tasks",
   NUM_FAILED_MAPS: "Failed map tasks",
   NUM_FAILED_REDUCES: "Failed reduce tasks",
   NUM_KILLED_MAPS: "Killed map tasks",

@@ -26,6 +26,8 @@ export type Progress = z.infer<typeof progressSchema>;
 const podRequestSchema = z.object({
   slot: z.string().regex(/^(map|reduce)-\d{1,9}-\d{1,9}$/),
   role: roleSchema,
+  /** A machine that holds data for it. */
+  preferredHost: nameSchema.optional(),
 });
 export type PodRequest = z.infer<typeof podRequestSchema>;
 

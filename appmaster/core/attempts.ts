@@ -18,7 +18,7 @@ export function attach(job: Job, worker: Worker, task: Task, ref: AttemptRef, st
   const set = job.tasks[task.role];
   const baseline = { atMs: job.nowMs, fraction: 0 };
   const attempt: Attempt = { ref, task, worker, startedAtMs, fraction: 0, baseline, unreachable: [] };
-  countLaunch(job, task, ref);
+  countLaunch(job, task, ref, worker.node);
   task.attempts.push(attempt);
   set.dequeue(task);
   set.running.add(attempt);
@@ -29,9 +29,10 @@ export function attach(job: Job, worker: Worker, task: Task, ref: AttemptRef, st
   return attempt;
 }
 
-export function countLaunch(job: Job, task: Task, ref: AttemptRef): void {
+export function countLaunch(job: Job, task: Task, ref: AttemptRef, node: string): void {
   task.launches = Math.max(task.launches, ref.number + 1);
   job.tasks[task.role].attemptCounts.launched++;
+  job.locality.countLaunch(task, node);
 }
 
 /** Frees the worker, and queues the task again if nothing else will finish it. */

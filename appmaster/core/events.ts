@@ -11,6 +11,8 @@ export interface JobSetup {
   planId: string;
   /** The size of each map's split, in input order. */
   splitBytes: readonly number[];
+  /** For each split, the machines that hold its data. */
+  splitHosts?: readonly (readonly string[])[] | undefined;
   reducers: number;
   policy: Record<Role, { maxAttempts: number; speculative: boolean }>;
   maxFailedTasks: number;

@@ -6,6 +6,7 @@ import type { MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { Observation } from "../../api/protocol/task.ts";
 import { CounterTotals } from "./counter-totals.ts";
 import type { Effect, JobSetup } from "./events.ts";
+import { Locality } from "./locality.ts";
 import type { Attempt, Worker } from "./model.ts";
 import { NodeHealth } from "./node-health.ts";
 import { TaskSet } from "./task-set.ts";
@@ -23,6 +24,7 @@ export class Job {
   effects: Effect[] = [];
 
   readonly tasks: Record<Role, TaskSet>;
+  readonly locality: Locality;
   /** The running reducers that still need map outputs. */
   readonly shuffling = new Set<Attempt>();
   /** Each change to where a map's output is, in order. Workers follow it by its length. */
@@ -59,6 +61,7 @@ export class Job {
       map: new TaskSet("map", setup.splitBytes),
       reduce: new TaskSet("reduce", new Array<number>(setup.reducers).fill(1)),
     };
+    this.locality = new Locality(this.tasks.map.tasks, setup.splitHosts);
   }
 
   get hasAllMapResults(): boolean {

@@ -47,6 +47,8 @@ export interface Worker {
   readonly slot: string;
   readonly role: Role;
   readonly requestedAtMs: number;
+  /** The machine whose data it was requested for. */
+  readonly preferredHost: string | undefined;
   uid: string | undefined;
   node: string;
   url: string;
@@ -75,11 +77,12 @@ export interface HeldHeartbeat {
   needsReceipt: boolean;
 }
 
-export function newWorker(slot: string, role: Role, nowMs: number): Worker {
+export function newWorker(slot: string, role: Role, nowMs: number, preferredHost?: string): Worker {
   return {
     slot,
     role,
     requestedAtMs: nowMs,
+    preferredHost,
     uid: undefined,
     node: "",
     url: "",

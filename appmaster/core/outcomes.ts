@@ -10,7 +10,7 @@ import { acceptFailure } from "./retries.ts";
 export function replay(job: Job, { outcome, node, durationMs }: JournalEntry): void {
   const task = taskOf(job, outcome);
   if (!task || isKnown(task, outcome)) return;
-  countLaunch(job, task, outcome.attempt);
+  countLaunch(job, task, outcome.attempt, node);
   job.tasks[task.role].attemptCounts.millis += durationMs;
   if ("failure" in outcome) {
     if (!task.isDone) acceptFailure(job, task, outcome.attempt, node, outcome.failure);
@@ -31,7 +31,7 @@ export function hearOutcome(job: Job, worker: Worker, outcome: Outcome): void {
   if (isNew) {
     const durationMs = attempt ? job.nowMs - attempt.startedAtMs : 0;
     job.effects.push({ type: "journal", entry: { outcome, node: worker.node, durationMs } });
-    if (!attempt) countLaunch(job, task, outcome.attempt);
+    if (!attempt) countLaunch(job, task, outcome.attempt, worker.node);
   }
   if ("result" in outcome) acceptResult(job, task, outcome.attempt, outcome.result, worker);
   else if (isNew) acceptFailure(job, task, outcome.attempt, worker.node, outcome.failure);

@@ -6,11 +6,22 @@ import type { Task, Worker } from "./model.ts";
 
 export function assignTasks(job: Job): void {
   const interchangeable = job.view?.interchangeable ?? false;
+  fillLocally(job);
   fill(job, "map", job.idle.map);
   if (interchangeable) fill(job, "map", job.idle.reduce);
   fill(job, "reduce", job.idle.reduce);
   // A reducer would sit on the map pod, and wait for the very maps that it keeps from running.
   if (interchangeable && job.waiting("map") === 0) fill(job, "reduce", job.idle.map);
+}
+
+/** First, so that no worker takes a map from a free one that has its data. A map that runs again is more urgent. */
+function fillLocally(job: Job): void {
+  if (!job.locality.isKnown) return;
+  for (const worker of job.idle.map) {
+    if (job.demand("map") === 0 || job.tasks.map.first(() => true)?.launches !== 0) return;
+    const task = job.locality.nextOn(worker.node);
+    if (task) launch(job, worker, task);
+  }
 }
 
 function fill(job: Job, role: Role, idle: ReadonlySet<Worker>): void {

@@ -20,7 +20,7 @@ export function summarize(job: Job): JobState {
   const workers = stage === "running" ? [...job.workers.values()] : [];
   return {
     stage,
-    pods: job.view && workers.map(({ slot, role }) => ({ slot, role })),
+    pods: job.view && workers.map(({ slot, role, preferredHost }) => ({ slot, role, preferredHost })),
     avoidNodes: job.nodes.avoided,
     starvedOf: starvedOf(job),
     progress: progressOf(job),
@@ -62,9 +62,10 @@ function roleProgress(job: Job, role: Role): RoleProgress {
 
 function jobCounters(job: Job): CounterRow[] {
   const [map, reduce] = [job.tasks.map.attemptCounts, job.tasks.reduce.attemptCounts];
-  const values: Record<JobCounter, number> = {
+  const values: Record<JobCounter, number | undefined> = {
     TOTAL_LAUNCHED_MAPS: map.launched,
     TOTAL_LAUNCHED_REDUCES: reduce.launched,
+    DATA_LOCAL_MAPS: job.locality.isKnown ? job.locality.localLaunches : undefined,
     NUM_FAILED_MAPS: map.failed,
     NUM_FAILED_REDUCES: reduce.failed,
     NUM_KILLED_MAPS: map.killed,
@@ -73,7 +74,9 @@ function jobCounters(job: Job): CounterRow[] {
     MILLIS_MAPS: map.millis,
     MILLIS_REDUCES: reduce.millis,
   };
-  return Object.entries(values).map(([name, value]) => [JOB_GROUP, name, value]);
+  return Object.entries(values).flatMap(([name, value]): CounterRow[] =>
+    value === undefined ? [] : [[JOB_GROUP, name, value]],
+  );
 }
 
 function warningsOf(job: Job): string[] {

@@ -15,7 +15,8 @@ const MAX_STILLBORN = 20;
 
 export function requestWorker(job: Job, role: Role): void {
   const slot = workerSlot(role, job.setup.epoch, job.nextSerial[role]++);
-  job.workers.set(slot, newWorker(slot, role, job.nowMs));
+  const host = role === "map" ? job.locality.hostForPod(job.workers.values()) : undefined;
+  job.workers.set(slot, newWorker(slot, role, job.nowMs, host));
   job.podsChanged = true;
 }
 

@@ -14,6 +14,7 @@ import type { Output } from "../output/layout.ts";
 import { checkCode } from "./check-code.ts";
 import { compileModule } from "./compile-module.ts";
 import { cutFiles, splitBytesOf } from "./cutting.ts";
+import { locateSplits } from "./hosts.ts";
 import { listInputs } from "./inputs.ts";
 import { readModule } from "./module-source.ts";
 import type { Plan } from "./plan.ts";
@@ -56,5 +57,6 @@ export async function makePlan(spec: JobSpec, output: Output, storageFor: Storag
   };
   const warnings = checkCode(spec, module?.exports ?? [], reducers);
   if (inputBytes === 0 && !hasOwnFormat) warnings.push("The input is empty.");
-  return { version: 1, config, files, splits, baseCommit, madeOutput: !exists, warnings };
+  const hosts = await locateSplits(splits, files, storageFor);
+  return { version: 1, config, files, splits, hosts, baseCommit, madeOutput: !exists, warnings };
 }

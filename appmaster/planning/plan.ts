@@ -4,6 +4,7 @@ import type { Role } from "../../api/names.ts";
 import { type Assignment, jobConfigSchema, naturalSchema, type Piece } from "../../api/protocol/task.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobSetup } from "../core/events.ts";
+import { splitHostsOf } from "./hosts.ts";
 import { type Range, splitSize } from "./splits.ts";
 
 const inputFileSchema = z.object({
@@ -22,6 +23,8 @@ export const planSchema = z.object({
   splits: z.array(z.array(z.tuple([naturalSchema, naturalSchema, naturalSchema, z.boolean().optional()]))),
   /** What the module's `inputFormat` gave, one for each of `splits`, which are then empty. */
   moduleSplits: z.array(z.unknown()).optional(),
+  /** For each of `splits`, the machines that hold its data. */
+  hosts: z.array(z.array(z.string())).optional(),
   /** The output's latest commit at planning. This job's must be the next. */
   baseCommit: naturalSchema,
   /** The output's folder did not exist, so a job that fails takes it away again. */
@@ -46,11 +49,20 @@ export function piecesOf({ files }: Pick<Plan, "files">, ranges: readonly Range[
   });
 }
 
-export function setupOf({ config, splits, warnings }: Plan, spec: JobSpec, epoch: number): JobSetup {
+export function setupOf(plan: Plan, spec: JobSpec, epoch: number): JobSetup {
+  const { config, splits, warnings } = plan;
   const { planId, reducers } = config;
   // Even an empty split is some work.
   const splitBytes = splits.map((split) => Math.max(splitSize(split), 1));
-  return { epoch, planId, splitBytes, reducers, warnings, ...policyOf(spec, splits.length) };
+  return {
+    epoch,
+    planId,
+    splitBytes,
+    splitHosts: splitHostsOf(plan),
+    reducers,
+    warnings,
+    ...policyOf(spec, splits.length),
+  };
 }
 
 export function policyOf(spec: JobSpec, maps: number): Pick<JobSetup, "policy" | "maxFailedTasks"> {

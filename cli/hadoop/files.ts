@@ -7,12 +7,21 @@ import { storageResolver } from "../../storage/resolve.ts";
 import { type Entry, joinPath, type Storage } from "../../storage/storage.ts";
 import { absolutePath, absolutePattern } from "../local/localize.ts";
 import type { FileSystem } from "../streaming/file-system.ts";
+import { Properties } from "../streaming/properties.ts";
+import { placeOf } from "../streaming/s3.ts";
 
 type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-/** There is no spec here, so endpoints and credentials come from the environment. */
+/** Those of the one command that this process runs. */
+let properties = new Properties([], {});
+
+/** So that `fs` reaches the same S3 server as a job with these properties does. */
+export function useProperties(given: Properties): void {
+  properties = given;
+}
+
 export function storageFor(path: string): Storage {
-  return storageResolver([], { path })(path);
+  return storageResolver([], placeOf(path, properties))(path);
 }
 
 /** In Hadoop's words, which tools match. */

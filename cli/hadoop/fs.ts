@@ -5,6 +5,7 @@ import { Arguments } from "../streaming/arguments.ts";
 import { loadProperties } from "../streaming/configuration.ts";
 import { FileSystem } from "../streaming/file-system.ts";
 import { Properties } from "../streaming/properties.ts";
+import { useProperties } from "./files.ts";
 import { COMMANDS, type FsCommand } from "./fs-commands.ts";
 
 const BAD_USAGE = 255;
@@ -46,6 +47,7 @@ export async function fs(given: readonly string[]): Promise<number> {
     process.exit(codeOf(error) === "EPIPE" ? 0 : 1);
   });
   const properties = await loadProperties(new Arguments(generic), process.env);
+  useProperties(properties);
   const call = {
     options,
     fileSystem: new FileSystem(properties),

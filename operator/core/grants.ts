@@ -85,11 +85,12 @@ function matchRequests(
   const held = { map: 0, reduce: 0 };
   for (const pod of workers) if (wantedSlots.has(pod.slot) && pod.goneByMs === undefined) held[pod.role]++;
   const missing = wanted.filter(({ slot }) => !takenSlots.has(slot));
-  for (const { slot, role } of missing) {
+  for (const request of missing) {
+    const { role } = request;
     if (held[role] >= limits[role] || held.map + held.reduce >= limits.total || !mayTry(draft, role))
       continue;
     held[role]++;
-    draft.decision.create.push({ slot, role });
+    draft.decision.create.push(request);
   }
   return missing;
 }

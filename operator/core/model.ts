@@ -90,6 +90,7 @@ export interface JobEvent {
 export interface PodOrder {
   slot: string;
   role: PodRole;
+  preferredHost?: string | undefined;
   /** Only ask whether the API server would take it. */
   isTrial?: boolean;
 }

@@ -9,7 +9,7 @@ const onClaim = {
   volumeMounts: [{ name: "data", mountPath: "/data" }],
 };
 
-function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [] } = {}) {
+function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [], preferredHost = undefined } = {}) {
   const job = {
     uid: "0123456789",
     name: "job",
@@ -18,7 +18,11 @@ function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [] } = {}) {
     status: {},
   };
   const settings = { image: "runtime:1", controlUrl: "http://operator", podTemplate };
-  return buildPod(job, { slot: `${role}-1-0`, role }, { settings, signingKey: "key", avoidNodes });
+  return buildPod(
+    job,
+    { slot: `${role}-1-0`, role, preferredHost },
+    { settings, signingKey: "key", avoidNodes },
+  );
 }
 
 const withMain = (main, pod = {}) => ({ spec: { ...pod, containers: [{ name: "main", ...main }] } });
@@ -78,6 +82,20 @@ describe("a pod", () => {
     expect(pod.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution).toEqual({
       nodeSelectorTerms: nodeSelectorTerms.map((term) => ({ ...term, matchFields })),
     });
+  });
+
+  it("prefers the machine with its data, by either name, beside the job's own wishes", () => {
+    const preferred = (preferredHost) => {
+      const nodeAffinity = { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 1 }] };
+      const { spec } = podOf({ podTemplate: { spec: { affinity: { nodeAffinity } } } }, "map", {
+        preferredHost,
+      });
+      return spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution.map(
+        ({ preference }) => (preference?.matchFields ?? preference?.matchExpressions)?.[0].values,
+      );
+    };
+    expect(preferred("DN1.example")).toEqual([undefined, ["dn1.example"], ["dn1"], ["dn1.example", "dn1"]]);
+    for (const host of [undefined, "no such_name", "a..b"]) expect(preferred(host)).toEqual([undefined]);
   });
 });
 

@@ -15,7 +15,7 @@ import { POD_VARIABLES, podVariables } from "../../api/pod-environment.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
 import type { Job, PodOrder } from "../core/model.ts";
 import type { Settings } from "../settings.ts";
-import { avoiding, withTolerations } from "./placement.ts";
+import { avoiding, preferring, withTolerations } from "./placement.ts";
 import { type PodParts, withRuntime } from "./runtime.ts";
 import { type Container, mainOf, SCRATCH_MOUNT, type Template, templateOf } from "./template.ts";
 
@@ -71,7 +71,7 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
       restartPolicy: "Never",
       containers: [main, ...template.spec.containers.filter(({ name }) => name !== MAIN_CONTAINER)],
       tolerations: withTolerations(template.spec.tolerations),
-      affinity: avoiding(template.spec.affinity, context.avoidNodes),
+      affinity: preferring(avoiding(template.spec.affinity, context.avoidNodes), order.preferredHost),
     },
   };
 }

@@ -31,6 +31,7 @@ const nodeAffinity = z.looseObject({
   requiredDuringSchedulingIgnoredDuringExecution: z
     .object({ nodeSelectorTerms: z.array(nodeTerm) })
     .optional(),
+  preferredDuringSchedulingIgnoredDuringExecution: z.array(fields).optional(),
 });
 
 /** Only what the operator itself reads. The API server checks the rest. */

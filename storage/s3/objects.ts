@@ -5,7 +5,7 @@ import type { HeadObjectOutput, ListObjectsV2Output } from "@aws-sdk/client-s3";
 import { inputChanged } from "../errors.ts";
 import type { Download } from "../remote/resuming-source.ts";
 import type { Entry, FileVersion } from "../storage.ts";
-import { addressOf } from "./address.ts";
+import { addressOf, asFolder } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { except, statusOf } from "./failures.ts";
 
@@ -35,6 +35,11 @@ export class Objects {
         throw error;
       }),
     );
+  }
+
+  /** Whether a folder has an object of its own. That is quicker to learn than whether it has any below it. */
+  async isMarked(folder: string): Promise<boolean> {
+    return addressOf(folder).Key !== "" && (await this.head(asFolder(folder))) !== undefined;
   }
 
   get(path: string): Promise<Buffer | undefined> {

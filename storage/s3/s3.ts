@@ -121,7 +121,7 @@ export class S3Storage implements Storage {
   /** S3 would not mind, but a late writer must not bring back staging that was removed. */
   async #requireFolderOf(path: string): Promise<void> {
     const folder = posix.dirname(path);
-    if (!(await this.stat(asFolder(folder))))
+    if (!(await this.#objects.isMarked(folder)) && !(await this.stat(asFolder(folder))))
       throw new Error(`Cannot write ${path}: there is no folder ${folder}.`);
   }
 }

@@ -112,6 +112,7 @@ export class Uploads {
 
   /** Whether a folder has not been removed. Records do not count, since a late attempt writes one all the same. */
   async isStanding(folder: string): Promise<boolean> {
+    if (await this.#objects.isMarked(folder)) return true;
     for await (const entries of this.#objects.pages(asFolder(folder), { maxKeys: 20 }))
       if (entries.some(({ name }) => name !== RECORD)) return true;
     return false;

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { HdfsStorage } from "../../../storage/hdfs/hdfs.ts";
 import { storageSuite } from "../../harness/storage-suite.ts";
 import { freeAddress, HDFS_PAGE_LENGTH, startHdfs } from "./servers.ts";
-import { expectSameAsOnVolume } from "./whole-job.ts";
+import { expectHadoopCommandsToWork, expectSameAsOnVolume } from "./whole-job.ts";
 
 const { http, rpc } = await startHdfs();
 const storage = new HdfsStorage();
@@ -18,7 +18,11 @@ storageSuite(makePlace, "change", HDFS_PAGE_LENGTH);
 
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
   const counters = await expectSameAsOnVolume(await makePlace());
+  expect(counters).toMatchObject({ "Launched map tasks": 5, "Data-local map tasks": 5 });
 });
+
+it("is reached by Hadoop's commands", () =>
+  expectHadoopCommandsToWork(["-D", `fs.defaultFS=webhdfs://${http}`], `hdfs://${rpc}`));
 
 it("names the cause of a failure, and the next step", async () => {
   const { path } = await makePlace();

@@ -1,12 +1,12 @@
 import { CreateBucketCommand, ListMultipartUploadsCommand, S3Client } from "@aws-sdk/client-s3";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { MIB } from "../../../api/limits.ts";
 import { S3Storage } from "../../../storage/s3/s3.ts";
 import { runJob } from "../../harness/command.ts";
 import { numbered, readFrom, stageBytes, storageSuite } from "../../harness/storage-suite.ts";
 import { breakingProxy } from "./breaking-proxy.ts";
 import { freeAddress, ROOT_USER, run, startMinio } from "./servers.ts";
-import { expectSameAsOnVolume } from "./whole-job.ts";
+import { expectHadoopCommandsToWork, expectSameAsOnVolume } from "./whole-job.ts";
 
 const endpoint = await startMinio();
 for (const name of Object.keys(process.env)) if (name.startsWith("AWS_")) delete process.env[name];
@@ -40,6 +40,14 @@ storageSuite(makePlace, "change", 1000);
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
   const { name } = await newBucket();
   await expectSameAsOnVolume({ storage, path: `s3a://${name}`, s3: { endpoint } });
+});
+
+it("stands for HDFS in Hadoop's commands", async () => {
+  const uri = `s3a://${(await newBucket()).name}`;
+  // The environment names a closed port, so only the property can lead to the server.
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("AWS_ENDPOINT_URL", `http://${await freeAddress()}`);
+  await expectHadoopCommandsToWork(["-fs", uri, "-D", `fs.s3a.endpoint=${endpoint}`], uri);
 });
 
 it("aborts the uploads that lost, when their staging goes", async () => {

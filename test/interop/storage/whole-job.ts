@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import type { S3Spec } from "../../../api/spec/s3.ts";
 import { joinPath, type Storage } from "../../../storage/storage.ts";
 import { VolumeStorage } from "../../../storage/volume.ts";
+import { mapreduce } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { startProbed } from "../../harness/probe.ts";
 
@@ -58,4 +59,18 @@ async function runIn({ storage, path, s3 }: Place) {
   for (const entry of await storage.list(at("out")))
     files[entry.name] = entry.kind === "file" ? String(await storage.read(entry.path)) : undefined;
   return { files, counters };
+}
+
+/** Puts a file, streams it and reads the result, as a Hadoop user would. `hdfs` leads to where bare paths do. */
+export async function expectHadoopCommandsToWork(generic: string[], hdfs: string) {
+  const local = Folder.temporary({ "a b.txt": "b\t2\na\t1\n" });
+  const hadoop = async (command: string[], ...args: string[]) => {
+    const { code, stdout, stderr } = await mapreduce([...command, ...generic, ...args]);
+    expect(code, stderr).toBe(0);
+    return stdout;
+  };
+  const fs = ["hadoop", "fs"];
+  await hadoop(fs, "-put", local.path, "/logs");
+  await hadoop(["streaming"], "-input", `${hdfs}/logs/*.txt`, "-output", "sorted", "-mapper", "cat");
+  expect(await hadoop(fs, "-cat", "hdfs:///user/*/sorted/part-*")).toBe("a\t1\nb\t2\n");
 }

@@ -1,0 +1,56 @@
+import { CreateBucketCommand, S3Client } from "@aws-sdk/client-s3";
+import { expect, it } from "vitest";
+import { S3Storage } from "../../storage/s3/s3.ts";
+import { Namespace } from "./namespace.ts";
+import { get } from "./tools.ts";
+
+const space = new Namespace("s3");
+const env = [{ name: "AWS_EC2_METADATA_DISABLED", value: "true" }];
+
+it("a job without a volume reads and writes S3 with a Secret, and names a missing one", async ({ skip }) => {
+  const endpoint = atob((await space.get("secret", "s3")).data.AWS_ENDPOINT_URL ?? "");
+  skip(endpoint === "", "a kind cluster has no S3 server");
+  const client = new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true });
+  await client.send(new CreateBucketCommand({ Bucket: space.name }));
+  const [storage, bucket] = [new S3Storage({ endpoint }), `s3://${space.name}`];
+  await storage.write(`${bucket}/in`, "b\nc\na\n");
+  const submit = (name, secretName) =>
+    space.submit(name, {
+      input: [{ path: `${bucket}/in`, s3: { endpoint, secretName } }],
+      output: { path: `${bucket}/${name}`, s3: { endpoint, secretName } },
+      env,
+      volumes: undefined,
+      volumeMounts: undefined,
+    });
+  const [sorted, refused] = [await submit("sorted", "s3"), await submit("refused", "absent")];
+  await sorted.succeeded();
+  expect(String(await storage.read(`${bucket}/sorted/part-00000`))).toBe("a\nb\nc\n");
+  expect(await refused.finished()).toMatchObject({
+    phase: "Failed",
+    message: expect.stringContaining('The Secret "absent" is missing'),
+  });
+});
+
+it("a pod is requested beside its split's host, and its map counts as local", async () => {
+  const node = (await get("nodes")).items.findLast(({ spec }) => !spec.taints).metadata.name;
+  space.data.write({ in: "" });
+  // The maps wait, so that the pod that the operator starts unasked cannot take both.
+  const module = `
+    import { readdirSync, writeFileSync } from "node:fs";
+    import { setTimeout as sleep } from "node:timers/promises";
+    export const inputFormat = {
+      splits: () => [0, 1].map((number) => ({ number, hosts: ["${node}.example.org"] })),
+      async *read({ number }) {
+        writeFileSync("/data/began-" + number, "");
+        while (!readdirSync("/data").includes("go")) await sleep(50);
+        yield String(number);
+      },
+    };`;
+  const job = await space.submit("local", { module, reduce: { tasks: 0 } });
+  await expect.poll(() => space.data.names()).toEqual(expect.arrayContaining(["began-0", "began-1"]));
+  const pods = await job.running("map");
+  expect(pods.filter(({ spec }) => spec.affinity).map(({ spec }) => spec.nodeName)).toEqual([node]);
+  space.data.write({ go: "" });
+  const { counters } = await job.succeeded();
+  expect(counters.JobCounter.DATA_LOCAL_MAPS).toBe(pods.filter(({ spec }) => spec.nodeName === node).length);
+});
