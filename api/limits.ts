@@ -25,6 +25,9 @@ export const LIMITS = {
   userCounters: 1000,
   counterNameChars: 128,
   messageChars: 4000,
+  attemptLogChars: 4000,
+  jobLogChars: 8_000_000,
+  shortReportBytes: 512 * KIB,
   requestBytes: 8 * MIB,
 } as const;
 

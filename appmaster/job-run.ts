@@ -3,7 +3,9 @@ import type { Logger } from "../api/log.ts";
 import type { JobState, Progress, View } from "../api/protocol/control.ts";
 import type { Heartbeat, HeartbeatReply } from "../api/protocol/heartbeat.ts";
 import type { StagedPart } from "../api/protocol/task.ts";
+import type { JobReport } from "../api/report.ts";
 import type { JobSpec } from "../api/spec.ts";
+import type { Phase } from "../api/status.ts";
 import type { StorageResolver } from "../storage/storage.ts";
 import type { Effect } from "./core/events.ts";
 import { JobMachine } from "./core/machine.ts";
@@ -20,12 +22,14 @@ import { makePlan } from "./planning/make-plan.ts";
 import { type Plan, setupOf, workOf } from "./planning/plan.ts";
 import { withSideFiles } from "./planning/snapshot.ts";
 import { completePlan } from "./planning/surveys.ts";
+import { makeReport, saveReport } from "./reporting.ts";
 import { withDeadlines } from "./storage-deadlines.ts";
 import { Surveyor } from "./surveyor.ts";
 
 const STOPPED = new JobError("TaskFailed", "The AppMaster was told to stop.");
 
 export interface RunSetup {
+  jobName: string;
   jobUid: string;
   epoch: number;
   spec: JobSpec;
@@ -49,6 +53,7 @@ export class JobRun {
   /** The storage work so far. Each piece waits for the one before it. */
   #work: Promise<void> = Promise.resolve();
   #ending: JobState | undefined;
+  #lastReport: JobReport | undefined;
 
   constructor(setup: RunSetup) {
     const { path } = setup.spec.output;
@@ -67,6 +72,11 @@ export class JobRun {
     return this.#ending ?? this.#machine?.state ?? this.#surveyor.state ?? { stage: "planning" };
   }
 
+  /** Nothing before the tasks begin, since a successor would have less to tell than its predecessor had. */
+  get report(): JobReport | undefined {
+    return this.#ending ? this.#lastReport : this.#machine && this.#makeReport("Running");
+  }
+
   start(): void {
     this.#queue(() => this.#begin());
     this.#started = this.#work;
@@ -80,12 +90,17 @@ export class JobRun {
     return this.#dispatcher.onHeartbeat(heartbeat);
   }
 
-  /** Ends the work in hand. If the job is over, its staging goes too; otherwise a successor will want it. */
-  async stop(isJobOver: boolean): Promise<void> {
+  /**
+   * Ends the work in hand. If the job is over, its staging goes too; otherwise a successor will want it.
+   * `failure` is why the job was failed from outside. One that was deleted or interrupted leaves no report.
+   */
+  async stop(isJobOver: boolean, failure?: JobFailure): Promise<void> {
     const { jobUid, epoch } = this.#setup;
     this.#surveyor.cancel(STOPPED);
     await this.#started;
     this.#dispatcher.close();
+    // Made now, while there is a core to ask.
+    const cutShort = failure && !this.#ending ? this.#makeReport("Failed", failure) : undefined;
     this.#machine = undefined;
     await this.#work;
     await this.#journal.flush().catch(() => {});
@@ -93,6 +108,7 @@ export class JobRun {
     // Another AppMaster of this job may be about to commit what is staged.
     const hasSuccessor = await this.#output.storage.stat(this.#output.staging(jobUid, epoch + 1));
     if (hasSuccessor || this.#dispatcher.view.commit === "inherited") return;
+    if (cutShort && !this.#ending) await saveReport(this.#output, cutShort, this.#setup.log);
     await persist(() => discardStaging(this.#output, jobUid, this.#plan?.madeOutput ?? false));
   }
 
@@ -107,6 +123,7 @@ export class JobRun {
       ...setupOf(plan, spec, epoch),
       badRecords: { max: plan.config.maxBadRecords, path: badRecordsPath },
       handover: this.#surveyor.handover,
+      startedAtMs: plan.config.plannedAtMs - performance.timeOrigin,
     });
     for await (const entry of readJournals(output, jobUid, epoch))
       machine.step({ type: "replay", entry }, now());
@@ -176,7 +193,7 @@ export class JobRun {
       parts,
       progress: this.#machine.progress,
     };
-    this.#succeed((await persist(() => commit(this.#output, request))).progress);
+    await this.#succeed((await persist(() => commit(this.#output, request))).progress);
   }
 
   /** Returns whether this job has a commit record, which then decides how it ends. */
@@ -185,12 +202,15 @@ export class JobRun {
     const record = await persist(() => findCommitOf(this.#output, this.#setup.jobUid));
     if (!record) return false;
     await persist(() => finishCommit(this.#output, record));
-    this.#succeed(record.progress);
+    await this.#succeed(record.progress);
     return true;
   }
 
-  #succeed(progress: Progress): void {
+  async #succeed(progress: Progress): Promise<void> {
     this.#setup.log.info("committed");
+    const report = this.#makeReport("Succeeded", undefined, progress);
+    await saveReport(this.#output, report, this.#setup.log);
+    if (this.#machine) this.#lastReport = report;
     this.#end({ stage: "succeeded", pods: [], progress });
   }
 
@@ -198,7 +218,28 @@ export class JobRun {
     // A predecessor's commit takes the staging away, which looks like a failure from here.
     if (this.#ending || (await this.#finishOwnCommit().catch(() => false))) return;
     this.#setup.log.error({ reason: failure.reason }, failure.message);
+    if (this.#plan) this.#lastReport = this.#makeReport("Failed", failure);
+    if (this.#lastReport) await saveReport(this.#output, this.#lastReport, this.#setup.log);
     this.#end({ stage: "failed", pods: [], progress: this.#machine?.progress, failure });
+  }
+
+  #makeReport(phase: Phase, failure?: JobFailure, progress = this.#machine?.progress): JobReport {
+    const { jobName: name, jobUid: uid, spec } = this.#setup;
+    const plan = this.#machine && this.#plan;
+    const startedAtMs = plan?.config.plannedAtMs ?? Math.round(performance.timeOrigin);
+    const chronicle = (this.#machine ?? this.#surveyor).chronicle;
+    return makeReport({
+      name,
+      uid,
+      spec,
+      phase,
+      failure,
+      startedAtMs,
+      nowMs: Date.now(),
+      progress,
+      chronicle,
+      plan,
+    });
   }
 
   #end(state: JobState): void {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Router } from "express";
-import { failureOf, messageOf } from "../api/job-error.ts";
+import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
 import { createLogger, type Logger } from "../api/log.ts";
 import { type PodEnvironment, takePodEnvironment, untilStopped } from "../api/pod-environment.ts";
 import {
@@ -13,6 +13,7 @@ import {
   type View,
 } from "../api/protocol/control.ts";
 import { HEARTBEAT_PATH, heartbeatSchema } from "../api/protocol/heartbeat.ts";
+import { shortenReport } from "../api/report/shorten.ts";
 import { specSchema } from "../api/spec.ts";
 import { call } from "../api/transport/client.ts";
 import { LongPoll } from "../api/transport/long-poll.ts";
@@ -25,6 +26,10 @@ import { JobRun } from "./job-run.ts";
 /** How long an AppMaster that is told to stop listens for whether its job is over. */
 const LAST_WORD_MS = 1500;
 const QUIET_FAILURES = 3;
+/** On a cluster, each short report is a write to the API server, so a quick job sends only its last. */
+const HISTORY_MS = { local: 500, cluster: 3000 };
+/** A large job's report takes long to make, and may take only this share of the time. */
+const HISTORY_TIME_SHARE = 0.02;
 
 type Dismissal = "over" | "superseded";
 
@@ -51,12 +56,16 @@ class AppMaster {
   #revision: string | undefined;
   #run: JobRun | undefined;
   #refusal: JobState | undefined;
+  #historyDueAtMs: number;
+  /** Why the operator ended the job. */
+  #verdict: JobFailure | undefined;
   #dismiss = (_dismissal: Dismissal): void => {};
 
   constructor(environment: PodEnvironment, makeResolver: typeof storageResolver, log: Logger) {
     this.#environment = environment;
     this.#makeResolver = makeResolver;
     this.#log = log;
+    this.#historyDueAtMs = performance.now() + this.#historyMs;
     this.#poll = new LongPoll({
       send: () => this.#sendReport(),
       onReply: (reply) => this.#hear(reply),
@@ -81,19 +90,43 @@ class AppMaster {
 
   async stop(dismissal: Dismissal): Promise<void> {
     this.#poll.stop();
-    await this.#run?.stop(dismissal === "over");
+    await this.#run?.stop(dismissal === "over", this.#verdict);
   }
 
   #sendReport(): Promise<ReportReply> {
     const { controlUrl, jobUid, token, epoch, podUid } = this.#environment;
     const state = this.#refusal ?? this.#run?.state ?? { stage: "planning" };
-    const body: Report = { epoch, podUid, seq: ++this.#seq, url: this.#url, revision: this.#revision, state };
+    const body: Report = {
+      epoch,
+      podUid,
+      seq: ++this.#seq,
+      url: this.#url,
+      revision: this.#revision,
+      state,
+      history: this.#history(state),
+    };
     return call(reportReplySchema, {
       url: controlUrl + reportPath(jobUid),
       token,
       body,
       timeoutMs: CONTROL_TIMEOUT_MS,
     });
+  }
+
+  get #historyMs(): number {
+    return HISTORY_MS[this.#environment.launcher === "local" ? "local" : "cluster"];
+  }
+
+  #history({ stage }: JobState): string | undefined {
+    const fromMs = performance.now();
+    const isDue =
+      stage === "running" ? fromMs >= this.#historyDueAtMs : stage === "succeeded" || stage === "failed";
+    const report = isDue ? this.#run?.report : undefined;
+    if (!report) return undefined;
+    const text = JSON.stringify(shortenReport(report));
+    this.#historyDueAtMs =
+      fromMs + Math.max(this.#historyMs, (performance.now() - fromMs) / HISTORY_TIME_SHARE);
+    return text;
   }
 
   #hear(reply: ReportReply): void {
@@ -103,16 +136,18 @@ class AppMaster {
       else if (!this.#refusal) this.#begin(reply.spec, reply.view);
     } else if (reply.standing !== "pending") {
       this.#poll.stop();
+      this.#verdict = reply.failure;
       this.#dismiss(reply.standing);
     }
   }
 
   #begin(givenSpec: unknown, view: View): void {
-    const { jobUid, epoch } = this.#environment;
+    const { jobName, jobUid, epoch } = this.#environment;
     try {
       const spec = validate(specSchema, givenSpec, ["spec"]);
       const onNews = (): void => this.#poll.poke();
       this.#run = new JobRun({
+        jobName,
         jobUid,
         epoch,
         spec,

@@ -3,6 +3,7 @@ import type { JobState } from "../api/protocol/control.ts";
 import type { Survey } from "../api/protocol/survey.ts";
 import type { JobSpec } from "../api/spec.ts";
 import type { Handover } from "./core/events.ts";
+import type { Chronicle } from "./core/history.ts";
 import { JobMachine } from "./core/machine.ts";
 import type { Dispatcher, Round } from "./dispatcher.ts";
 import { policyOf } from "./planning/plan.ts";
@@ -39,6 +40,10 @@ export class Surveyor {
     if (!this.#latest) return undefined;
     const { machine, kind } = this.#latest;
     return { ...machine.state, progress: undefined, doing: `The workers are ${DOING[kind]}.` };
+  }
+
+  get chronicle(): Chronicle | undefined {
+    return this.#latest?.machine.chronicle;
   }
 
   get handover(): Handover | undefined {

@@ -13,6 +13,7 @@ import type { KubeClient } from "./kube/client.ts";
 import { readRefusal } from "./kube/read-refusal.ts";
 import type { Metrics } from "./metrics.ts";
 import { problemWith } from "./pods/check-job.ts";
+import { ReportKeeper } from "./report-keeper.ts";
 import type { Settings } from "./settings.ts";
 import { Arbiter } from "./sharing/arbiter.ts";
 import { WorkQueue } from "./work-queue.ts";
@@ -33,6 +34,7 @@ export interface ControllerSetup {
 /** What the leader knows of a job beyond the cluster's objects. Losing it costs nothing but a moment. */
 interface Notes {
   mailbox: Mailbox;
+  reports: ReportKeeper;
   refusals: Facts["refusals"];
   checked?: { generation: number; problem: string | undefined };
 }
@@ -114,6 +116,7 @@ export class Controller {
       if (!(await this.#api.writeStatus(job, status))) return Date.now() + REVIEW_MS;
       this.#setup.metrics.observeChange(job, status);
     }
+    notes.reports.update(job, { ...job, status }, notes.mailbox.takeHistory());
     return this.#carryOut({ ...job, status }, decision, notes);
   }
 
@@ -186,7 +189,12 @@ export class Controller {
   }
 
   #notesOn(uid: string): Notes {
-    const notes = this.#notes.get(uid) ?? { mailbox: new Mailbox(), refusals: {} };
+    const { client, log } = this.#setup;
+    const notes = this.#notes.get(uid) ?? {
+      mailbox: new Mailbox(),
+      reports: new ReportKeeper(client, log),
+      refusals: {},
+    };
     this.#notes.set(uid, notes);
     return notes;
   }

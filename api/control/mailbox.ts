@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
+import type { JobFailure } from "../job-error.ts";
 import type { Location, Report, ReportReply, View } from "../protocol/control.ts";
 
 /** What the granter of pods has decided about a job. */
 export type Notice =
-  | { state: "over" }
+  | { state: "over"; failure?: JobFailure }
   | { state: "idle"; epoch: number }
   | { state: "active"; epoch: number; podUid: string | undefined; view: View; spec: unknown };
 
@@ -19,6 +20,7 @@ export class Mailbox {
   #notice: Notice | undefined;
   #revision = "";
   #latest: HeardReport | undefined;
+  #history: string | undefined;
   readonly #listeners = new Set<() => void>();
 
   /** The newest report of the current AppMaster. */
@@ -51,9 +53,18 @@ export class Mailbox {
   /** Keeps a report unless it is stale or from the wrong AppMaster, and says whether it did. */
   accept(report: Report, nowMs: number): boolean {
     if (this.standing(report) !== "current" || report.seq <= (this.latest?.report.seq ?? -1)) return false;
-    this.#latest = { report, heardAtMs: nowMs };
+    const { history, ...rest } = report;
+    this.#latest = { report: rest, heardAtMs: nowMs };
+    this.#history = history ?? this.#history;
     this.#notify();
     return true;
+  }
+
+  /** The newest short report, once. It is large, and a mailbox lasts as long as its job. */
+  takeHistory(): string | undefined {
+    const history = this.#history;
+    this.#history = undefined;
+    return history;
   }
 
   /** Whether the reply to a report is worth sending before its time is up. */
@@ -65,6 +76,7 @@ export class Mailbox {
 
   reply(report: Report): ReportReply {
     const standing = this.standing(report);
+    if (this.#notice?.state === "over") return { standing: "over", failure: this.#notice.failure };
     if (standing !== "current") return { standing };
     if (this.#notice?.state !== "active") return { standing: "pending" };
     const { view, spec } = this.#notice;

@@ -31,6 +31,8 @@ const podRequestSchema = z.object({
 });
 export type PodRequest = z.infer<typeof podRequestSchema>;
 
+const failureSchema = z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: messageSchema });
+
 const jobStateSchema = z.object({
   /** In `ready`, all tasks are done and the AppMaster asks for leave to commit. */
   stage: z.enum(["planning", "running", "ready", "succeeded", "failed"]),
@@ -42,7 +44,7 @@ const jobStateSchema = z.object({
   progress: progressSchema.optional(),
   /** What the workers do, while that is not yet the job's own tasks. */
   doing: messageSchema.optional(),
-  failure: z.object({ reason: z.string().regex(/^[A-Za-z]{1,64}$/), message: messageSchema }).optional(),
+  failure: failureSchema.optional(),
 });
 export type JobState = z.infer<typeof jobStateSchema>;
 
@@ -54,6 +56,8 @@ export const reportSchema = z.object({
   /** The last view that the AppMaster saw. Without one, it is also sent the spec. */
   revision: nameSchema.optional(),
   state: jobStateSchema,
+  /** Now and then, and at the end: the job's short report. As JSON, so that no fault in it can stop the job. */
+  history: z.string().max(LIMITS.shortReportBytes).optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
 
@@ -92,7 +96,10 @@ export const reportReplySchema = z.discriminatedUnion("standing", [
     spec: z.unknown().optional(),
   }),
   /** `pending`: not yet recorded as the AppMaster. `over`: the job is finished or deleted. */
-  z.object({ standing: z.enum(["pending", "superseded", "over"]) }),
+  z.object({
+    standing: z.enum(["pending", "superseded", "over"]),
+    failure: z.object({ reason: z.string(), message: z.string() }).optional(),
+  }),
 ]);
 export type ReportReply = z.infer<typeof reportReplySchema>;
 

@@ -144,8 +144,11 @@ export const taskFailureSchema = z.object({
 });
 export type TaskFailure = z.infer<typeof taskFailureSchema>;
 
+/** The end of what an attempt printed. */
+const log = z.string().max(LIMITS.attemptLogChars).optional();
+
 export const outcomeSchema = z.union([
-  z.object({ attempt: attemptSchema, result: taskResultSchema }),
-  z.object({ attempt: attemptSchema, failure: taskFailureSchema }),
+  z.object({ attempt: attemptSchema, result: taskResultSchema, log }),
+  z.object({ attempt: attemptSchema, failure: taskFailureSchema, log }),
 ]);
 export type Outcome = z.infer<typeof outcomeSchema>;

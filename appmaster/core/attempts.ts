@@ -1,5 +1,6 @@
 /** How an attempt starts and ends, whatever came of it. */
 import type { AttemptRef } from "../../api/protocol/task.ts";
+import { recordSoFar } from "./history.ts";
 import type { Job } from "./job.ts";
 import { type Attempt, describeTask, type Task, type Worker } from "./model.ts";
 
@@ -17,7 +18,18 @@ export function launch(job: Job, worker: Worker, task: Task): void {
 export function attach(job: Job, worker: Worker, task: Task, ref: AttemptRef, startedAtMs: number): Attempt {
   const set = job.tasks[task.role];
   const baseline = { atMs: job.nowMs, fraction: 0 };
-  const attempt: Attempt = { ref, task, worker, startedAtMs, fraction: 0, baseline, unreachable: [] };
+  const isBackup = task.attempts.length > 0;
+  job.history.ended.delete(ref.id);
+  const attempt: Attempt = {
+    ref,
+    task,
+    worker,
+    startedAtMs,
+    isBackup,
+    fraction: 0,
+    baseline,
+    unreachable: [],
+  };
   countLaunch(job, task, ref, worker.node);
   task.attempts.push(attempt);
   set.dequeue(task);
@@ -29,7 +41,7 @@ export function attach(job: Job, worker: Worker, task: Task, ref: AttemptRef, st
   return attempt;
 }
 
-export function countLaunch(job: Job, task: Task, ref: AttemptRef, node: string): void {
+export function countLaunch(job: Job, task: Task, ref: Pick<AttemptRef, "number">, node: string): void {
   task.launches = Math.max(task.launches, ref.number + 1);
   job.tasks[task.role].attemptCounts.launched++;
   job.locality.countLaunch(task, node);
@@ -55,6 +67,9 @@ export function kill(job: Job, attempt: Attempt, why: string): void {
   counts.killed++;
   counts.millis += job.nowMs - attempt.startedAtMs;
   job.note(`killed ${attempt.ref.id}: ${why}`);
+  const killed = { ...recordSoFar(job, attempt, "killed"), cause: why };
+  job.history.ended.set(killed.id, killed);
+  job.effects.push({ type: "journal", entry: { killed } });
   detach(job, attempt);
 }
 

@@ -5,6 +5,7 @@ import type { Role } from "../../api/names.ts";
 import type { PodRequest, View } from "../../api/protocol/control.ts";
 import type { Heartbeat, Orders } from "../../api/protocol/heartbeat.ts";
 import { naturalSchema, outcomeSchema, type StagedPart } from "../../api/protocol/task.ts";
+import { attemptRecordSchema } from "../../api/report.ts";
 
 export interface JobSetup {
   epoch: number;
@@ -22,6 +23,8 @@ export interface JobSetup {
   /** Tells a survey's attempts from the job's own. */
   attemptPrefix?: string;
   handover?: Handover;
+  /** When the job started, by the clock that steps the core. Its history counts from then. */
+  startedAtMs?: number;
 }
 
 /** The pods of a survey, which pass to the next round under the same AppMaster. */
@@ -30,11 +33,20 @@ export interface Handover {
   nextSerial: Record<Role, number>;
 }
 
-export const journalEntrySchema = z.object({
-  outcome: outcomeSchema,
-  node: z.string(),
-  durationMs: naturalSchema,
+const placingSchema = attemptRecordSchema.pick({
+  pod: true,
+  startMs: true,
+  endMs: true,
+  waitedMs: true,
+  percent: true,
+  isBackup: true,
 });
+export type Placing = z.infer<typeof placingSchema>;
+
+export const journalEntrySchema = z.union([
+  z.object({ outcome: outcomeSchema, node: z.string(), durationMs: naturalSchema, placing: placingSchema }),
+  z.object({ killed: attemptRecordSchema }),
+]);
 export type JournalEntry = z.infer<typeof journalEntrySchema>;
 
 export type Event =

@@ -6,6 +6,7 @@ import type { MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { Observation } from "../../api/protocol/task.ts";
 import { CounterTotals } from "./counter-totals.ts";
 import type { Effect, JobSetup } from "./events.ts";
+import { History } from "./history.ts";
 import { Locality } from "./locality.ts";
 import type { Attempt, Worker } from "./model.ts";
 import { NodeHealth } from "./node-health.ts";
@@ -33,6 +34,7 @@ export class Job {
   inputDigest = 0;
   readonly counters = new CounterTotals();
   readonly observations = new Set<Observation>();
+  readonly history = new History();
   abandonedMaps = 0;
   lastFailure: string | undefined;
 

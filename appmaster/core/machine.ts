@@ -2,6 +2,7 @@ import { ROLES } from "../../api/names.ts";
 import type { JobState, Progress } from "../../api/protocol/control.ts";
 import type { Effect, Event, Handover, JobSetup } from "./events.ts";
 import { answer, hearHeartbeat } from "./heartbeats.ts";
+import { type Chronicle, chronicleOf } from "./history.ts";
 import { Job } from "./job.ts";
 import { replay } from "./outcomes.ts";
 import { planPods } from "./pod-requests.ts";
@@ -33,6 +34,10 @@ export class JobMachine {
 
   get progress(): Progress {
     return progressOf(this.#job);
+  }
+
+  get chronicle(): Chronicle {
+    return chronicleOf(this.#job);
   }
 
   /** What each map of a survey found. One that was given up found nothing. */

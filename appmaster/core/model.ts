@@ -36,6 +36,7 @@ export interface Attempt {
   readonly task: Task;
   readonly worker: Worker;
   readonly startedAtMs: number;
+  readonly isBackup: boolean;
   fraction: number;
   /** Where its speed is measured from. For a reducer, that is when the last map finished. */
   baseline: { atMs: number; fraction: number };

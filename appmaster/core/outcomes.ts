@@ -1,15 +1,23 @@
 /** An attempt's outcome can be heard three ways: from its worker, from a journal, and again after a failover. */
 import type { Outcome } from "../../api/protocol/task.ts";
+import type { AttemptRecord } from "../../api/report.ts";
 import { countLaunch, detach } from "./attempts.ts";
 import type { JournalEntry } from "./events.ts";
+import { placingOf } from "./history.ts";
 import type { Job } from "./job.ts";
 import type { Attempt, Task, Worker } from "./model.ts";
 import { acceptResult } from "./results.ts";
 import { acceptFailure } from "./retries.ts";
 
-export function replay(job: Job, { outcome, node, durationMs }: JournalEntry): void {
+export function replay(job: Job, entry: JournalEntry): void {
+  if ("killed" in entry) {
+    replayKill(job, entry.killed);
+    return;
+  }
+  const { outcome, node, durationMs, placing } = entry;
   const task = taskOf(job, outcome);
   if (!task || isKnown(task, outcome)) return;
+  job.history.add(outcome, node, placing);
   countLaunch(job, task, outcome.attempt, node);
   job.tasks[task.role].attemptCounts.millis += durationMs;
   if ("failure" in outcome) {
@@ -20,9 +28,20 @@ export function replay(job: Job, { outcome, node, durationMs }: JournalEntry): v
   }
 }
 
+function replayKill(job: Job, killed: AttemptRecord): void {
+  const { tasks, attemptCounts } = job.tasks[killed.role];
+  const task = tasks[killed.task];
+  if (!task) return;
+  job.history.ended.set(killed.id, killed);
+  countLaunch(job, task, killed, killed.node);
+  attemptCounts.killed++;
+  attemptCounts.millis += killed.endMs - killed.startMs;
+}
+
 export function hearOutcome(job: Job, worker: Worker, outcome: Outcome): void {
   const task = taskOf(job, outcome);
   const attempt = worker.attempt?.ref.id === outcome.attempt.id ? worker.attempt : undefined;
+  const placing = placingOf(job, worker, attempt);
   if (attempt) endAttempt(job, attempt, "result" in outcome);
   // Until a worker is ready, it speaks of a predecessor's attempts. After that, any other was killed.
   if (!task || task.isDone || (!attempt && worker.isReady)) return;
@@ -30,7 +49,8 @@ export function hearOutcome(job: Job, worker: Worker, outcome: Outcome): void {
   const isNew = !isKnown(task, outcome);
   if (isNew) {
     const durationMs = attempt ? job.nowMs - attempt.startedAtMs : 0;
-    job.effects.push({ type: "journal", entry: { outcome, node: worker.node, durationMs } });
+    const kept = job.history.add(outcome, worker.node, placing);
+    job.effects.push({ type: "journal", entry: { outcome: kept, node: worker.node, durationMs, placing } });
     if (!attempt) countLaunch(job, task, outcome.attempt, worker.node);
   }
   if ("result" in outcome) acceptResult(job, task, outcome.attempt, outcome.result, worker);

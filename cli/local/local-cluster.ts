@@ -92,7 +92,7 @@ export class LocalCluster {
     this.#isOver = true;
     // Workers go first, so that none writes to the staging while the AppMaster removes it.
     await this.#stopAll((pod) => pod !== this.#appMaster, WORKER_GRACE_MS);
-    this.#mailbox.post({ state: "over" });
+    this.#mailbox.post({ state: "over", failure: failure?.reason === "Cancelled" ? undefined : failure });
     await this.#stopAll(() => true);
     server.close();
     if (this.#epoch > 1 && this.#commitEpoch === undefined) await this.#discardStaging();

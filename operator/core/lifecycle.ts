@@ -92,7 +92,8 @@ export function cleanUp(draft: Draft): void {
   decision.remove = [];
   draft.remove(facts.pods);
   if (!isFinished(status.phase)) return;
-  decision.notice = { state: "over" };
+  const failed = status.conditions?.find(({ type }) => type === "Failed");
+  decision.notice = { state: "over", failure: failed && { reason: failed.reason, message: failed.message } };
   const seconds = facts.job.spec.ttlSecondsAfterFinished;
   if (seconds === undefined) return;
   decision.deleteJob = draft.isDue(Date.parse(status.completionTime ?? draft.now) + 1000 * seconds);

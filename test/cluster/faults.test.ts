@@ -51,7 +51,7 @@ it("gives the same bytes after it loses a map pod, its AppMaster, the operator, 
   open();
   const status = await job.succeeded();
   expect(job.out.parts()).toEqual(expected);
-  expect(job.out.names()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+  expect(job.out.names()).toEqual(["_SUCCESS", "_commits", "_history", "part-00000", "part-00001"]);
   expect(status).toMatchObject({ map: { succeeded: MAPS, failed: 0 }, reduce: { failed: 0 } });
   expect(status.counters.TaskCounter.MAP_INPUT_RECORDS).toBe(201 * MAPS);
   await expect.poll(job.pods).toEqual([]);

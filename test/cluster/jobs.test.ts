@@ -29,7 +29,7 @@ describe("the example", () => {
     await mapreduce(["run", "examples/wordcount/cluster.yaml", ...paths]);
     expect(counts.lines().sort()).toEqual(countWords(Object.values(books)));
     expect(counts.parts()).toEqual(local.parts());
-    expect(counts.names()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+    expect(counts.names()).toEqual(["_SUCCESS", "_commits", "_history", "part-00000", "part-00001"]);
 
     expect(status).toMatchObject({
       conditions: [{ type: "Complete", status: "True" }],
@@ -131,7 +131,7 @@ describe("a job that cannot work says why", () => {
     expect(status.message).toContain(message);
     await expect.poll(job.reasons).toContain(reason);
     await expect.poll(job.pods).toEqual([]);
-    expect(job.out.names()).toEqual([]);
+    expect(job.out.names()).toEqual(reason === "TaskFailed" ? ["_history"] : []);
   });
 });
 

@@ -71,7 +71,7 @@ it("leaves nothing when it is deleted, and can be made again under its name", as
   await job.succeeded();
   expect(job.out.parts()).toEqual(expected);
   await expect.poll(job.pods).toEqual([]);
-  expect(job.out.names()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+  expect(job.out.names()).toEqual(["_SUCCESS", "_commits", "_history", "part-00000", "part-00001"]);
 });
 
 it("fails at its deadline and goes after its time to live, beside a job that cannot start", async () => {
@@ -83,7 +83,7 @@ it("fails at its deadline and goes after its time to live, beside a job that can
   await job.patch({ activeDeadlineSeconds: 1 });
   expect((await job.finished()).conditions).toMatchObject([{ type: "Failed", reason: "DeadlineExceeded" }]);
   await expect.poll(job.pods).toEqual([]);
-  expect(job.out.names()).toEqual([]);
+  expect(job.out.names()).toEqual(["_history"]);
 
   await job.patch({ ttlSecondsAfterFinished: 1 });
   await expect.poll(() => space.kubectl(["get", "mrj", "late", "--ignore-not-found"])).toBe("");

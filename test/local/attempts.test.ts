@@ -95,7 +95,7 @@ describe.concurrent("maxFailedTasks", () => {
     const map = { splitSize: 2, maxAttempts: 1, maxFailedTasks: 1 };
     const job = await runJob({ module, map, reduce: { tasks: 0 } }, { files });
     expect(job.stderr).toContain("one more than map.maxFailedTasks");
-    expect([job.code, job.folder.has("out")]).toEqual([1, false]);
+    expect([job.code, job.out.names()]).toEqual([1, ["_history"]]);
   });
 });
 
@@ -139,6 +139,6 @@ describe.concurrent("while a job runs", () => {
     job.open("map");
     const { code, stderr } = await job.done;
     expect(stderr).toContain(`failed. The input ${job.folder.at("in/a")} changed`);
-    expect([code, job.folder.has("out")]).toEqual([1, false]);
+    expect([code, job.out.names()]).toEqual([1, ["_history"]]);
   });
 });

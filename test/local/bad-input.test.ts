@@ -52,7 +52,7 @@ export function map(line: Line): void {
         `  while processing ${job.folder.at("in/a.txt")}, offset 4`,
       ].join("\n"),
     );
-    expect([job.code, job.folder.has("out"), job.scratch.names()]).toEqual([1, false, []]);
+    expect([job.code, job.out.names(), job.scratch.names()]).toEqual([1, ["_history"], []]);
   });
 
   it("is reported with its key in a reducer, and leaves an earlier result whole", async () => {
@@ -62,7 +62,7 @@ export function map(line: Line): void {
     expect((await runJob(spec, { folder })).stderr).toContain('while processing the key "two"');
     expect([out.lines(), out.names()]).toEqual([
       ["one", "two"],
-      ["_SUCCESS", "_commits", "part-00000"],
+      ["_SUCCESS", "_commits", "_history", "part-00000"],
     ]);
   });
 

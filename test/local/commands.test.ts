@@ -48,7 +48,7 @@ describe.concurrent("a command", () => {
       /was killed by SIGSEGV \(a segmentation fault\).*\(status: half way\).*999\s+1000\n/s,
     );
     expect(job.stderr).toContain(`while processing ${job.folder.at("in")}, bytes 0 to 2`);
-    expect([job.code, job.folder.has("out")]).toEqual([1, false]);
+    expect([job.code, job.out.names()]).toEqual([1, ["_history"]]);
   });
 
   it("that hangs is killed with all that it started", async () => {

@@ -4,7 +4,7 @@ import { Folder } from "../harness/folder.ts";
 import { GATE, startProbed, until } from "../harness/probe.ts";
 
 const files = { "in/1": "a\n", "in/2": "b\n", "in/3": "c\n" };
-const WHOLE = ["_SUCCESS", "_commits"];
+const WHOLE = ["_SUCCESS", "_commits", "_history"];
 
 /** A map-only job that writes its name into each part. */
 function jobOf(name, splitSize, overwrite = true) {

@@ -13,7 +13,7 @@ describe.concurrent("mapreduce run", () => {
     const run = await mapreduce(["run", "examples/wordcount/job.yaml", "--output", out.path]);
     const text = new Folder("examples/wordcount/input").text("harbour.txt");
     expect(out.lines().sort()).toEqual(countWords([text.toLowerCase().replace(/\P{L}/gu, " ")]));
-    expect(out.names()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+    expect(out.names()).toEqual(["_SUCCESS", "_commits", "_history", "part-00000", "part-00001"]);
     expect(run.stderr).toContain("map 100% reduce 100%");
     expect(run.stdout).toContain(`Reduce output records=${out.lines().length}`);
     expect(run.stdout).toMatch(new RegExp(`Output: ${out.path}\n$`));

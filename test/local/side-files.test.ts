@@ -103,7 +103,7 @@ describe.concurrent("side files", () => {
     [[{ path: "loop" }], /loop\/self is a link to a folder that holds it/],
     [[{ configMap: { name: "absent" } }], /the manifest has no such file in "absent"/],
     [[{ path: "in/a.txt", archive: true }], /The archive \/.*a\.txt is damaged/],
-  ])("%j is refused before any code runs, and leaves nothing", async (files, message) => {
+  ])("%j is refused before any code runs, and leaves no result", async (files, message) => {
     const folder = Folder.temporary({ ...input, huge: "", "loop/file": "" });
     truncateSync(folder.at("huge"), LIMITS.sideFileBytes + 1);
     symlinkSync(".", folder.at("loop/self"));
@@ -111,6 +111,12 @@ describe.concurrent("side files", () => {
     const job = await runJob({ module, files }, { folder, args: ["--workers", "1"] });
     expect(job.stderr).toMatch(message);
     expect(job.stderr).not.toContain("a task ran");
-    expect([job.code, folder.has("out"), job.scratch.names()]).toEqual([1, false, []]);
+    // An archive is opened by an attempt, of which the job keeps a report.
+    const left = files[0].archive ? ["_history"] : undefined;
+    expect([job.code, folder.has("out") ? job.out.names() : undefined, job.scratch.names()]).toEqual([
+      1,
+      left,
+      [],
+    ]);
   });
 });

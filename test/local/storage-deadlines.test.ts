@@ -28,7 +28,16 @@ async function runWith(around) {
   const state = await new Promise((resolve) => {
     const onNews = () => ["succeeded", "failed"].includes(run.state.stage) && resolve(run);
     const log = pino({ enabled: false });
-    const run = new JobRun({ jobUid: "job", epoch: 1, spec, view, storageFor: () => storage, log, onNews });
+    const run = new JobRun({
+      jobName: "job",
+      jobUid: "job",
+      epoch: 1,
+      spec,
+      view,
+      storageFor: () => storage,
+      log,
+      onNews,
+    });
     run.start();
   }).then((run) => run.stop(true).then(() => run.state));
   return { state, out: folder.sub("out") };

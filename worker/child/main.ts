@@ -39,6 +39,7 @@ new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [
 
 let host: { settings: ChildSettings; arena: Arena } | undefined;
 let current: Attempt | undefined;
+let hasFailed = false;
 let catalog: MapOutput[] = [];
 let onCatalog: ((outputs: readonly MapOutput[]) => void) | undefined;
 
@@ -79,7 +80,8 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   };
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
   process.chdir(dirname(folder));
-  send({ type: "succeeded", result, isReusable: isReusable() });
+  await drainConsole();
+  if (!hasFailed) send({ type: "succeeded", result, isReusable: isReusable() });
 }
 
 async function runTask(
@@ -96,7 +98,15 @@ async function runTask(
 
 /** The supervisor ends the child after any failure, so nothing needs closing here. */
 function fail(error: unknown): void {
-  send({ type: "failed", failure: describeFailure(error, current?.config.module, current?.place?.()) });
+  const failure = describeFailure(error, current?.config.module, current?.place?.());
+  hasFailed = true;
+  void drainConsole().then(() => send({ type: "failed", failure }));
+}
+
+/** The end of the log goes with the outcome, so it has to be out first. */
+async function drainConsole(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr])
+    if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
 }
 
 function shuffleLink({ token }: ChildSettings): ShuffleLink {

@@ -55,7 +55,11 @@ export class Child {
       env: { ...process.env, TMPDIR: tmpFolder, [TREE_VARIABLE]: this.#mark },
     });
     this.#process = child;
-    child.on("message", (message: FromChild) => this.listener?.onMessage(message));
+    child.on("message", (message: FromChild) => {
+      const { listener } = this;
+      // What it printed before this comes by other pipes, which are read in the same turn of the loop.
+      setImmediate(() => listener === this.listener && listener?.onMessage(message));
+    });
     readLines(child.stdout, (line) => onConsole(line, "stdout"));
     readLines(child.stderr, (line) => {
       this.#stderrEnd = `${this.#stderrEnd}${line}\n`.slice(-STDERR_KEPT_CHARS);

@@ -11,6 +11,7 @@ import type { FromChild } from "../child/messages.ts";
 import type { ServedOutput } from "../shuffle/server.ts";
 import { Child } from "./child.ts";
 import { hangCause } from "./exit-cause.ts";
+import { LogEnd } from "./log-end.ts";
 import { memoryBudget } from "./memory-budget.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -33,6 +34,7 @@ export interface RunnerSetup {
 interface Current {
   attempt: AttemptRef;
   config: JobConfig;
+  printed: LogEnd;
   timeout: NodeJS.Timeout | undefined;
 }
 
@@ -68,7 +70,7 @@ export class Runner {
     this.#attemptLog.info("attempt started");
     const timeoutMs = config.progressTimeoutMs[attempt.role];
     const hung = hangCause(attempt.role, timeoutMs);
-    const current: Current = { attempt, config, timeout: undefined };
+    const current: Current = { attempt, config, printed: new LogEnd(), timeout: undefined };
     const allow = (waitMs: number): void => {
       clearTimeout(current.timeout);
       if (timeoutMs > 0) current.timeout = setTimeout(() => this.#fail(hung), Math.min(waitMs, MAX_TIMER_MS));
@@ -138,7 +140,10 @@ export class Runner {
     return new Child({
       heapBytes,
       tmpFolder: join(this.#scratch, "tmp"),
-      onConsole: (line, stream) => this.#attemptLog.info({ stream }, line),
+      onConsole: (line, stream) => {
+        this.#attemptLog.info({ stream }, line);
+        this.#current?.printed.add(line);
+      },
     });
   }
 
@@ -146,22 +151,22 @@ export class Runner {
     if (message.type === "shuffle") this.#listener.onShuffle(message.trouble);
     if (message.type === "failed") this.#fail(message.failure.message, message.failure.fatal);
     if (message.type !== "succeeded" || !this.#current) return;
-    const { attempt, config } = this.#current;
+    const { attempt, config, printed } = this.#current;
     const { result } = message;
     if (attempt.role === "map" && config.reducers > 0 && !config.survey) {
       this.#outputs.set(attempt.id, { path: this.#outputOf(attempt), partitions: config.reducers });
     }
     this.#attemptLog.info("attempt succeeded");
     this.#end(this.#current, { keepChild: message.isReusable, keepOutput: true });
-    this.#listener.onOutcome({ attempt, result });
+    this.#listener.onOutcome({ attempt, result, log: printed.text });
   }
 
   #fail(message: string, fatal?: string): void {
     if (!this.#current) return;
-    const { attempt } = this.#current;
+    const { attempt, printed } = this.#current;
     this.#attemptLog.warn({ cause: message }, "attempt failed");
     this.#end(this.#current, { keepChild: false, keepOutput: false });
-    this.#listener.onOutcome({ attempt, failure: { message, fatal } });
+    this.#listener.onOutcome({ attempt, failure: { message, fatal }, log: printed.text });
   }
 
   #end({ attempt, timeout }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {

@@ -10,6 +10,8 @@ import type { AttemptRef, Outcome } from "../../api/protocol/task.ts";
 
 /** The rest of a request is for what else a heartbeat says. */
 const OUTCOME_BYTES = LIMITS.requestBytes - MIB;
+/** Older logs are in the journal by now, and a worker may run a million tasks. */
+const LOGS_KEPT = 200;
 
 export type Identity = Pick<Heartbeat, "slot" | "podUid" | "node" | "url">;
 
@@ -71,6 +73,8 @@ export class Session {
   finish(outcome: Outcome): void {
     this.#running = undefined;
     this.#outcomes.push(outcome);
+    const old = this.#outcomes[Math.min(this.#outcomes.length - LOGS_KEPT, this.#outcomesSeen) - 1];
+    if (old?.log) old.log = undefined;
     // An answer to an earlier heartbeat would start this attempt again.
     this.#seq++;
   }

@@ -37,6 +37,9 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 - apiGroups: [""]
   resources: [secrets, events]
   verbs: [create]
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create, update]
 {{- end -}}
 
 {{- define "mapreduce.settings" -}}

@@ -29,7 +29,13 @@ const KILLS = ["create 1", "publish part-00000", "stage _SUCCESS"];
 export async function expectSameAsOnVolume(place: Place) {
   const volume = { storage: new VolumeStorage(), path: Folder.temporary().path };
   const [here, there] = await Promise.all([runIn(place), runIn(volume)]);
-  expect(Object.keys(here.files).sort()).toEqual(["_SUCCESS", "_commits", "part-00000", "part-00001"]);
+  expect(Object.keys(here.files).sort()).toEqual([
+    "_SUCCESS",
+    "_commits",
+    "_history",
+    "part-00000",
+    "part-00001",
+  ]);
   expect(here.files).toEqual(there.files);
   expect(
     Object.values(here.files)

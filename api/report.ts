@@ -1,0 +1,117 @@
+/**
+ * A job's history. The full report lies with the output, and a short one, of the same shape, in a ConfigMap.
+ * Times that end in `AtMs` count from 1970. An attempt's times count from the report's `startedAtMs`.
+ */
+import * as z from "zod";
+import { JobError } from "./job-error.ts";
+import { naturalSchema, roleSchema } from "./protocol/task.ts";
+import { PHASES, roleProgressSchema } from "./status.ts";
+
+/** Its name in `OUTPUT/_history/UID/`, and its key in the ConfigMap. */
+export const REPORT_FILE = "report.json";
+
+export function reportConfigMapName({ name, uid }: { name: string; uid: string }): string {
+  return `${name}-${uid.slice(0, 8)}-report`;
+}
+
+export const attemptRecordSchema = z.object({
+  id: z.string(),
+  role: roleSchema,
+  task: naturalSchema,
+  /** From 0, within its task. */
+  number: naturalSchema,
+  /** The pod's slot, which ends its name. */
+  pod: z.string(),
+  node: z.string(),
+  startMs: naturalSchema,
+  /** For one that runs, the time of the report. */
+  endMs: naturalSchema,
+  /** How long a reducer ran before the last map was done. */
+  waitedMs: naturalSchema.optional(),
+  outcome: z.enum(["running", "succeeded", "failed", "killed"]),
+  /** How far it got, unless it succeeded. */
+  percent: naturalSchema.optional(),
+  /** Why it failed or was killed. */
+  cause: z.string().optional(),
+  isBackup: z.boolean().optional(),
+  isStraggler: z.boolean().optional(),
+  /** What a map read. In a large job, only attempts that stand out have it. */
+  input: z.string().optional(),
+  /** Of its input. */
+  bytes: z.number().optional(),
+  records: z.number().optional(),
+  /** The end of what it printed. */
+  log: z.string().optional(),
+});
+export type AttemptRecord = z.infer<typeof attemptRecordSchema>;
+
+/** In a short report: the attempts of one pod and role that are not listed. */
+const batchSchema = attemptRecordSchema
+  .pick({ role: true, pod: true, node: true, startMs: true, endMs: true })
+  .extend({ attempts: naturalSchema });
+export type Batch = z.infer<typeof batchSchema>;
+
+const spreadSchema = z.object({
+  min: z.number(),
+  p25: z.number(),
+  median: z.number(),
+  p75: z.number(),
+  max: z.number(),
+});
+export type Spread = z.infer<typeof spreadSchema>;
+
+export const jobReportSchema = z.object({
+  version: z.literal(1),
+  name: z.string(),
+  /** Missing where the writer cannot know it, as in the full report. */
+  namespace: z.string().optional(),
+  uid: z.string(),
+  inputs: z.array(z.string()),
+  output: z.string(),
+  phase: z.enum(PHASES),
+  /** What an unfinished job does or waits for. */
+  message: z.string().optional(),
+  failure: z.object({ reason: z.string(), message: z.string() }).optional(),
+  startedAtMs: z.number(),
+  /** For a finished job, when it ended. */
+  updatedAtMs: z.number(),
+  map: roleProgressSchema.optional(),
+  reduce: roleProgressSchema.optional(),
+  counters: z.array(z.tuple([z.string(), z.string(), z.number()])),
+  warnings: z.array(z.string()),
+  /** In the order of their starts. */
+  attempts: z.array(attemptRecordSchema),
+  batches: z.array(batchSchema).optional(),
+  /** What each finished reducer fetched: its number, the bytes, the records and the keys. */
+  reducers: z.array(z.tuple([naturalSchema, z.number(), z.number(), z.number()])),
+  /** Over all that succeeded, listed or not. */
+  spreads: z
+    .object({
+      mapMs: spreadSchema,
+      reduceMs: spreadSchema,
+      mapBytes: spreadSchema,
+      reduceBytes: spreadSchema,
+    })
+    .partial(),
+  /** How many of each are left out, for lack of room. */
+  omitted: z
+    .object({
+      attempts: naturalSchema,
+      logs: naturalSchema,
+      reducers: naturalSchema,
+      counters: naturalSchema,
+    })
+    .partial(),
+});
+export type JobReport = z.infer<typeof jobReportSchema>;
+export type ReducerRow = JobReport["reducers"][number];
+
+/** `source` names where the text is from, for the error. */
+export function parseReport(text: string, source: string): JobReport {
+  try {
+    return jobReportSchema.parse(JSON.parse(text));
+  } catch {
+    const message = `${source} is not a job's report, or is that of a newer release. Check the path, or upgrade.`;
+    throw new JobError("InvalidInput", message);
+  }
+}
