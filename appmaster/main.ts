@@ -43,7 +43,10 @@ export async function runAppMaster(makeResolver: typeof storageResolver): Promis
   const appMaster = new AppMaster(environment, makeResolver, log);
   const dismissal = await Promise.race([appMaster.serve(), stopped]);
   log.info({ dismissal }, "stopping");
-  await appMaster.stop(dismissal);
+  // A storage that failed the job may fail here too. That must not keep the process alive.
+  await appMaster
+    .stop(dismissal)
+    .catch((error: unknown) => log.warn({ cause: messageOf(error) }, "cannot remove the job's staging"));
 }
 
 class AppMaster {

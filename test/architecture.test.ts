@@ -29,3 +29,15 @@ it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I
   );
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });
+
+it("the AWS SDK is loaded only when a path needs it", () => {
+  const dist = new Folder("dist");
+  const holders = dist
+    .names()
+    .filter((name) => dist.text(name).includes("// node_modules/@aws-sdk/client-s3/"));
+  expect(holders).toHaveLength(1);
+  const importers = dist
+    .names()
+    .flatMap((name) => dist.text(name).match(RegExp(`.{7}"./${holders[0]}"`, "g")) ?? []);
+  expect(importers).toEqual([`import("./${holders[0]}"`]);
+});

@@ -196,3 +196,10 @@ it.each([
   const files = [{ path: folder.at("bin/map.py"), name, archive: false, isLocal: true }];
   expect(commandHints(new Arguments(["-mapper", command]), files, folder.path).join()).toMatch(hint);
 });
+
+it("names the user to HDFS, and to no other storage", async () => {
+  expect(await valueAt("env", "-fs webhdfs://namenode")).toEqual([
+    { name: "HADOOP_USER_NAME", value: "ada" },
+  ]);
+  expect(await valueAt("env", "-fs s3a://bucket")).toBeUndefined();
+});

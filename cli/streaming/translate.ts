@@ -40,6 +40,7 @@ export function translate(args: Arguments, properties: Properties, workingFolder
   const spec: JobSpec = {
     input,
     output,
+    env: hdfsUserOf([...input, output, ...files], properties),
     map: {
       command: commandOf(mapper),
       combineCommand: commandOf(combiner),
@@ -62,6 +63,13 @@ export function translate(args: Arguments, properties: Properties, workingFolder
     },
   };
   return { spec, files, warnings: [...warnings] };
+}
+
+/** HDFS must see the user whose home the paths start at, and not a pod's. */
+function hdfsUserOf(places: readonly { path: string }[], properties: Properties): JobSpec["env"] {
+  const value = properties.word("mapreduce.job.user.name");
+  const isOnHdfs = places.some(({ path }) => /^s?webhdfs:/i.test(path));
+  return isOnHdfs && value ? [{ name: "HADOOP_USER_NAME", value }] : undefined;
 }
 
 function commandOf(program: Program): string[] | undefined {

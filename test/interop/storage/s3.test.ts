@@ -157,6 +157,7 @@ describe.concurrent("a job", async () => {
   ])("with %s is told the cause, and no credential", async (_, env, places, message) => {
     const { code, stdout, stderr } = await job(env, places);
     expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+    expect(stderr.match(/^Cannot /gm), "it is said only in the closing line").toBeNull();
     for (const secret of Object.values({ ...ROOT_USER, ...env }).filter(Boolean))
       expect(stdout + stderr).not.toContain(secret);
   });
