@@ -23,8 +23,9 @@ let places = 0;
 async function newBucket() {
   const Bucket = `bucket-${places++}`;
   await client.send(new CreateBucketCommand({ Bucket }));
-  const openUploads = async () =>
-    (await client.send(new ListMultipartUploadsCommand({ Bucket }))).Uploads ?? [];
+  // For one whole key, since without one MinIO lists the uploads of every bucket.
+  const openUploads = async (Prefix: string) =>
+    (await client.send(new ListMultipartUploadsCommand({ Bucket, Prefix }))).Uploads ?? [];
   return { name: Bucket, path: `s3://${Bucket}`, openUploads };
 }
 
@@ -38,8 +39,10 @@ async function makePlace() {
 storageSuite(makePlace, "change", 1000);
 
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
-  const { name } = await newBucket();
+  const { name, openUploads } = await newBucket();
   await expectSameAsOnVolume({ storage, path: `s3a://${name}`, s3: { endpoint } });
+  for (const file of ["part-00000", "part-00001", "_SUCCESS"])
+    expect(await openUploads(`out/${file}`)).toEqual([]);
 });
 
 it("stands for HDFS in Hadoop's commands", async () => {
@@ -56,11 +59,11 @@ it("aborts the uploads that lost, when their staging goes", async () => {
   const stage = (attempt) =>
     stageBytes(storage, path, `${path}/_staging/${attempt}`, "part", numbered(attempt));
   const [winner] = [await stage(1), await stage(2)];
-  expect(await openUploads()).toHaveLength(2);
+  expect(await openUploads("part")).toHaveLength(2);
   await storage.publish(path, [winner]);
   await storage.remove(`${path}/_staging`);
   await expect(stage(3)).rejects.toThrow("are gone");
-  expect([await openUploads(), await storage.read(`${path}/part`)]).toEqual([[], numbered(1)]);
+  expect([await openUploads("part"), await storage.read(`${path}/part`)]).toEqual([[], numbered(1)]);
 });
 
 it("resumes a read whose connection breaks, but only in the same version", async () => {
