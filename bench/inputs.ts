@@ -1,20 +1,119 @@
+/** The seeded inputs. Each generator yields blocks of whole lines, for ever. */
 import { createCipheriv } from "node:crypto";
+import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
+import { join } from "node:path";
+import { Random } from "../test/harness/random.ts";
 
+const LF = 0x0a;
 const LINE_BYTES = 100;
-const LINES_PER_WRITE = 10_000;
+const BLOCK_LINES = 10_000;
+const VOCABULARY = 1_000_000;
+const WORDS_PER_LINE = 12;
+
+export type Blocks = Iterable<Buffer>;
+export type KeyShape = "random" | "shared-prefix" | "hot-key";
 
 /** Lines of 99 printable characters. A cipher with a fixed key is a seeded generator that is fast enough. */
-export async function writeRandomLines(path: string, sizeBytes: number): Promise<void> {
+export function* randomLines(shape: KeyShape): Generator<Buffer> {
   const random = createCipheriv("aes-128-ctr", Buffer.alloc(16, 1), Buffer.alloc(16));
-  const file = await open(path, "w");
-  for (let lines = Math.floor(sizeBytes / LINE_BYTES); lines > 0; lines -= LINES_PER_WRITE) {
-    const bytes = random.update(Buffer.alloc(Math.min(lines, LINES_PER_WRITE) * LINE_BYTES));
-    for (let i = 0; i < bytes.length; i++) {
-      bytes[i] = i % LINE_BYTES === LINE_BYTES - 1 ? 0x0a : 0x30 + ((bytes[i] ?? 0) & 63);
+  for (;;) {
+    const bytes = random.update(Buffer.alloc(BLOCK_LINES * LINE_BYTES));
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+    for (let i = 0; i < words.length; i++) words[i] = ((words[i] ?? 0) & 0x3f3f3f3f) + 0x30303030;
+    for (let at = 0; at < bytes.length; at += LINE_BYTES) {
+      if (shape === "shared-prefix") bytes.fill("https://example.com/", at, at + 40);
+      if (shape === "hot-key" && (bytes[at + 50] ?? 0) & 1) bytes.fill("H", at, at + LINE_BYTES);
+      bytes[at + LINE_BYTES - 1] = LF;
     }
-    await file.writeFile(bytes);
+    yield bytes;
   }
-  await file.sync();
-  await file.close();
+}
+
+/** A million words, of which the nth is used 1/n as often as the first. Rare words are longer. */
+export function* zipfText(): Generator<Buffer> {
+  const random = new Random(2);
+  const letter = (): string => String.fromCharCode(random.between(0x61, 0x7a));
+  const words = Array.from({ length: VOCABULARY }, (_, rank) =>
+    Array.from({ length: Math.ceil(Math.log10(rank + 2)) + random.between(1, 4) }, letter).join(""),
+  );
+  for (;;) {
+    let text = "";
+    for (let i = 1; i <= BLOCK_LINES; i++) {
+      text += words[Math.floor(VOCABULARY ** random.next()) - 1];
+      text += i % WORDS_PER_LINE === 0 || i === BLOCK_LINES ? "\n" : " ";
+    }
+    yield Buffer.from(text);
+  }
+}
+
+export function* orders(customerCount: number): Generator<Buffer> {
+  const random = new Random(3);
+  const order = (id: number): object => ({
+    id,
+    customer: `c${random.between(1, customerCount)}`,
+    item: `item-${random.between(1, 50_000)}`,
+    cents: random.between(1, 100_000),
+    day: `2024-0${random.between(1, 9)}-${random.between(10, 28)}`,
+    gift: random.chance(0.1),
+  });
+  for (let first = 0; ; first += BLOCK_LINES) yield jsonLines(BLOCK_LINES, (i) => order(first + i));
+}
+
+export function customers(count: number): Blocks {
+  const random = new Random(4);
+  return [jsonLines(count, (i) => ({ customer: `c${i + 1}`, city: `city-${random.between(1, 5000)}` }))];
+}
+
+function jsonLines(length: number, rowAt: (i: number) => object): Buffer {
+  return Buffer.from(Array.from({ length }, (_, i) => `${JSON.stringify(rowAt(i))}\n`).join(""));
+}
+
+/** Ends at the first line end from `sizeBytes` on. */
+function* upTo(blocks: Blocks, sizeBytes: number): Generator<Buffer> {
+  let left = sizeBytes;
+  for (const block of blocks) {
+    yield block.length > left ? block.subarray(0, block.indexOf(LF, left - 1) + 1) : block;
+    left -= block.length;
+    if (left <= 0) return;
+  }
+}
+
+/** Inputs that an earlier round left in the folder are used again. */
+export class Inputs {
+  readonly #folder: string;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+  }
+
+  file(name: string, blocks: () => Blocks, sizeBytes: number): Promise<string> {
+    return this.#make(`${name}-${sizeBytes}`, async (draft) => {
+      const file = await open(draft, "w");
+      for (const block of upTo(blocks(), sizeBytes)) await file.writeFile(block);
+      await file.sync();
+      await file.close();
+    });
+  }
+
+  /** The same bytes as `file` gives, in many files. */
+  files(name: string, blocks: () => Blocks, sizeBytes: number, fileBytes: number): Promise<string> {
+    return this.#make(`${name}-${sizeBytes}-in-${fileBytes}`, async (draft) => {
+      mkdirSync(draft, { recursive: true });
+      const all = Buffer.concat([...upTo(blocks(), sizeBytes)]);
+      for (let start = 0, number = 1; start < all.length; number++) {
+        const end = all.indexOf(LF, number * fileBytes - 1) + 1 || all.length;
+        writeFileSync(join(draft, String(number).padStart(6, "0")), all.subarray(start, end));
+        start = end;
+      }
+    });
+  }
+
+  async #make(name: string, write: (draft: string) => Promise<void>): Promise<string> {
+    const path = join(this.#folder, name);
+    if (existsSync(path)) return path;
+    await write(`${path}.draft`);
+    renameSync(`${path}.draft`, path);
+    return path;
+  }
 }

@@ -1,78 +1,62 @@
-/** Sorts random lines with `mapreduce run` and with GNU sort in turn, and checks that the outputs are the same. */
+/** `npm run bench`. docs/performance.md explains its commands. */
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
-import { parseArgs } from "node:util";
-import { API_VERSION, KIND } from "../api/names.ts";
-import { formatBytes, parseBytes } from "../api/quantity.ts";
-import { writeRandomLines } from "./inputs.ts";
-import { type Measurement, measure, median } from "./measure.ts";
+import { join, resolve } from "node:path";
+import { Argument, Command } from "commander";
+import { chartOf } from "./chart.ts";
+import { TOOLS } from "./contenders.ts";
+import { Inputs } from "./inputs.ts";
+import { type Result, race } from "./race.ts";
+import { HEADER, rowsOf } from "./table.ts";
+import { WORKS } from "./works.ts";
 
-const C_LOCALE = { LC_ALL: "C" };
-
-/** Ranges of the first character, so that the parts one after another are sorted as a whole. */
-const BY_RANGE =
-  "export const partition = (line, reducers) => ((line.charCodeAt(0) - 0x30) * reducers) >> 6;";
-
-const JOBS = [
-  { name: "sorted as a whole", module: { inline: BY_RANGE }, join: ["cat"] },
-  { name: "no code, each part sorted", module: undefined, join: ["sort", "--merge"] },
-];
-
-const { values } = parseArgs({
-  options: { size: { type: "string", default: "1G" }, runs: { type: "string", default: "3" } },
-});
-const folder = mkdtempSync(join(tmpdir(), "mapreduce-bench-"));
-const input = join(folder, "input");
-const expected = join(folder, "expected");
-const output = join(folder, "output");
-
-async function runOurs(job: (typeof JOBS)[number]): Promise<Measurement> {
-  const manifest = join(folder, "job.yaml");
-  const spec = { input: [{ path: input }], output: { path: output }, module: job.module };
-  writeFileSync(manifest, JSON.stringify({ apiVersion: API_VERSION, kind: KIND, spec }));
-  const measurement = await measure([
-    process.execPath,
-    "dist/mapreduce.mjs",
-    "run",
-    manifest,
-    "--workers",
-    "2",
-  ]);
-  const parts = readdirSync(output).filter((name) => name.startsWith("part-"));
-  const options = { cwd: output, env: { ...process.env, ...C_LOCALE } };
-  execFileSync("sh", ["-c", '"$@" | cmp - "$0"', expected, ...job.join, ...parts.sort()], options);
-  rmSync(output, { recursive: true });
-  return measurement;
+interface Options {
+  scale: number;
+  runs: number;
+  folder?: string;
 }
 
-async function runPeer(): Promise<Measurement> {
-  rmSync(expected, { force: true });
-  const measurement = await measure(["sort", "--parallel=2", "-S", "512M", "-o", expected, input], C_LOCALE);
-  // Untimed. Left to the kernel, this write would land in the middle of our run.
-  execFileSync("sync", [expected]);
-  return measurement;
-}
+process.env.AWS_EC2_METADATA_DISABLED = "true";
 
-try {
-  await writeRandomLines(input, parseBytes(values.size));
-  console.log(
-    `${values.size} of 100-byte lines, Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}`,
+const program = new Command("npm run bench --")
+  .option("--scale <factor>", "multiply the inputs' sizes by this", Number, 1)
+  .option("--runs <count>", "how many rounds to take the median of", Number, 3)
+  .option("--folder <path>", "keep the inputs here, for the next time");
+
+program
+  .command("peers", { isDefault: true })
+  .description("run each work beside Hadoop, Spark, GNU sort and DuckDB")
+  .addArgument(new Argument("[works...]", "default: all").choices(Object.keys(WORKS)))
+  .option("--no-peers", "install nothing, and run only us and GNU sort")
+  .option("--chart <file>", "write an SVG of the times")
+  .action((names: string[], { peers, chart }: { peers: boolean; chart?: string }) =>
+    inFolder(async (folder, { scale, runs }) => {
+      if (peers) execFileSync("bench/peers/install", [TOOLS], { stdio: "inherit" });
+      console.log(HEADER);
+      const results = new Map<string, Result[]>();
+      for (const [name, work] of Object.entries(WORKS)) {
+        if (names.length > 0 && !names.includes(name)) continue;
+        const contenders = (await work.contenders(new Inputs(folder), scale)).filter(
+          ({ isPeer }) => peers || !isPeer,
+        );
+        results.set(work.title, await race({ ...work, contenders, runs, folder }));
+        console.log(rowsOf(work.title, results.get(work.title) ?? []));
+      }
+      if (chart) writeFileSync(chart, chartOf(results));
+    }),
   );
-  for (const job of JOBS) {
-    const rounds: { peer: Measurement; ours: Measurement }[] = [];
-    while (rounds.length < Number(values.runs))
-      rounds.push({ peer: await runPeer(), ours: await runOurs(job) });
-    const seconds = (side: "peer" | "ours"): string =>
-      median(rounds.map((round) => round[side].seconds)).toFixed(2);
-    const ratio = median(rounds.map(({ peer, ours }) => ours.seconds / peer.seconds)).toFixed(2);
-    const peak = formatBytes(Math.max(...rounds.map(({ ours }) => ours.peakBytes)));
-    console.log(
-      `${job.name}: ${ratio} × GNU sort's time (${seconds("ours")} s against ${seconds("peer")} s)`,
-    );
-    console.log(`  largest worker: ${peak}`);
+
+async function inFolder(work: (folder: string, options: Options) => Promise<void>): Promise<void> {
+  const options = program.opts<Options>();
+  const folder = resolve(options.folder ?? mkdtempSync(join(tmpdir(), "mapreduce-bench-")));
+  mkdirSync(folder, { recursive: true });
+  console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, scale ${options.scale}\n`);
+  try {
+    await work(folder, options);
+  } finally {
+    if (!options.folder) rmSync(folder, { recursive: true });
   }
-} finally {
-  rmSync(folder, { recursive: true });
 }
+
+await program.parseAsync();

@@ -1,36 +1,51 @@
 /** Runs a command, and watches the time and the memory of all of its processes. It needs Linux. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 
-const SAMPLE_MS = 100;
+const SAMPLE_MS = 250;
+const TICKS_PER_SECOND = 100;
 
 export interface Measurement {
   seconds: number;
-  /** The largest worker with its child or, for a command without workers, the command itself. */
+  cpuSeconds: number;
+  /** All of its processes together. */
   peakBytes: number;
+  /** The largest worker with all that it started. */
+  workerBytes: number;
+  stdout: string;
 }
 
-export async function measure([program = "", ...args]: string[], env: object = {}): Promise<Measurement> {
-  const startedAtMs = performance.now();
-  const child = spawn(program, args, {
-    env: { ...process.env, ...env },
-    stdio: ["ignore", "ignore", "pipe"],
-  });
-  let peakBytes = 0;
+export async function measure([program = "", ...args]: readonly string[]): Promise<Measurement> {
+  const [startedAtMs, cpuBefore] = [performance.now(), cpuSecondsOfChildren()];
+  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
+  let [peakBytes, workerBytes] = [0, 0];
   const sampler = setInterval(() => {
     const workers = childrenOf(child.pid).filter((pid) => procFile(pid, "cmdline").endsWith("worker\0"));
-    peakBytes = Math.max(peakBytes, ...(workers.length > 0 ? workers : [child.pid]).map(peakOfTree));
+    peakBytes = Math.max(peakBytes, peakOfTree(child.pid));
+    workerBytes = Math.max(workerBytes, ...workers.map(peakOfTree));
   }, SAMPLE_MS);
-  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, "close")]);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, "close"),
+  ]);
+  const seconds = (performance.now() - startedAtMs) / 1000;
   clearInterval(sampler);
-  if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr}`);
-  return { seconds: (performance.now() - startedAtMs) / 1000, peakBytes };
+  if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr.slice(-4000)}`);
+  return { seconds, cpuSeconds: cpuSecondsOfChildren() - cpuBefore, peakBytes, workerBytes, stdout };
 }
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** Of all descendants that have ended and were waited for. */
+function cpuSecondsOfChildren(): number {
+  const fields = procFile("self", "stat").replace(/.*\) /, "").split(" ").map(Number);
+  const [user = 0, system = 0] = fields.slice(13);
+  return (user + system) / TICKS_PER_SECOND;
 }
 
 /** The kernel keeps each process's high-water mark, so a peak between two samples is not missed. */
@@ -40,14 +55,20 @@ function peakOfTree(pid: number | undefined): number {
 }
 
 function childrenOf(pid: number | undefined): number[] {
-  return (procFile(pid, `task/${pid}/children`).match(/\d+/g) ?? []).map(Number);
+  const threads = unlessGone(() => readdirSync(`/proc/${pid}/task`)) ?? [];
+  return threads
+    .flatMap((thread) => procFile(pid, `task/${thread}/children`).match(/\d+/g) ?? [])
+    .map(Number);
 }
 
-function procFile(pid: number | undefined, name: string): string {
+function procFile(pid: number | "self" | undefined, name: string): string {
+  return unlessGone(() => readFileSync(`/proc/${pid}/${name}`, "latin1")) ?? "";
+}
+
+function unlessGone<Result>(read: () => Result): Result | undefined {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, "latin1");
+    return read();
   } catch {
-    // The process has just ended.
-    return "";
+    return undefined;
   }
 }

@@ -1,0 +1,115 @@
+/** What is measured. `scale` 1 gives the sizes that the titles name. */
+import { resolve } from "node:path";
+import { type Contender, duckDb, gnuSort, hadoop, ours, spark, streaming } from "./contenders.ts";
+import { customers, type Inputs, type KeyShape, orders, randomLines, zipfText } from "./inputs.ts";
+
+const MB = 1e6;
+
+export interface Work {
+  title: string;
+  /** The order of the output's lines is part of the answer. */
+  isOrdered?: boolean;
+  /** Each is compared with the first. */
+  contenders(inputs: Inputs, scale: number): Promise<Contender[]>;
+}
+
+export const WORKS: Record<string, Work> = {
+  "word-count": {
+    title: "Word count, 500 MB",
+    contenders: async (inputs, scale) => {
+      const text = await inputs.file("text", zipfText, 500 * MB * scale);
+      return [
+        wordCount(text),
+        hadoop("word-count", [text]),
+        spark("word-count", text),
+        duckDb("word-count", [text]),
+      ];
+    },
+  },
+  sort: {
+    title: "Total sort, 1 GB",
+    isOrdered: true,
+    contenders: async (inputs, scale) => {
+      const lines = await linesOf(inputs, "random", scale);
+      const variant = async (shape: KeyShape, name: string): Promise<Contender[]> => {
+        const input = await linesOf(inputs, shape, scale);
+        return [
+          { ...totalSort(input), name, answer: shape },
+          { ...gnuSort(input), answer: shape, isReference: true },
+        ];
+      };
+      return [
+        ...[
+          totalSort(lines),
+          gnuSort(lines),
+          hadoop("sort", [lines]),
+          spark("sort", lines),
+          duckDb("sort", [lines]),
+        ],
+        ...(await variant("shared-prefix", "mapreduce, keys share 40 bytes")),
+        ...(await variant("hot-key", "mapreduce, one key on half")),
+      ];
+    },
+  },
+  "group-by": {
+    title: "Group-by, 500 MB of JSON Lines",
+    contenders: async (inputs, scale) => {
+      const [, path] = await tablesOf(inputs, scale);
+      const spec = { input: [{ path, format: "jsonl" }], module: moduleOf("group-by") };
+      return [ours(spec), hadoop("group-by", [path]), duckDb("group-by", [path])];
+    },
+  },
+  join: {
+    title: "Join, 500 MB with a million rows",
+    contenders: async (inputs, scale) => {
+      const tables = await tablesOf(inputs, scale);
+      const input = ["customers", "orders"].map((name, i) => ({ name, path: tables[i], format: "jsonl" }));
+      return [ours({ input, module: moduleOf("join") }), hadoop("join", tables), duckDb("join", tables)];
+    },
+  },
+  python: {
+    title: "Word count in Python, 100 MB",
+    contenders: async (inputs, scale) => streaming(await inputs.file("text", zipfText, 100 * MB * scale)),
+  },
+  small: {
+    title: "Word count, 1 MB",
+    contenders: async (inputs) => {
+      const text = await inputs.file("text", zipfText, MB);
+      return [wordCount(text), hadoop("word-count", [text], 1)];
+    },
+  },
+  "many-files": {
+    title: "Word count, 200 MB",
+    contenders: async (inputs, scale) => [
+      wordCount(await inputs.file("text", zipfText, 200 * MB * scale)),
+      {
+        ...wordCount(await inputs.files("text", zipfText, 200 * MB * scale, 10_000)),
+        name: "mapreduce, in files of 10 kB",
+      },
+    ],
+  },
+};
+
+export function moduleOf(name: string): object {
+  return { path: resolve("bench/jobs", `${name}.js`) };
+}
+
+export function wordCount(path: string): Contender {
+  return ours({ input: [{ path }], module: moduleOf("word-count") });
+}
+
+export function totalSort(path: string, more: object = {}): Contender {
+  return ours({ input: [{ path }], sort: { total: true }, ...more });
+}
+
+export function linesOf(inputs: Inputs, shape: KeyShape, scale: number): Promise<string> {
+  return inputs.file(shape, () => randomLines(shape), 1000 * MB * scale);
+}
+
+async function tablesOf(inputs: Inputs, scale: number): Promise<[customers: string, orders: string]> {
+  const keys = Math.ceil(1e6 * scale);
+  return [
+    await inputs.file(`customers-${keys}`, () => customers(keys), Number.POSITIVE_INFINITY),
+    await inputs.file("orders", () => orders(keys), 500 * MB * scale),
+  ];
+}
