@@ -17,6 +17,16 @@ export function codecOf(path: string): Codec | undefined {
   return (Object.keys(SUFFIXES) as Codec[]).find((codec) => name.endsWith(SUFFIXES[codec]));
 }
 
+/** These formats compress their own blocks, so that they still split. Their files' suffixes mean nothing. */
+export function packsItself(format: string | undefined): boolean {
+  return format === "parquet" || format === "sequencefile" || format === "records";
+}
+
+/** What a file of this format has to be unpacked with, before it can be read. */
+export function outerCodecOf(path: string, format: string | undefined): Codec | undefined {
+  return packsItself(format) ? undefined : codecOf(path);
+}
+
 /** `subject` names the file or the field that asks for it. */
 export function requireCodec(codec: string | undefined, subject: string): void {
   if (codec === "lz4") {

@@ -46,6 +46,49 @@ export const csvOutputSchema = z.strictObject({
 });
 export type CsvOutput = z.infer<typeof csvOutputSchema>;
 
+export const parquetInputSchema = z.strictObject({
+  columns: columnsSchema.optional().describe("The columns to read. Default: all."),
+});
+
+/** The most that other programs' decimals hold. */
+export const DECIMAL_DIGITS = 38;
+
+const parquetColumnSchema = z
+  .strictObject({
+    name: z.string().min(1).max(1024).describe("The field of each row that it holds."),
+    type: z
+      .enum([
+        "string",
+        "boolean",
+        "int32",
+        "int64",
+        "double",
+        "decimal",
+        "bytes",
+        "date",
+        "timestamp",
+        "json",
+      ])
+      .describe("What it holds, besides nulls."),
+    scale: z.int().min(0).max(DECIMAL_DIGITS).optional().describe("For decimal: the digits after the point."),
+    list: z.boolean().optional().describe("Each cell is a list of this type."),
+  })
+  .refine(({ type, scale }) => (type === "decimal") === (scale !== undefined), {
+    path: ["scale"],
+    message: "must be set for the type decimal, and for no other",
+  });
+export type ParquetColumn = z.infer<typeof parquetColumnSchema>;
+
+export const parquetOutputSchema = z.strictObject({
+  columns: z
+    .array(parquetColumnSchema)
+    .min(1)
+    .max(LIMITS.columns)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "names a column twice")
+    .optional()
+    .describe("The columns, in order. Default: the fields of each part's first row, typed by their values."),
+});
+
 /** A check that refuses an option of another format, which would otherwise be ignored in silence. */
 export function optionsFit(
   formatsOf: Readonly<Record<string, readonly string[]>>,

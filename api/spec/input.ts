@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { count, objectName, path, separator } from "./fields.ts";
-import { csvInputSchema, encodingSchema, optionsFit } from "./formats.ts";
+import { csvInputSchema, encodingSchema, optionsFit, parquetInputSchema } from "./formats.ts";
 import { s3Schema } from "./s3.ts";
 
 const FORMATS_OF = {
@@ -8,6 +8,7 @@ const FORMATS_OF = {
   recordDelimiter: ["text"],
   linesPerSplit: ["text", "jsonl"],
   csv: ["csv"],
+  parquet: ["parquet"],
 };
 
 const fields = z.strictObject({
@@ -21,13 +22,14 @@ const fields = z.strictObject({
     .optional()
     .describe("What to do with a folder inside a folder that the path names. Default: read."),
   format: z
-    .enum(["text", "csv", "jsonl", "file"])
+    .enum(["text", "csv", "jsonl", "parquet", "sequencefile", "records", "file"])
     .optional()
     .describe("How files are cut into records. Default: text."),
   encoding: encodingSchema
     .optional()
     .describe("How text is stored, as a WHATWG label such as utf-16 or windows-1252. Default: utf-8."),
   csv: csvInputSchema.optional().describe("The options of the format csv."),
+  parquet: parquetInputSchema.optional().describe("The options of the format parquet."),
   recordDelimiter: separator
     .optional()
     .describe("For text: what ends a record, in place of LF, CRLF and CR."),

@@ -1,19 +1,25 @@
 import * as z from "zod";
 import { path } from "./fields.ts";
-import { csvOutputSchema, optionsFit } from "./formats.ts";
+import { csvOutputSchema, optionsFit, parquetOutputSchema } from "./formats.ts";
 import { s3Schema } from "./s3.ts";
 
-const FORMATS_OF = { separator: ["text"], csv: ["csv"] };
+const FORMATS_OF = { separator: ["text"], csv: ["csv"], parquet: ["parquet"] };
 
 const fields = z.strictObject({
   path: path.describe("The folder that receives the part files and _SUCCESS."),
   s3: s3Schema,
-  format: z.enum(["text", "csv", "jsonl"]).optional().describe("How records are written. Default: text."),
-  csv: csvOutputSchema.optional().describe("The options of the format csv."),
-  compression: z
-    .enum(["none", "gzip", "deflate", "zstd"])
+  format: z
+    .enum(["text", "csv", "jsonl", "parquet", "records"])
     .optional()
-    .describe("How the parts are compressed. Their names get the usual suffix. Default: none."),
+    .describe("How records are written. Default: text."),
+  csv: csvOutputSchema.optional().describe("The options of the format csv."),
+  parquet: parquetOutputSchema.optional().describe("The options of the format parquet."),
+  compression: z
+    .enum(["none", "gzip", "deflate", "zstd", "snappy"])
+    .optional()
+    .describe(
+      "How the parts are compressed. Their names get the usual suffix, except in parquet and records, which compress inside. Default: none, or for parquet snappy.",
+    ),
   separator: z
     .string()
     .max(256)
@@ -25,5 +31,14 @@ const fields = z.strictObject({
     .optional()
     .describe("Replace the parts that an earlier job wrote here, once the new result is complete."),
 });
-export const outputSchema = fields.superRefine(optionsFit(FORMATS_OF));
+export const outputSchema = fields
+  .superRefine(optionsFit(FORMATS_OF))
+  .refine(({ format, compression }) => compression !== "snappy" || format === "parquet", {
+    path: ["compression"],
+    message: "can be snappy only for the format parquet. Use gzip or zstd",
+  })
+  .refine(({ format, compression }) => compression !== "deflate" || format !== "parquet", {
+    path: ["compression"],
+    message: "cannot be deflate for the format parquet. Use snappy, gzip or zstd",
+  });
 export type OutputSpec = z.infer<typeof outputSchema>;

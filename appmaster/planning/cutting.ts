@@ -1,5 +1,5 @@
 /** How large a job's splits are, and where each of its files may be cut. */
-import { codecOf, requireCodec } from "../../api/compression.ts";
+import { codecOf, outerCodecOf, requireCodec } from "../../api/compression.ts";
 import { defaultSplitBytes } from "../../api/defaults.ts";
 import { needsTranscoding } from "../../api/encodings.ts";
 import { JobError } from "../../api/job-error.ts";
@@ -29,8 +29,8 @@ export async function cutFiles(
   const cut: CutFile[] = [];
   for (const file of files) {
     const { sizeBytes } = file;
-    requireCodec(codecOf(file.path), file.path);
     const input = spec.input[file.input] ?? { path: file.path };
+    requireCodec(outerCodecOf(file.path, input.format), file.path);
     if (input.linesPerSplit === undefined) {
       cut.push({
         sizeBytes,
@@ -49,7 +49,7 @@ export function isSplittable({ path }: InputFile, input: InputSpec): boolean {
   const { format, recordDelimiter = "" } = input;
   return (
     format !== "file" &&
-    !codecOf(path) &&
+    !outerCodecOf(path, format) &&
     !needsTranscoding(input) &&
     !overlapsItself(Buffer.from(recordDelimiter))
   );

@@ -21,6 +21,7 @@ const INPUT_FORMATS = {
   KeyValueTextInputFormat: "keyValue",
   NLineInputFormat: "nLine",
   CombineTextInputFormat: "combined",
+  SequenceFileAsTextInputFormat: "sequence",
 } as const;
 type InputFormat = (typeof INPUT_FORMATS)[keyof typeof INPUT_FORMATS];
 
@@ -44,8 +45,9 @@ export function readingOf(request: Request): Reading {
   if (!args.has("input")) throw refusal("-input is required. Try -help.");
   const format = builtIn("-inputformat", args.first("inputformat") ?? "TextInputFormat", INPUT_FORMATS);
   const options = {
+    format: format === "sequence" ? ("sequencefile" as const) : undefined,
     subfolders: subfoldersOf(properties),
-    // Hadoop's other two formats never look at it.
+    // Hadoop's other formats never look at it.
     recordDelimiter: ["text", "combined"].includes(format)
       ? properties.text("textinputformat.record.delimiter")
       : undefined,

@@ -163,7 +163,7 @@ it.each([
   ["-mapper com.example.WordMapper", "com.example.WordMapper"],
   [`-reducer ${LIB}.LongSumReducer`, "LongSumReducer"],
   [`-partitioner ${LIB}.TotalOrderPartitioner`, "TotalOrderPartitioner"],
-  ["-inputformat SequenceFileAsTextInputFormat", "SequenceFileAsTextInputFormat"],
+  ["-inputformat SequenceFileInputFormat", "class SequenceFileInputFormat"],
   ["-inputformat com.example.TextInputFormat", "com.example.TextInputFormat"],
   [`-outputformat ${LIB}.MultipleTextOutputFormat`, "MultipleTextOutputFormat"],
   ["-inputreader StreamXmlRecordReader,begin=a", "StreamXmlRecordReader"],

@@ -38,3 +38,12 @@ export async function writeFormat(output, write) {
   await writer.close();
   return Buffer.concat(chunks);
 }
+
+/** What a writer sends, for one that is made by hand to have small blocks. */
+export function sentBy(open, write) {
+  const chunks = [];
+  const writer = open((bytes) => chunks.push(Buffer.from(bytes)));
+  write(writer);
+  writer.close();
+  return Buffer.concat(chunks);
+}

@@ -10,6 +10,8 @@ export interface FormatWriter {
   put?(key: Field, value: Field): void;
   copy?(record: RecordView): void;
   close(): unknown;
+  /** Set by `close` if what was sent is no file that others could read, so that the part is left out. */
+  readonly isVoid?: boolean;
 }
 
 /** The bytes may be reused as soon as it returns. Each call is compressed by itself, so it takes large blocks. */

@@ -6,6 +6,9 @@ import { CsvWriter } from "./csv/writer.ts";
 import type { OutputFormat } from "./format-writer.ts";
 import { readJsonLines, writeJsonLines } from "./json-lines.ts";
 import type { InputFormat } from "./record-reader.ts";
+import { readRecordsFile } from "./records/reader.ts";
+import { RecordsWriter } from "./records/writer.ts";
+import { readSequenceFile } from "./sequence-file/reader.ts";
 import { readText } from "./text-reader.ts";
 import { TextWriter } from "./text-writer.ts";
 import { readWholeFile } from "./whole-file.ts";
@@ -15,10 +18,15 @@ export const INPUT_FORMATS: Record<NonNullable<InputSpec["format"]>, InputFormat
   csv: readCsv,
   jsonl: readJsonLines,
   file: readWholeFile,
+  parquet: async (stored) => (await import("./parquet/reader.ts")).readParquet(stored),
+  sequencefile: readSequenceFile,
+  records: readRecordsFile,
 };
 
 export const OUTPUT_FORMATS: Record<NonNullable<OutputSpec["format"]>, OutputFormat> = {
   text: (send, { separator }) => new TextWriter(send, separator),
   csv: (send, { csv = {} }) => new CsvWriter(send, csv),
   jsonl: writeJsonLines,
+  parquet: async (send, output) => new (await import("./parquet/writer.ts")).ParquetPart(send, output),
+  records: (send, { compression }) => new RecordsWriter(send, compression),
 };

@@ -1,4 +1,4 @@
-import { codecOf } from "../../api/compression.ts";
+import { outerCodecOf } from "../../api/compression.ts";
 import type { Source, Storage } from "../../storage/storage.ts";
 import { type ByteSource, chunksOf, sourceOf } from "./chunks.ts";
 import { decompress } from "./compression/decompress.ts";
@@ -12,7 +12,7 @@ export interface OpenPiece extends StoredPiece {
 }
 
 export function openPiece(storage: Storage, given: Omit<StoredPiece, "isCompressed" | "open">): OpenPiece {
-  const codec = codecOf(given.piece.path);
+  const codec = outerCodecOf(given.piece.path, given.input.format);
   let source: Source | undefined;
   const close = async (): Promise<void> => {
     await source?.close();

@@ -22,6 +22,10 @@ export interface RecordReader {
   record(): unknown;
   /** The current record as one line, for a command or a job without code. */
   line(into: Field): void;
+  /** The current pair's key and value, each as it would stand in a line. */
+  fields?(key: Field, value: Field): void;
+  /** The current pair holds only text and bytes, so `fields` loses nothing of it, and need not decode it. */
+  readonly isPlainPair?: boolean;
   /** The current record as it stands in the file, in a reader whose `line` can throw. */
   verbatim?(): string;
 }
@@ -45,3 +49,13 @@ export interface StoredPiece {
 }
 
 export type InputFormat = (stored: StoredPiece) => Promise<RecordReader>;
+
+/** A file of no bytes has no records, even in a format that starts with a header. */
+export const NO_RECORDS: RecordReader = {
+  offset: 0,
+  shape: "row",
+  fill: async () => false,
+  next: () => false,
+  record: () => undefined,
+  line: () => {},
+};

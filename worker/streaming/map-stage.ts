@@ -15,8 +15,8 @@ export async function mapByCommand(
   sink: FieldSink,
 ): Promise<void> {
   const { streaming } = attempt.config;
-  const { map = {}, inputKeySeparator } = streaming;
-  const ignoresKey = (map.input ?? "text") === "text" && (map.ignoreKey ?? inputKeySeparator === undefined);
+  const { map = {} } = streaming;
+  const ignoresKey = (map.input ?? "text") === "text" && map.ignoreKey;
   const pair = new InputPair(streaming, ignoresKey);
   const feed = async (input: CommandInput): Promise<void> => {
     await readSplit(attempt, {
@@ -49,24 +49,35 @@ export function mapByIdentity(attempt: Attempt, sink: FieldSink): Promise<void> 
   });
 }
 
-/** An input record as Hadoop has it: a line under its offset, or a line that is cut in two. */
+/** An input record as Hadoop has it: a line under its offset, a line that is cut in two, or a stored pair. */
 class InputPair {
-  readonly key: Field;
-  readonly value: Field;
+  key: Field = new Field();
+  value: Field = new Field();
+  readonly #own = { key: new Field(), value: new Field(), none: new Field() };
   readonly #cutter: LineCutter | undefined;
-  readonly #ignoresKey: boolean;
+  readonly #ignoresKey: boolean | undefined;
 
-  constructor({ inputKeySeparator }: StreamingSpec, ignoresKey: boolean) {
+  /** If `ignoresKey` is undefined, only an offset is left off. */
+  constructor({ inputKeySeparator }: StreamingSpec, ignoresKey: boolean | undefined) {
     this.#cutter = inputKeySeparator === undefined ? undefined : new LineCutter(inputKeySeparator, 1);
     this.#ignoresKey = ignoresKey;
-    this.key = this.#cutter && !ignoresKey ? this.#cutter.key : new Field();
-    this.value = this.#cutter?.value ?? new Field();
   }
 
   load(reader: RecordReader): void {
-    const { value } = this;
-    reader.line(value);
-    if (this.#cutter) this.#cutter.cut(value.block, value.start, value.end);
-    else if (!this.#ignoresKey) this.key.setData(reader.offset);
+    const { key, value, none } = this.#own;
+    const cutter = this.#cutter;
+    let ignoresKey = this.#ignoresKey;
+    if (cutter) {
+      reader.line(value);
+      cutter.cut(value.block, value.start, value.end);
+    } else if (reader.fields && reader.shape === "pair") {
+      reader.fields(key, value);
+    } else {
+      reader.line(value);
+      ignoresKey ??= true;
+      if (!ignoresKey) key.setData(reader.offset);
+    }
+    this.key = ignoresKey ? none : (cutter?.key ?? key);
+    this.value = cutter?.value ?? value;
   }
 }

@@ -10,6 +10,7 @@ import { watchingText } from "./stray-bytes.ts";
 export function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
   const { config, module } = attempt;
   const [line, noValue] = [new Field(), new Field()];
+  const [plainKey, plainValue] = [new Field(), new Field()];
   const lines = watchingText(attempt, emitter);
   const takeRow = (row: unknown): void => {
     const isSeenByCode = module.reduce ?? module.combine;
@@ -17,7 +18,10 @@ export function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
   };
   return {
     take: (reader) => {
-      if (reader.shape === "pair") {
+      if (reader.isPlainPair && reader.fields) {
+        reader.fields(plainKey, plainValue);
+        lines.put(plainKey, plainValue);
+      } else if (reader.shape === "pair") {
         const { key, value } = reader.record() as { key: unknown; value: unknown };
         emitter.emit(key, value);
       } else if (reader.shape === "row" && emitter.write) {

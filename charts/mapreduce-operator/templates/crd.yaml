@@ -115,6 +115,9 @@ spec:
                           - text
                           - csv
                           - jsonl
+                          - parquet
+                          - sequencefile
+                          - records
                           - file
                       encoding:
                         description: "How text is stored, as a WHATWG label such as utf-16 or windows-1252. Default: utf-8."
@@ -147,6 +150,18 @@ spec:
                             type: integer
                             minimum: 0
                             maximum: 2147483647
+                      parquet:
+                        description: The options of the format parquet.
+                        type: object
+                        properties:
+                          columns:
+                            description: "The columns to read. Default: all."
+                            minItems: 1
+                            maxItems: 20000
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 1024
                       recordDelimiter:
                         description: "For text: what ends a record, in place of LF, CRLF and CR."
                         type: string
@@ -199,6 +214,8 @@ spec:
                         - text
                         - csv
                         - jsonl
+                        - parquet
+                        - records
                     csv:
                       description: The options of the format csv.
                       type: object
@@ -223,14 +240,58 @@ spec:
                         escapeFormulas:
                           description: Put an apostrophe before text that a spreadsheet would run as a formula.
                           type: boolean
+                    parquet:
+                      description: The options of the format parquet.
+                      type: object
+                      properties:
+                        columns:
+                          description: "The columns, in order. Default: the fields of each part's first row, typed by their values."
+                          minItems: 1
+                          maxItems: 20000
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - type
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                                maxLength: 1024
+                                description: The field of each row that it holds.
+                              type:
+                                type: string
+                                enum:
+                                  - string
+                                  - boolean
+                                  - int32
+                                  - int64
+                                  - double
+                                  - decimal
+                                  - bytes
+                                  - date
+                                  - timestamp
+                                  - json
+                                description: What it holds, besides nulls.
+                              scale:
+                                description: "For decimal: the digits after the point."
+                                type: integer
+                                minimum: 0
+                                maximum: 38
+                              list:
+                                description: Each cell is a list of this type.
+                                type: boolean
                     compression:
-                      description: "How the parts are compressed. Their names get the usual suffix. Default: none."
+                      description: "How the parts are compressed. Their names get the usual suffix, except in parquet and records,
+                        which compress inside. Default: none, or for parquet snappy."
                       type: string
                       enum:
                         - none
                         - gzip
                         - deflate
                         - zstd
+                        - snappy
                     separator:
                       description: "For text: what stands between key and value. Default: a tab."
                       type: string

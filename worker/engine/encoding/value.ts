@@ -1,4 +1,7 @@
-/** Values as bytes: a tag and its content. No bytes at all means that the record has no value. */
+/**
+ * Values as bytes: a tag and its content. No bytes at all means that the record has no value.
+ * Files of the format `records` hold these bytes, so no tag up to END may ever change its meaning.
+ */
 import type { Block } from "./block.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 import { asData, asPlainObject, checkDepth } from "./data.ts";

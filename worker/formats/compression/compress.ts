@@ -1,4 +1,5 @@
 import zlib from "node:zlib";
+import { JobError } from "../../../api/job-error.ts";
 import type { OutputSpec } from "../../../api/spec/output.ts";
 
 /** Packs each block by itself, because `emit` is synchronous and Node's streams are not. */
@@ -24,12 +25,14 @@ export function compressorFor(compression: OutputSpec["compression"] = "none"): 
       });
     case "deflate":
       return deflater(ZLIB_HEADER, adler32, 1, (trailer, sum) => trailer.writeUInt32BE(sum));
+    case "snappy":
+      throw new JobError("InvalidSpec", "Only Parquet is written with snappy. Use gzip or zstd.");
     case "zstd":
       return { pack: zstdFrame, end: () => zstdFrame(NOTHING) };
   }
 }
 
-function zstdFrame(bytes: Uint8Array): Uint8Array {
+export function zstdFrame(bytes: Uint8Array): Uint8Array {
   return zlib.zstdCompressSync(bytes, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } });
 }
 

@@ -25,3 +25,21 @@ export async function* unpackSnappy(packed: Chunks): AsyncGenerator<Uint8Array> 
     }
   }
 }
+
+/** The same framing, for bytes that are all at hand. */
+export function unpackSnappyBlock(packed: Uint8Array): Buffer {
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  const pieces: Uint8Array[] = [];
+  for (let at = 0; at < packed.length; ) {
+    let missing = view.getUint32(at);
+    if (missing > LIMITS.recordBytes) throw new Error(OTHER_FRAMING);
+    for (at += 4; missing > 0; ) {
+      const start = at + 4;
+      at = start + view.getUint32(at);
+      const piece = uncompress(packed.subarray(start, at), missing);
+      missing -= piece.length;
+      pieces.push(piece);
+    }
+  }
+  return Buffer.concat(pieces);
+}

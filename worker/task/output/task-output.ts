@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { packsItself } from "../../../api/compression.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import type { StagedPart } from "../../../api/protocol/task.ts";
 import { checkKey } from "../../engine/encoding/key.ts";
@@ -98,7 +99,7 @@ export class TaskOutput implements Emitter {
   async #closePart({ file, writer }: Part, folder: string): Promise<void> {
     const isEmpty = folder === TOP && this.records === this.#folderRecords;
     await writer.close();
-    await file.close(!(isEmpty && this.#attempt.config.output.omitEmptyParts));
+    await file.close(!writer.isVoid && !(isEmpty && this.#attempt.config.output.omitEmptyParts));
   }
 
   #queueFor(folder: string): HeldRecords {
@@ -114,7 +115,8 @@ export class TaskOutput implements Emitter {
 async function openPart(attempt: Attempt, stager: Stager, folder: string): Promise<Part> {
   const { output } = attempt.config;
   const { outputFormat } = attempt.module;
-  const file = await stager.openPart(folder, output.compression);
+  const isPackedInside = !outputFormat && packsItself(output.format);
+  const file = await stager.openPart(folder, isPackedInside ? "none" : output.compression);
   const writer = outputFormat
     ? await openModuleFormat(outputFormat, file.send, attempt)
     : await OUTPUT_FORMATS[output.format ?? "text"](file.send, output);

@@ -1,0 +1,32 @@
+/** The codecs for blocks inside a file. A block is at hand whole, so it is unpacked at once. */
+import zlib from "node:zlib";
+import type { Codec } from "../../../api/compression.ts";
+import { LIMITS } from "../../../api/limits.ts";
+
+export type BlockCodec = Exclude<Codec, "lz4">;
+export type Unpack = (packed: Uint8Array) => Buffer;
+
+/** A block may hold other records before one of the largest size. */
+const BOUNDED = { maxOutputLength: 2 * LIMITS.recordBytes };
+
+export async function blockUnpacker(codec: BlockCodec): Promise<Unpack> {
+  switch (codec) {
+    case "gzip":
+      return (packed) => zlib.gunzipSync(packed, BOUNDED);
+    case "deflate":
+      return (packed) => zlib.inflateSync(packed, BOUNDED);
+    case "bzip2":
+      return (await import("./bzip2.ts")).bzip2BlockUnpacker();
+    case "snappy":
+      return (await import("./hadoop-snappy.ts")).unpackSnappyBlock;
+    case "zstd": {
+      if ("zstdDecompressSync" in zlib) return (packed) => zlib.zstdDecompressSync(packed, BOUNDED);
+      const { decompressZstd } = await import("hyparquet-compressors");
+      return (packed) => asBuffer(decompressZstd(packed));
+    }
+  }
+}
+
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
