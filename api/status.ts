@@ -11,6 +11,9 @@ export const PHASES = [
 ] as const;
 export type Phase = (typeof PHASES)[number];
 
+/** The upper bounds by which attempts are tallied. One more bucket holds the rest. */
+export const TASK_SECONDS_BUCKETS = [0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000];
+
 const time = z.string().meta({ format: "date-time" });
 
 export const roleProgressSchema = z.object({
@@ -38,6 +41,15 @@ export type Shortage = (typeof SHORTAGES)[number];
 export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault"] as const;
 export type WaitKind = (typeof WAIT_KINDS)[number];
 
+/** Successful attempts of one role that took about as long as each other. */
+export const durationRowSchema = z.object({
+  role: z.enum(["map", "reduce"]),
+  bucket: z.int().min(0).max(TASK_SECONDS_BUCKETS.length),
+  count: z.int().min(0),
+  millis: z.number().min(0),
+});
+export type DurationRow = z.infer<typeof durationRowSchema>;
+
 const runtime = z.object({
   version: z.literal(1),
   image: z.string().describe("The runtime image that the job started with."),
@@ -46,6 +58,7 @@ const runtime = z.object({
   podUid: z.string().optional().describe("The only pod that may act as this epoch's AppMaster."),
   commitEpoch: z.int().optional().describe("The last epoch that was allowed to commit."),
   stalledSince: time.optional().describe("Since when the job has only waited, for one thing or another."),
+  durations: z.array(durationRowSchema).optional().describe("The attempts that the metrics have counted."),
   requeue: z
     .object({ time, for: z.enum(SHORTAGES), rests: z.boolean() })
     .optional()

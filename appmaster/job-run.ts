@@ -169,7 +169,7 @@ export class JobRun {
         this.#queue(() => this.#fail(effect.failure));
         break;
       case "note":
-        this.#setup.log.info(effect.message);
+        this.#setup.log.info(effect.about ?? {}, effect.message);
         break;
     }
   }

@@ -16,6 +16,7 @@ import { problemWith } from "./pods/check-job.ts";
 import { ReportKeeper } from "./report-keeper.ts";
 import type { Settings } from "./settings.ts";
 import { Arbiter } from "./sharing/arbiter.ts";
+import { SlowStarts } from "./slow-starts.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 const REVIEW_MS = 1000;
@@ -36,6 +37,7 @@ interface Notes {
   mailbox: Mailbox;
   reports: ReportKeeper;
   refusals: Facts["refusals"];
+  slowStarts: SlowStarts;
   checked?: { generation: number; problem: string | undefined };
 }
 
@@ -105,6 +107,7 @@ export class Controller {
     const cached = this.#state.jobs.get(uid);
     const missing = cached && missingAppMaster(cached, this.#state.podsOf(uid));
     if (missing) await this.#api.readPod(cached, missing);
+    if (cached) await this.#lookAtSlowStarts(cached);
     const job = this.#state.jobs.get(uid);
     if (!job || job.isDeleted) return this.#forget(uid);
 
@@ -120,6 +123,18 @@ export class Controller {
     return this.#carryOut({ ...job, status }, decision, notes);
   }
 
+  /** A job must go on even if its pods' Events cannot be read. */
+  async #lookAtSlowStarts({ uid, name, namespace }: Job): Promise<void> {
+    await this.#notesOn(uid)
+      .slowStarts.look(this.#state.podsOf(uid), Date.now(), (pod) => this.#api.readObstacle(pod))
+      .catch((error: unknown) => {
+        this.#setup.log.warn(
+          { job: name, namespace, cause: messageOf(error) },
+          "could not read a pod's Events",
+        );
+      });
+  }
+
   #decide(job: Job, notes: Notes): Decision {
     const { settings } = this.#setup;
     const nowMs = Date.now();
@@ -130,7 +145,7 @@ export class Controller {
     const decision = reconcile({
       job,
       problem: notes.checked?.problem,
-      pods: this.#state.podsOf(job.uid),
+      pods: notes.slowStarts.explain(this.#state.podsOf(job.uid)),
       heard: notes.mailbox.latest,
       refusals: notes.refusals,
       turn: this.#arbiter.turnOf(job.uid, nowMs),
@@ -150,7 +165,10 @@ export class Controller {
     for (const event of decision.events) {
       log.info({ job: job.name, namespace: job.namespace, reason: event.reason }, event.message);
       this.#api.recordEvent(job, event).catch((error: unknown) => {
-        log.warn({ job: job.name, cause: messageOf(error) }, "could not record an Event");
+        log.warn(
+          { job: job.name, namespace: job.namespace, cause: messageOf(error) },
+          "could not record an Event",
+        );
       });
     }
     const removals = decision.remove.slice(0, CALLS_PER_ROUND);
@@ -158,7 +176,7 @@ export class Controller {
     const wasRefused = await this.#createPods(job, decision, notes);
     if (decision.deleteJob) await this.#api.deleteJob(job);
     // Each pod that came or went has woken the job again through the cache.
-    return wasRefused ? Date.now() : decision.wakeAtMs;
+    return wasRefused ? Date.now() : Math.min(decision.wakeAtMs, notes.slowStarts.nextLookAtMs);
   }
 
   async #createPods(job: Job, { create }: Decision, notes: Notes): Promise<boolean> {
@@ -194,6 +212,7 @@ export class Controller {
       mailbox: new Mailbox(),
       reports: new ReportKeeper(client, log),
       refusals: {},
+      slowStarts: new SlowStarts(),
     };
     this.#notes.set(uid, notes);
     return notes;

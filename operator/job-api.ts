@@ -2,14 +2,14 @@ import { clip } from "../api/limits.ts";
 import { API_VERSION, KIND, PLURAL } from "../api/names.ts";
 import type { JobStatus } from "../api/status.ts";
 import type { ClusterState } from "./cluster-state.ts";
-import type { Job, JobEvent, Pod, PodOrder } from "./core/model.ts";
+import type { Job, JobEvent, Obstacle, Pod, PodOrder } from "./core/model.ts";
 import { type KubeClient, unless } from "./kube/client.ts";
+import { type EventObject, readEvents } from "./kube/read-events.ts";
 import type { JobObject } from "./kube/read-job.ts";
 import type { PodObject } from "./kube/read-pod.ts";
 import { pathOf } from "./kube/resources.ts";
 import { buildPod, buildSecret, type PodContext, podName } from "./pods/build-pod.ts";
 
-const EVENT_CHARS = 1024;
 /** Of a delete with a uid, both say that the object which was meant is gone. */
 const GONE = ["NotFound", "Conflict"];
 
@@ -48,6 +48,15 @@ export class JobApi {
     if (pod) this.#state.learnPod(pod);
   }
 
+  async readObstacle({ namespace, uid }: Pod): Promise<Obstacle | undefined> {
+    const request = {
+      path: pathOf("events", namespace),
+      query: { fieldSelector: `involvedObject.uid=${uid}` },
+    };
+    const { items } = await this.#client.call<{ items: EventObject[] }>({ method: "GET", ...request });
+    return readEvents(items);
+  }
+
   async createPod(job: Job, order: PodOrder, context: PodContext): Promise<void> {
     if (order.role === "appmaster") {
       const body = buildSecret(job, context.signingKey);
@@ -84,7 +93,7 @@ export class JobApi {
       source: { component: "mapreduce-operator" },
       type,
       reason,
-      message: clip(message, EVENT_CHARS),
+      message: clip(message),
       firstTimestamp: time,
       lastTimestamp: time,
       count: 1,

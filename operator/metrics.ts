@@ -1,9 +1,14 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import { JOB_GROUP, type JobCounter, TASK_GROUP, type TaskCounter } from "../api/counters.ts";
-import { isFinished, type JobStatus, PHASES } from "../api/status.ts";
+import { ROLES } from "../api/names.ts";
+import { isFinished, type JobStatus, PHASES, TASK_SECONDS_BUCKETS, WAIT_KINDS } from "../api/status.ts";
 import type { Job } from "./core/model.ts";
 
 const SECONDS_TO_DAYS = exponentialBuckets(1, 3, 12);
+/** Attempts are observed one by one, so no report may keep the operator busy for long. */
+const MAX_OBSERVATIONS = 20_000;
+/** Gauges that are named like counters, against Prometheus's rules. Their twins without the suffix stay. */
+const MISNAMED = ["handles", "requests", "resources"].map((what) => `nodejs_active_${what}_total`);
 
 /** Metrics that add up one of each job's counters, by the value of their one label. */
 const TOTALS: { name: string; help: string; label: string; of: Record<string, TaskCounter | JobCounter> }[] =
@@ -13,18 +18,6 @@ const TOTALS: { name: string; help: string; label: string; of: Record<string, Ta
       help: "Task attempts that were started.",
       label: "role",
       of: { map: "TOTAL_LAUNCHED_MAPS", reduce: "TOTAL_LAUNCHED_REDUCES" },
-    },
-    {
-      name: "mapreduce_attempts_failed_total",
-      help: "Task attempts that failed.",
-      label: "role",
-      of: { map: "NUM_FAILED_MAPS", reduce: "NUM_FAILED_REDUCES" },
-    },
-    {
-      name: "mapreduce_attempts_killed_total",
-      help: "Task attempts that were lost, or no longer needed.",
-      label: "role",
-      of: { map: "NUM_KILLED_MAPS", reduce: "NUM_KILLED_REDUCES" },
     },
     {
       name: "mapreduce_records_total",
@@ -52,6 +45,23 @@ export class Metrics {
     of,
   }));
   readonly #finished = this.#counter("mapreduce_jobs_finished_total", "Jobs that have ended.", "phase");
+  readonly #attempts = this.#counter(
+    "mapreduce_attempts_total",
+    "Task attempts that have ended.",
+    "role",
+    "outcome",
+  );
+  readonly #shuffleFailures = this.#counter(
+    "mapreduce_shuffle_failures_total",
+    "Fetches of map outputs that finished reducers had to try again.",
+  );
+  readonly #losses = this.#counter("mapreduce_appmasters_lost_total", "AppMasters that died or fell silent.");
+  readonly #taskTime = this.#histogram(
+    "mapreduce_task_duration_seconds",
+    "The time that successful attempts took.",
+    TASK_SECONDS_BUCKETS,
+    "role",
+  );
   readonly #reconciles = this.#counter("mapreduce_reconciles_total", "Passes over a job.", "result");
   readonly #requests = this.#counter(
     "mapreduce_api_requests_total",
@@ -74,6 +84,8 @@ export class Metrics {
   constructor(jobsOfLeader: () => Iterable<Job> | undefined) {
     const registers = [this.registry];
     collectDefaultMetrics({ register: this.registry });
+    for (const name of MISNAMED) this.registry.removeSingleMetric(name);
+    this.#startAtZero();
     new Gauge({
       name: "mapreduce_leader",
       help: "1 on the replica that holds the Lease.",
@@ -92,6 +104,28 @@ export class Metrics {
         for (const { status } of jobsOfLeader() ?? []) this.inc({ phase: status.phase ?? "Queued" });
       },
     });
+    new Gauge({
+      name: "mapreduce_jobs_waiting",
+      help: "Jobs that cannot go on, by what they wait for.",
+      labelNames: ["cause"],
+      registers,
+      collect() {
+        for (const cause of WAIT_KINDS) this.set({ cause }, 0);
+        for (const { status } of jobsOfLeader() ?? [])
+          if (status.waiting) this.inc({ cause: status.waiting.for });
+      },
+    });
+  }
+
+  /** Prometheus sees no increase in a series that first appears at 1. */
+  #startAtZero(): void {
+    this.#count({}, {});
+    for (const phase of ["Succeeded", "Failed"]) this.#finished.inc({ phase }, 0);
+    for (const result of ["ok", "error"]) this.#reconciles.inc({ result }, 0);
+    for (const role of ROLES) {
+      this.#attempts.inc({ role, outcome: "succeeded" }, 0);
+      this.#taskTime.zero({ role });
+    }
   }
 
   observeRequest(method: string, status: number | undefined): void {
@@ -113,11 +147,8 @@ export class Metrics {
 
   /** Called with each status that was written, so that every change is counted once, whoever leads. */
   observeChange({ status: before, createdAtMs }: Job, after: JobStatus): void {
-    for (const { counter, of } of this.#totals) {
-      for (const [label, name] of Object.entries(of)) {
-        counter.labels(label).inc(Math.max(counterOf(after, name) - counterOf(before, name), 0));
-      }
-    }
+    this.#count(before, after);
+    this.#timeTasks(before, after);
     const startedAtMs = after.startTime === undefined ? undefined : Date.parse(after.startTime);
     if (startedAtMs && !before.runtime)
       this.#queueTime.observe(Math.max(startedAtMs - createdAtMs, 0) / 1000);
@@ -126,12 +157,40 @@ export class Metrics {
     if (startedAtMs) this.#jobTime.observe((Date.now() - startedAtMs) / 1000);
   }
 
+  #count(before: JobStatus, after: JobStatus): void {
+    const rise = (name: TaskCounter | JobCounter): number =>
+      Math.max(counterOf(after, name) - counterOf(before, name), 0);
+    for (const { counter, of } of this.#totals) {
+      for (const [label, name] of Object.entries(of)) counter.labels(label).inc(rise(name));
+    }
+    for (const role of ROLES) {
+      const tasks = role === "map" ? "MAPS" : "REDUCES";
+      this.#attempts.inc({ role, outcome: "failed" }, rise(`NUM_FAILED_${tasks}`));
+      this.#attempts.inc({ role, outcome: "killed" }, rise(`NUM_KILLED_${tasks}`));
+    }
+    this.#shuffleFailures.inc(rise("FAILED_SHUFFLE"));
+    this.#losses.inc(Math.max((after.runtime?.losses ?? 0) - (before.runtime?.losses ?? 0), 0));
+  }
+
+  /** The mean of a bucket's new attempts lies in that bucket, so the counts and the sum come out exact. */
+  #timeTasks(before: JobStatus, after: JobStatus): void {
+    for (const { role, bucket, count, millis } of after.runtime?.durations ?? []) {
+      const old = before.runtime?.durations?.find((row) => row.role === role && row.bucket === bucket);
+      const added = count - (old?.count ?? 0);
+      if (added <= 0) continue;
+      this.#attempts.inc({ role, outcome: "succeeded" }, added);
+      const meanSeconds = Math.max(millis - (old?.millis ?? 0), 0) / added / 1000;
+      for (let i = 0; i < Math.min(added, MAX_OBSERVATIONS); i++)
+        this.#taskTime.observe({ role }, meanSeconds);
+    }
+  }
+
   #counter(name: string, help: string, ...labelNames: string[]): Counter {
     return new Counter({ name, help, labelNames, registers: [this.registry] });
   }
 
-  #histogram(name: string, help: string, buckets = SECONDS_TO_DAYS): Histogram {
-    return new Histogram({ name, help, buckets, registers: [this.registry] });
+  #histogram(name: string, help: string, buckets = SECONDS_TO_DAYS, ...labelNames: string[]): Histogram {
+    return new Histogram({ name, help, buckets, labelNames, registers: [this.registry] });
   }
 }
 

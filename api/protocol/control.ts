@@ -4,7 +4,7 @@
  */
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
-import { roleProgressSchema } from "../status.ts";
+import { durationRowSchema, roleProgressSchema, TASK_SECONDS_BUCKETS } from "../status.ts";
 import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./task.ts";
 
 export const JOBS_PATH = "/v1/jobs";
@@ -20,6 +20,7 @@ export const progressSchema = z.object({
   counters: countersSchema,
   warnings: listOf(messageSchema, 20),
   lastFailure: messageSchema.optional(),
+  durations: listOf(durationRowSchema, 2 * (TASK_SECONDS_BUCKETS.length + 1)).optional(),
 });
 export type Progress = z.infer<typeof progressSchema>;
 

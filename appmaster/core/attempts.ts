@@ -66,7 +66,7 @@ export function kill(job: Job, attempt: Attempt, why: string): void {
   const counts = job.tasks[attempt.task.role].attemptCounts;
   counts.killed++;
   counts.millis += job.nowMs - attempt.startedAtMs;
-  job.note(`killed ${attempt.ref.id}: ${why}`);
+  job.note(`killed ${attempt.ref.id}: ${why}`, attempt.ref);
   const killed = { ...recordSoFar(job, attempt, "killed"), cause: why };
   job.history.ended.set(killed.id, killed);
   job.effects.push({ type: "journal", entry: { killed } });

@@ -70,4 +70,4 @@ export type Effect =
   /** The core ends in one of these two. How the job ends is then for the output's commit records to say. */
   | { type: "commit"; parts: StagedPart[] }
   | { type: "fail"; failure: JobFailure }
-  | { type: "note"; message: string };
+  | { type: "note"; message: string; about?: { task: string; attempt?: string } };

@@ -16,7 +16,7 @@ export function hearTrouble(job: Job, reducer: Attempt, trouble: FetchTrouble): 
     const task = job.tasks.map.tasks[map];
     if (!task?.holder || task.result?.attemptId !== attempt) continue;
     const why = `its output on ${task.holder.slot} was missing or damaged`;
-    job.note(`map task ${map} runs again: ${why}`);
+    job.note(`map task ${map} runs again: ${why}`, task);
     chargeLoss(job, task, why);
     loseOutput(job, task);
   }

@@ -92,8 +92,10 @@ export class Job {
     return this.hasAllMapResults && this.tasks.reduce.isComplete;
   }
 
-  note(message: string): void {
-    this.effects.push({ type: "note", message });
+  /** A line for the log, which may be about a task or one of its attempts. */
+  note(message: string, subject?: { role: Role; index: number; id?: string }): void {
+    const about = subject && { task: `${subject.role}-${subject.index}`, attempt: subject.id };
+    this.effects.push({ type: "note", message, about });
   }
 
   fail({ reason, message }: JobFailure): void {

@@ -20,6 +20,7 @@ export function replay(job: Job, entry: JournalEntry): void {
   job.history.add(outcome, node, placing);
   countLaunch(job, task, outcome.attempt, node);
   job.tasks[task.role].attemptCounts.millis += durationMs;
+  if ("result" in outcome) job.tasks[task.role].durations.add(durationMs);
   if ("failure" in outcome) {
     if (!task.isDone) acceptFailure(job, task, outcome.attempt, node, outcome.failure);
   } else if (!task.isDone || task.role === "reduce") {
@@ -51,6 +52,7 @@ export function hearOutcome(job: Job, worker: Worker, outcome: Outcome): void {
     const durationMs = attempt ? job.nowMs - attempt.startedAtMs : 0;
     const kept = job.history.add(outcome, worker.node, placing);
     job.effects.push({ type: "journal", entry: { outcome: kept, node: worker.node, durationMs, placing } });
+    if ("result" in outcome) job.tasks[task.role].durations.add(durationMs);
     if (!attempt) countLaunch(job, task, outcome.attempt, worker.node);
   }
   if ("result" in outcome) acceptResult(job, task, outcome.attempt, outcome.result, worker);

@@ -107,6 +107,6 @@ function reopenIfStale(job: Job, task: Task): boolean {
   job.tasks.reduce.withResult--;
   job.tasks.reduce.setDone(task, false);
   task.result = undefined;
-  job.note(`reduce task ${task.index} runs again: a map output that it read has changed`);
+  job.note(`reduce task ${task.index} runs again: a map output that it read has changed`, task);
   return true;
 }

@@ -17,6 +17,7 @@ export function acceptFailure(
   job.tasks[task.role].attemptCounts.failed++;
   job.nodes.blame(node, task);
   job.lastFailure = clip(`Attempt ${ref.number} of ${describeTask(task)} failed: ${failure.message}`);
+  job.note(job.lastFailure, ref);
 
   const count = task.failures.length;
   if (failure.fatal !== undefined) job.fail({ reason: failure.fatal, message: failure.message });

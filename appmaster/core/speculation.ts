@@ -23,7 +23,7 @@ export function speculate(job: Job): void {
     for (const { task, ref } of stragglers.slice(0, Math.max(room, 0))) {
       task.backups++;
       set.enqueue(task);
-      job.note(`${ref.id} is slow, and gets a backup`);
+      job.note(`${ref.id} is slow, and gets a backup`, ref);
     }
   }
 }

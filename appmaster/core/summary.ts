@@ -41,6 +41,7 @@ export function progressOf(job: Job): Progress {
     counters: [...jobCounters(job), ...job.counters.rows],
     warnings: warningsOf(job),
     lastFailure: job.lastFailure,
+    durations: [...job.tasks.map.durations.rows("map"), ...job.tasks.reduce.durations.rows("reduce")],
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Role } from "../../api/names.ts";
+import { DurationTally } from "./duration-tally.ts";
 import type { Attempt, Task } from "./model.ts";
 
 /** The tasks of one role: the queue of those that wait, and tallies that spare a pass over them all. */
@@ -9,6 +10,7 @@ export class TaskSet {
   readonly attemptCounts = { launched: 0, failed: 0, killed: 0, millis: 0 };
   /** The time that the winning attempts took, and the bytes that they stood for. */
   readonly pace = { millis: 0, bytes: 0 };
+  readonly durations = new DurationTally();
   queued = 0;
   done = 0;
   doneBytes = 0;

@@ -3,18 +3,21 @@ image:
   repository: mapreduce-operator
   # Default: the chart's appVersion.
   tag: ""
+  # For that image alone, and not for a job's own.
   pullPolicy: IfNotPresent
 # For the operator and for jobs' pods, so these Secrets must exist in jobs' namespaces too.
 imagePullSecrets: []
 
 # One replica leads, and the others stand by.
 replicas: 2
+# The next five are for the operator's pods. Jobs' pods take theirs from jobs.podTemplate.
 resources:
   requests: { cpu: 100m, memory: 192Mi }
 nodeSelector: {}
 tolerations: []
 priorityClassName: ""
 podAnnotations: {}
+# Of the operator: debug, info, warn or error.
 logLevel: info
 
 # The namespaces whose jobs the operator runs, and in which it has rights. Empty is all of them.
@@ -34,6 +37,24 @@ jobs:
     queue: 86400
   # A PodTemplateSpec for the pods of every job, which each job's own settings are merged over.
   podTemplate: {}
+
+monitoring:
+  # A ServiceMonitor, which needs the Prometheus Operator. Without it, the pods' prometheus.io annotations serve.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    # What your Prometheus selects by, such as `release: kube-prometheus-stack`.
+    labels: {}
+  # A PrometheusRule that holds monitoring/alerts.yaml. It needs the Prometheus Operator too.
+  alerts:
+    enabled: false
+    labels: {}
+  # A ConfigMap that holds monitoring/dashboard.json, for Grafana's sidecar to find by its labels.
+  dashboard:
+    enabled: false
+    labels: { grafana_dashboard: "1" }
+    # Default: the release's.
+    namespace: ""
 
 networkPolicy:
   # Lets only jobs' pods and the peers below reach the operator.

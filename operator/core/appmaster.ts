@@ -46,8 +46,10 @@ export function hearAppMaster(draft: Draft): void {
   }
 }
 
-function copyProgress(draft: Draft, { map, reduce, counters, warnings, lastFailure }: Progress): void {
+function copyProgress(draft: Draft, progress: Progress): void {
+  const { map, reduce, counters, warnings, lastFailure, durations } = progress;
   const { status } = draft;
+  if (status.runtime && durations?.length) status.runtime.durations = durations;
   for (const warning of warnings) {
     if (!status.warnings?.includes(warning)) draft.tell("Warning", "Suspicious", warning);
   }

@@ -29,7 +29,7 @@ const URGENCY: Obstacle["kind"][] = ["Fault", "Start", "Capacity", "Quota"];
 
 export function explain(draft: Draft): void {
   const state = reportedState(draft);
-  const { status, facts } = draft;
+  const { status } = draft;
   if (!state) {
     const pod = appMasterPod(draft);
     // A new leader has not heard from the AppMaster yet, which says nothing about the job.
@@ -40,24 +40,35 @@ export function explain(draft: Draft): void {
   } else if (state.starvedOf) {
     waitFor(draft, workerObstacle(draft, state, state.starvedOf));
   } else {
-    stopWaiting(status);
-    const held = ROLES.map((role) => workerObstacle(draft, state, role)).find(({ kind }) => kind !== "Start");
-    const doing =
-      state.stage === "ready"
-        ? `Committing to ${facts.job.spec.output.path}.`
-        : (state.doing ?? progressText(status));
-    status.message = clip(held ? `${doing} ${held.message}` : doing);
+    goOn(draft, state);
   }
+}
+
+/** The job has pods to work with, though others may be held up. */
+function goOn(draft: Draft, state: JobState): void {
+  const { status, facts } = draft;
+  stopWaiting(status);
+  const held = ROLES.map((role) => workerObstacle(draft, state, role)).find(({ kind }) => kind !== "Start");
+  const doing =
+    state.stage === "ready"
+      ? `Committing to ${facts.job.spec.output.path}.`
+      : (state.doing ?? progressText(status));
+  if (held?.kind === "Fault" && !wasTold(draft, held)) draft.tell("Warning", "PodCannotStart", held.message);
+  status.message = clip(held ? `${doing} ${held.message}` : doing);
 }
 
 export function waitFor(draft: Draft, { kind, message }: Wait): void {
   const { status, facts } = draft;
   const isNew = status.waiting?.for !== kind;
-  if (isNew && kind !== "Start")
-    draft.tell(kind === "Turn" ? "Normal" : "Warning", `WaitingFor${kind}`, message);
+  const isTrouble = kind !== "Start" && kind !== "Turn";
+  const told = isTrouble
+    ? `${message} The job fails if this lasts ${facts.deadlines[DEADLINE_OF[kind]]} s.`
+    : message;
+  if (isNew ? kind !== "Start" : kind === "Fault" && !wasTold(draft, { kind, message }))
+    draft.tell(isTrouble ? "Warning" : "Normal", `WaitingFor${kind}`, told);
   const since = (!isNew && status.waiting?.since) || draft.now;
   status.waiting = { for: kind, since };
-  status.message = clip(message);
+  status.message = clip(told);
   if (status.runtime) status.runtime.stalledSince ??= since;
 
   const limits: [string, number][] = [
@@ -70,6 +81,11 @@ export function waitFor(draft: Draft, { kind, message }: Wait): void {
     reason: "WaitedTooLong",
     message: `The job gave up after waiting for ${seconds} s. ${message}`,
   });
+}
+
+/** Only the words before the colon count. What Kubernetes says after it changes with each of its tries. */
+function wasTold({ facts }: Draft, { message }: Wait): boolean {
+  return facts.job.status.message?.includes(message.split(":")[0] ?? message) ?? false;
 }
 
 function workerObstacle(draft: Draft, state: JobState, role: PodRole): Obstacle {

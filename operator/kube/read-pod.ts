@@ -46,6 +46,22 @@ const WORKER_LOG_LINE = '{"level"';
 const KILLED = [137, 143];
 const STARTING: Obstacle = { kind: "Start", message: "is starting." };
 
+/** The next step, by what Kubernetes says. */
+export type Advice = readonly [sign: RegExp, step: string][];
+
+export const MISSING_ADVICE: Advice = [
+  [/configmap "[^"]*" not found/, "Create the ConfigMap in the job's namespace, or correct its name."],
+  [/secret "[^"]*" not found/, "Create the Secret in the job's namespace, or correct its name."],
+  [/non-existent \w+ key|couldn't find key/, "Add the key, or correct its name."],
+];
+const SCHEDULING_ADVICE: Advice = [
+  [
+    /persistentvolumeclaim "[^"]*" not found/,
+    "Create the claim in the job's namespace, or correct its name.",
+  ],
+  [/persistent ?volume|volume node affinity/i, "See what its claim waits for, with kubectl describe pvc."],
+];
+
 /** Undefined for a pod that only borrows the operator's labels. */
 export function readPod(object: PodObject, nowMs: number): Pod | undefined {
   const { uid, name, namespace = "", labels = {}, deletionTimestamp } = object.metadata;
@@ -144,15 +160,17 @@ function lifeOf({ spec, status = {} }: PodObject): PodState {
 }
 
 function schedulingObstacle({ message = "" }: Cause): Obstacle {
-  // The scheduler's notes on preemption repeat the first sentence at length.
-  const said = detail({ message: message.split(" preemption:")[0] });
+  // What follows the first sentence is about preemption, and only repeats it.
+  const said = detail({ message: message.split(". ")[0] });
   if (/Insufficient|Too many pods/.test(message)) {
     return {
       kind: "Capacity",
       message: `waits for room on a node${said}. Add nodes, or lower its resources.`,
     };
   }
-  return { kind: "Fault", message: `cannot be scheduled${said}. Check its claims and its node selection.` };
+  if (/waiting for ephemeral volume controller/.test(message)) return STARTING;
+  const advice = adviceOn(message, SCHEDULING_ADVICE) ?? "Check its node selection, and the nodes' taints.";
+  return { kind: "Fault", message: `cannot be scheduled${said}. ${advice}` };
 }
 
 function containerObstacle(waiting: Cause): Obstacle {
@@ -161,11 +179,15 @@ function containerObstacle(waiting: Cause): Obstacle {
     : "Check the image's name and the pull secrets.";
   const message = IMAGE_WAITS.includes(waiting.reason ?? "")
     ? `cannot get its image${detail(waiting)}. ${advice}`
-    : `cannot start${detail(waiting)}. Create what is missing, or correct the job.`;
+    : `cannot start${detail(waiting)}. ${adviceOn(waiting.message, MISSING_ADVICE) ?? "Correct the job's pod settings."}`;
   return { kind: "Fault", message };
 }
 
-function detail({ reason, message }: Cause): string {
+export function adviceOn(message: string | undefined, table: Advice): string | undefined {
+  return table.find(([sign]) => sign.test(message ?? ""))?.[1];
+}
+
+export function detail({ reason, message }: Cause): string {
   const text = (message ?? reason ?? "").trim().replace(/\.$/, "");
   return text && `: ${clip(text, DETAIL_CHARS)}`;
 }

@@ -16,7 +16,11 @@ export function readRefusal(error: unknown, role: PodRole, atMs: number): Refusa
     return { kind: "Invalid", atMs, message: `The job's ${role} pod is not valid: ${said}. ${advice}` };
   }
   if (!/exceeded quota|status unknown for quota|fulfilled on resourcequotas/.test(said)) {
-    return { kind: "Fault", atMs, message: `was refused: ${said}. Change the job, or what refuses it.` };
+    const message =
+      error instanceof ApiError && error.status < 500
+        ? `was refused: ${said}. Change the job, or what refuses it.`
+        : `could not be created: ${said}. Check the API server and its admission webhooks.`;
+    return { kind: "Fault", atMs, message };
   }
   if (exceedsWholeQuota(said)) {
     return {
@@ -25,7 +29,11 @@ export function readRefusal(error: unknown, role: PodRole, atMs: number): Refusa
       message: `can never fit: ${said}. Lower its resources, or raise the quota.`,
     };
   }
-  return { kind: "Quota", atMs, message: `waits for quota: ${said}. It starts when other pods end.` };
+  return {
+    kind: "Quota",
+    atMs,
+    message: `waits for quota: ${said}. Let other pods end, or raise the quota.`,
+  };
 }
 
 function exceedsWholeQuota(said: string): boolean {

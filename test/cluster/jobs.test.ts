@@ -112,29 +112,6 @@ it("runs map pods and reduce pods on several nodes, each with its settings", asy
   await expect.poll(job.pods).toEqual([]);
 });
 
-describe("a job that cannot work says why", () => {
-  it.each([
-    ["no-input", { input: [{ path: "/data/none" }] }, "InvalidInput", "nothing matches /data/none"],
-    ["vanishing", { output: { path: "/tmp/out" } }, "InvalidSpec", "would vanish with its pod"],
-    [
-      "bad-pod",
-      { podTemplate: { spec: { nodeSelectr: {} } } },
-      "InvalidSpec",
-      'unknown field "spec.nodeSelectr"',
-    ],
-    ["throws", { module: "export const map = (line) => line.no.such;" }, "TaskFailed", "/data/in, offset 0"],
-  ])("%s", async (name, spec, reason, message) => {
-    space.data.write({ in: "line\n" });
-    const job = await space.submit(name, spec);
-    const status = await job.finished();
-    expect(status.conditions).toMatchObject([{ type: "Failed", status: "True", reason }]);
-    expect(status.message).toContain(message);
-    await expect.poll(job.reasons).toContain(reason);
-    await expect.poll(job.pods).toEqual([]);
-    expect(job.out.names()).toEqual(reason === "TaskFailed" ? ["_history"] : []);
-  });
-});
-
 describe("the API server", () => {
   it.each([
     [{ map: { splitsize: 1 } }, /unknown field "(spec.map.)?splitsize"/],

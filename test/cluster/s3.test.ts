@@ -7,7 +7,9 @@ import { get } from "./tools.ts";
 const space = new Namespace("s3");
 const env = [{ name: "AWS_EC2_METADATA_DISABLED", value: "true" }];
 
-it("a job without a volume reads and writes S3 with a Secret, and names a missing one", async ({ skip }) => {
+it("a job without a volume reads and writes S3 with a Secret, and names a missing or wrong one", async ({
+  skip,
+}) => {
   const endpoint = atob((await space.get("secret", "s3")).data.AWS_ENDPOINT_URL ?? "");
   skip(endpoint === "", "a kind cluster has no S3 server");
   const client = new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true });
@@ -23,12 +25,20 @@ it("a job without a volume reads and writes S3 with a Secret, and names a missin
       volumeMounts: undefined,
     });
   const [sorted, refused] = [await submit("sorted", "s3"), await submit("refused", "absent")];
+  const stringData = { AWS_ACCESS_KEY_ID: "test-access", AWS_SECRET_ACCESS_KEY: "mistyped" };
+  await space.apply({ apiVersion: "v1", kind: "Secret", metadata: { name: "wrong" }, stringData });
+  const denied = await submit("denied", "wrong");
   await sorted.succeeded();
   expect(String(await storage.read(`${bucket}/sorted/part-00000`))).toBe("a\nb\nc\n");
   expect(await refused.finished()).toMatchObject({
     phase: "Failed",
     message: expect.stringContaining('The Secret "absent" is missing'),
   });
+  const { message } = await denied.finished();
+  expect(message).toMatch(/does not accept the credentials in the Secret "wrong".*Check the access key/);
+  await expect
+    .poll(denied.events)
+    .toContainEqual(expect.objectContaining({ reason: "StorageFailed", message }));
 });
 
 it("a pod is requested beside its split's host, and its map counts as local", async () => {

@@ -6,8 +6,11 @@ export const RELEASE = "mr";
 export const OPERATOR_NAMESPACE = "mapreduce";
 export const OPERATOR_NAME = "mr-mapreduce-operator";
 export const IMAGE = { repository: "mapreduce-operator", tag: "test" };
+export const CHART = "charts/mapreduce-operator";
+/** Short, so that a test can wait for it. */
+export const FAULT_SECONDS = 30;
 
-async function run(program: string, args: string[], input?: string) {
+export async function run(program: string, args: string[], input?: string) {
   const running = promisify(execFile)(program, args, { maxBuffer: 2 ** 28 });
   running.child.stdin?.on("error", () => {}).end(input);
   return (await running).stdout;
@@ -27,19 +30,23 @@ export async function get(...args: string[]) {
 }
 
 /** Installs or upgrades the chart. Values that are not given go back to their defaults. */
-export function installChart(values: object = {}) {
-  const where = ["--namespace", OPERATOR_NAMESPACE, "--create-namespace"];
+export function installChart(values: object = {}, chart = CHART) {
+  const deadline = `--set=jobs.waitSeconds.fault=${FAULT_SECONDS}`;
   const args = [
     "upgrade",
     "--install",
     RELEASE,
-    "charts/mapreduce-operator",
-    ...where,
+    chart,
+    "--create-namespace",
     "--wait",
-    "--values",
-    "-",
+    deadline,
+    "--values=-",
   ];
-  return run("helm", args, JSON.stringify({ image: IMAGE, ...values }));
+  return helm(args, { image: IMAGE, ...values });
+}
+
+export function helm(args: string[], values?: object) {
+  return run("helm", ["--namespace", OPERATOR_NAMESPACE, ...args], JSON.stringify(values));
 }
 
 export async function operatorPods() {

@@ -1,22 +1,27 @@
 import { inspect } from "node:util";
 import { AttemptError, codeOf, JobError } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
+import type { Role } from "../../api/names.ts";
 import type { CompiledModule, TaskFailure } from "../../api/protocol/task.ts";
 
 const MAX_FRAMES = 3;
 const FULL_DISK = ["ENOSPC", "EDQUOT", "EFBIG"];
+const MEND = "Correct the module, and run the job again.";
+const MEND_OR_SKIP = "Correct the module or the input, or skip such records with map.maxBadRecords.";
 /** A frame in the module's file, whose URL ends in the attempt's id. */
 const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module\.mjs\?[a-z0-9-]+:(\d+):\d+/g;
 
-/** Says what went wrong, where in the module, and on which record. */
+/** Says what went wrong, where in the module, and on which record. Given a role, it adds the next step. */
 export function describeFailure(
   error: unknown,
   module: CompiledModule | undefined,
   place: string | undefined,
+  role?: Role,
 ): TaskFailure {
   if (error instanceof JobError) return { message: clip(error.message), fatal: error.reason };
   const frames = module && error instanceof Error ? moduleFrames(error.stack ?? "", module) : [];
   const lines = [clip(summary(error), 2500), ...frames, ...(place ? [`  while processing ${place}`] : [])];
+  if (role && frames.length > 0) lines.push(role === "map" && place ? MEND_OR_SKIP : MEND);
   return { message: clip(lines.join("\n")) };
 }
 

@@ -1072,6 +1072,32 @@ spec:
                       description: Since when the job has only waited, for one thing or another.
                       type: string
                       format: date-time
+                    durations:
+                      description: The attempts that the metrics have counted.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - role
+                          - bucket
+                          - count
+                          - millis
+                        properties:
+                          role:
+                            type: string
+                            enum:
+                              - map
+                              - reduce
+                          bucket:
+                            type: integer
+                            minimum: 0
+                            maximum: 11
+                          count:
+                            type: integer
+                            minimum: 0
+                          millis:
+                            type: number
+                            minimum: 0
                     requeue:
                       description: When and why the job gave up its room, until it runs again.
                       type: object
