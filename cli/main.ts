@@ -63,6 +63,11 @@ program.command("worker", { hidden: true }).action(async () => {
   process.exit();
 });
 
+program.command("transfer <part>", { hidden: true }).action(async (part: string) => {
+  const { serve, waitWhileUsed } = await import("./transfer/serve.ts");
+  process.exit(await (part === "serve" ? serve() : waitWhileUsed()));
+});
+
 function wholeNumber(text: string): number {
   if (!/^[1-9][0-9]{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
   return Number(text);

@@ -13,7 +13,7 @@ export interface ClusterOptions {
 }
 
 export interface Cluster {
-  api: Pick<KubeClient, "call">;
+  api: KubeClient;
   namespace: string;
 }
 

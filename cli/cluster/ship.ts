@@ -1,18 +1,20 @@
-/** Packs files of this machine into a ConfigMap, for `files[].configMap`. */
-import { readFile, stat } from "node:fs/promises";
-import { basename } from "node:path";
+/** Decides how files of this machine reach a job: small ones in a ConfigMap, and all else through a transfer pod. */
+import { randomBytes } from "node:crypto";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { JobError, messageOf } from "../../api/job-error.ts";
-import { MIB } from "../../api/limits.ts";
-import type { FileSpec } from "../../api/spec/code.ts";
+import { GIB, KIB, LIMITS } from "../../api/limits.ts";
+import { OUTPUT_NAMES } from "../../api/names.ts";
+import type { ConfigMapKey } from "../../api/spec/code.ts";
+import type { InputSpec } from "../../api/spec/input.ts";
+import { findFiles } from "../../storage/find-files.ts";
+import { joinPath } from "../../storage/storage.ts";
+import { VolumeStorage } from "../../storage/volume.ts";
+import type { Upload } from "../transfer/transfer.ts";
 
-const MAX_CONFIG_MAP_BYTES = MIB;
+/** Of a ConfigMap's 1 MiB. */
+const ROOM_BYTES = 1000 * KIB;
 const KEY_CHARS = 200;
-
-export interface LocalFile {
-  path: string;
-  name: string;
-  archive: boolean;
-}
 
 export interface FilesConfigMap {
   apiVersion: "v1";
@@ -22,36 +24,101 @@ export interface FilesConfigMap {
   binaryData: Record<string, string>;
 }
 
-export async function ship(
-  configMapName: string,
-  localFiles: readonly LocalFile[],
-): Promise<{ configMap?: FilesConfigMap; files: FileSpec[] }> {
-  if (localFiles.length === 0) return { files: [] };
-  const binaryData: Record<string, string> = {};
-  const files: FileSpec[] = [];
-  let roomBytes = MAX_CONFIG_MAP_BYTES;
-  for (const [index, { path, name, archive }] of localFiles.entries()) {
-    const content = await contentOf(path, roomBytes).catch((error: unknown) => {
-      throw new JobError("InvalidSpec", `The side file ${path} cannot be sent: ${messageOf(error)}`);
-    });
-    roomBytes -= content.length;
-    // Keys allow few characters, so the file's real name travels in the spec.
-    const key = `${index}-${basename(path)
-      .replace(/[^\w.-]/g, "_")
-      .slice(-KEY_CHARS)}`;
-    binaryData[key] = content.toString("base64");
-    files.push({ configMap: { name: configMapName, key }, name, archive: archive || undefined });
+/** Where the job finds a file. */
+export type Place = { configMap: ConfigMapKey } | { path: string };
+
+export class Shipment {
+  readonly uploads: Upload[] = [];
+  readonly #configMapName: string;
+  readonly #folder: string;
+  readonly #binaryData: Record<string, string> = {};
+  #roomBytes = ROOM_BYTES;
+  #count = 0;
+
+  /** Uploads lie in the output's staging, which all of a job's pods reach, and which the next commit removes. */
+  constructor(jobName: string, output: string) {
+    const id = randomBytes(4).toString("hex");
+    this.#configMapName = `${jobName}-${id}-files`;
+    this.#folder = joinPath(output, OUTPUT_NAMES.staging, `sent-${id}`);
   }
-  const metadata = { name: configMapName };
-  return { configMap: { apiVersion: "v1", kind: "ConfigMap", metadata, immutable: true, binaryData }, files };
+
+  get configMap(): FilesConfigMap | undefined {
+    if (Object.keys(this.#binaryData).length === 0) return undefined;
+    const metadata = { name: this.#configMapName };
+    return { apiVersion: "v1", kind: "ConfigMap", metadata, immutable: true, binaryData: this.#binaryData };
+  }
+
+  /** Errors name a module by its file, so it keeps its name. */
+  module(name: string, text: string): Place {
+    const content = Buffer.from(text);
+    return content.length <= this.#roomBytes ? this.#pack(keyOf(name), content) : this.#upload(content, name);
+  }
+
+  async sideFile(path: string): Promise<Place> {
+    try {
+      const stats = await stat(path);
+      if (stats.isDirectory()) return { path: this.#uploadAll(path, await filesBelow(path)) };
+      if (!stats.isFile()) throw new Error("it is neither a file nor a folder.");
+      if (stats.size > LIMITS.sideFileBytes)
+        throw new Error(`it is larger than ${LIMITS.sideFileBytes / GIB} GiB. Read it from a volume.`);
+      if (stats.size > this.#roomBytes) return this.#upload(path, basename(path));
+      return this.#pack(`${this.#count++}-${keyOf(basename(path))}`, await readFile(path));
+    } catch (error) {
+      throw new JobError("InvalidSpec", `The side file ${path} cannot be sent: ${messageOf(error)}`);
+    }
+  }
+
+  /** The files keep their names and their order. Returns the path that stands for them all. */
+  async input({ path, subfolders }: InputSpec): Promise<string> {
+    const paths = ((await findFiles(new VolumeStorage(), path, subfolders)) ?? []).map((file) => file.path);
+    const [first] = paths;
+    if (first === undefined) {
+      const advice = "A relative path is of this machine, and a full one is of the job's volumes.";
+      throw new JobError("InvalidInput", `The input ${path} matches no file. ${advice}`);
+    }
+    if (paths.length === 1) return this.#upload(first, basename(first)).path;
+    let root = dirname(first);
+    while (!paths.every((each) => each.startsWith(join(root, "/")))) root = dirname(root);
+    const names = paths.map((each) => each.slice(join(root, "/").length));
+    const hidden = names.find((name) => /(^|\/)[_.]/.test(name));
+    if (hidden)
+      throw new JobError(
+        "InvalidInput",
+        `The input ${path} has the hidden ${hidden}. Give it as an input of its own.`,
+      );
+    return this.#uploadAll(root, names);
+  }
+
+  #pack(key: string, content: Buffer): Place {
+    this.#roomBytes -= content.length;
+    this.#binaryData[key] = content.toString("base64");
+    return { configMap: { name: this.#configMapName, key } };
+  }
+
+  #upload(from: string | Buffer, name: string): { path: string } {
+    const to = joinPath(this.#folder, this.#count++, name);
+    this.uploads.push({ from, to });
+    return { path: to };
+  }
+
+  #uploadAll(root: string, names: readonly string[]): string {
+    const folder = joinPath(this.#folder, this.#count++);
+    for (const name of names) this.uploads.push({ from: join(root, name), to: joinPath(folder, name) });
+    return folder;
+  }
 }
 
-async function contentOf(path: string, roomBytes: number): Promise<Buffer> {
-  const stats = await stat(path);
-  if (!stats.isFile()) throw new Error("it is not a plain file. Pack a folder with tar, and use -archives.");
-  if (stats.size <= roomBytes) return readFile(path);
-  throw new Error(
-    "side files travel in a ConfigMap, which holds 1 MiB in all. Put it in the image, or on a volume of the " +
-      "job, and give its path there with -cacheFile or -cacheArchive.",
-  );
+/** Keys allow few characters, so a side file's real name travels in the spec. */
+function keyOf(name: string): string {
+  return name.slice(-KEY_CHARS).replace(/[^\w.-]|^\./g, "_");
+}
+
+async function filesBelow(folder: string): Promise<string[]> {
+  const names = await readdir(folder, { recursive: true });
+  if (names.length > LIMITS.sideFolderEntries)
+    throw new Error(`it holds more than ${LIMITS.sideFolderEntries} names. Ship an archive.`);
+  const files: string[] = [];
+  for (const name of names) if ((await stat(join(folder, name))).isFile()) files.push(name);
+  if (files.length === 0) throw new Error("it is a folder without files.");
+  return files;
 }

@@ -3,17 +3,28 @@ import { JobError, messageOf } from "../../api/job-error.ts";
 import { API_VERSION, KIND, PLURAL } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { type KubeObject, pathOf } from "../../operator/kube/resources.ts";
+import { problemWith } from "../../operator/pods/check-job.ts";
 import type { Manifest } from "../manifest.ts";
+import { podDefaults } from "../transfer/pod.ts";
+import { type Upload, withTransfer } from "../transfer/transfer.ts";
 import { type Cluster, statusOf } from "./connect.ts";
+import { beforeLeaving } from "./leaving.ts";
 import type { FilesConfigMap } from "./ship.ts";
 
 const TRIES = 4;
 const RETRY_MS = 250;
+const ADVICE: Record<number, string> = {
+  404: " Does the namespace exist, and is the chart installed?",
+  409: " Give this one another --name, or remove that one with kubectl delete mrj.",
+};
 
 export interface Submission {
   name: string;
   spec: JobSpec;
+  /** Labels, annotations and the like. */
+  metadata?: object;
   configMap?: FilesConfigMap;
+  uploads?: readonly Upload[];
 }
 
 export interface SubmittedJob {
@@ -21,12 +32,45 @@ export interface SubmittedJob {
   uid: string;
 }
 
-export function manifestOf({ name, spec }: Submission): Manifest {
-  return { apiVersion: API_VERSION, kind: KIND, metadata: { name }, spec };
+export function manifestOf({ name, spec, metadata }: Submission): Manifest {
+  return { apiVersion: API_VERSION, kind: KIND, metadata: { ...metadata, name }, spec };
+}
+
+/** Sends the job's files, and creates it. */
+export async function submit(
+  cluster: Cluster,
+  job: Submission,
+  onNews: (message: string) => void,
+): Promise<SubmittedJob> {
+  if (job.uploads?.length) await upload(cluster, job, job.uploads, onNews);
+  const creating = createJob(cluster, job, onNews);
+  // A submission that was cut short would leave a ConfigMap that nobody owns.
+  const forget = beforeLeaving(async () => {
+    const { name } = await creating;
+    onNews(`The job goes on. To stop it: mapreduce cancel ${name} -n ${cluster.namespace}`);
+  });
+  return creating.catch((error: unknown) => {
+    forget();
+    throw error;
+  });
+}
+
+async function upload(
+  cluster: Cluster,
+  job: Submission,
+  files: readonly Upload[],
+  onNews: (message: string) => void,
+): Promise<void> {
+  const problem = problemWith(job.spec, (await podDefaults(cluster)).podTemplate);
+  if (problem) throw new JobError("InvalidSpec", problem);
+  // So that nothing is sent for a job that the cluster would refuse.
+  await create(cluster, pathOf(PLURAL, cluster.namespace), job.name, manifestOf(job), "All");
+  onNews(`Sending ${files.length} ${files.length === 1 ? "file" : "files"} to the cluster.`);
+  await withTransfer(cluster, job, (transfer) => transfer.upload(files), onNews);
 }
 
 /** The ConfigMap comes first, so that no pod waits for it, and is given to the job once that has a UID. */
-export async function submit(
+async function createJob(
   cluster: Cluster,
   job: Submission,
   warn: (message: string) => void,
@@ -68,8 +112,9 @@ async function create(
   path: string,
   name: string,
   body: object,
+  dryRun?: "All",
 ): Promise<KubeObject> {
-  const query = { fieldValidation: "Strict" };
+  const query = { fieldValidation: "Strict", dryRun };
   try {
     return await retrying((isRetry) =>
       api.call<KubeObject>({ method: "POST", path, query, body }).catch((error: unknown) => {
@@ -83,7 +128,7 @@ async function create(
       const advice = `Before you try again, see whether the job exists: kubectl get mrj -n ${namespace}`;
       throw new JobError("InvalidSpec", `The cluster cannot be reached: ${messageOf(error)}. ${advice}`);
     }
-    const advice = statusOf(error) === 404 ? " Does the namespace exist, and is the chart installed?" : "";
+    const advice = ADVICE[statusOf(error) ?? 0] ?? "";
     throw new Refused("InvalidSpec", `The cluster refused ${name}: ${messageOf(error)}.${advice}`);
   }
 }

@@ -1,16 +1,12 @@
 /** Files as `hadoop fs` sees them, on any storage. */
-import { randomUUID } from "node:crypto";
-import { posix } from "node:path";
-import { MIB } from "../../api/limits.ts";
 import { findMatches } from "../../storage/find-files.ts";
 import { storageResolver } from "../../storage/resolve.ts";
-import { type Entry, joinPath, type Storage } from "../../storage/storage.ts";
+import type { Entry, Storage } from "../../storage/storage.ts";
+import { type Content, readWhole, writeWhole } from "../../storage/whole-files.ts";
 import { absolutePath, absolutePattern } from "../local/localize.ts";
 import type { FileSystem } from "../streaming/file-system.ts";
 import { Properties } from "../streaming/properties.ts";
 import { placeOf } from "../streaming/s3.ts";
-
-type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /** Those of the one command that this process runs. */
 let properties = new Properties([], {});
@@ -65,31 +61,12 @@ export async function* contentOf(...files: Entry[]): AsyncGenerator<Uint8Array> 
   for (const file of files) {
     if (file.kind !== "file")
       throw problem(file.path, file.kind === "folder" ? "Is a directory" : "Not a file");
-    const source = await storageFor(file.path).open(file, 0);
-    try {
-      for (let count = -1; count !== 0; ) {
-        const block = Buffer.allocUnsafe(Math.min(file.sizeBytes + 1, MIB));
-        count = await source.read(block);
-        yield block.subarray(0, count);
-      }
-    } finally {
-      await source.close();
-    }
+    yield* readWhole(storageFor(file.path), file);
   }
 }
 
-/** Writes a file as a job writes a part, so that it appears whole or not at all. */
-export async function writeFile(path: string, content: Content): Promise<void> {
-  const [storage, folder] = [storageFor(path), posix.dirname(path)];
-  const staging = joinPath(folder, `._COPYING_${randomUUID()}`);
-  await storage.makeFolder(folder);
-  try {
-    const sink = await storage.stage(folder, staging, posix.basename(path));
-    for await (const bytes of content) sink.write(bytes);
-    await storage.publish(folder, [await sink.close()]);
-  } finally {
-    await storage.remove(staging);
-  }
+export function writeFile(path: string, content: Content): Promise<void> {
+  return writeWhole(storageFor(path), path, content);
 }
 
 function inOrder(entries: Entry[]): Entry[] {

@@ -1,5 +1,4 @@
 /** Completes a translation with our own flags and the side files. */
-import { randomBytes } from "node:crypto";
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
 import { parse } from "yaml";
@@ -8,13 +7,13 @@ import { messageOf } from "../../api/job-error.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { schemeOf } from "../../storage/storage.ts";
-import { ship } from "../cluster/ship.ts";
+import { podSettings, uniqueName } from "../cluster/job-flags.ts";
+import { Shipment } from "../cluster/ship.ts";
 import type { Submission } from "../cluster/submit.ts";
 import { localize } from "../local/localize.ts";
 import { type Arguments, type Flag, refusal } from "./arguments.ts";
 import type { Translation } from "./translate.ts";
 
-const NAME_CHARS = 40;
 const CLUSTER_FLAGS: Flag[] = ["namespace", "context", "kubeconfig"];
 
 const objectSchema = z.record(z.string(), z.unknown());
@@ -28,42 +27,31 @@ export async function jobOf(args: Arguments, { spec, files }: Translation): Prom
       throw refusal(`The side file ${path} does not exist or cannot be read: ${messageOf(error)}`);
     });
   }
-  const name = nameOf(spec.streaming?.properties?.["mapreduce.job.name"]);
-  const sent = await ship(`${name}-files`, isForCluster ? files.filter(({ isLocal }) => isLocal) : []);
-  const inPlace = files
-    .filter(({ isLocal }) => !(isLocal && isForCluster))
-    .map(({ path, name, archive }) => ({ path, name, archive: archive || undefined }));
-  const own = withoutEmpty({ ...spec, files: [...sent.files, ...inPlace], ...podSettingsOf(args) });
+  const name = uniqueName(spec.streaming?.properties?.["mapreduce.job.name"], "streamjob");
+  const inPlace = files.map(({ path, name, archive }) => ({ path, name, archive: archive || undefined }));
+  const own = withoutEmpty({ ...spec, files: inPlace, ...podSettingsOf(args) });
   const patches = await Promise.all(args.all("spec").map(readPatch));
   const whole = validate(specSchema, patches.reduce(merge, own), ["spec"]);
-  if (isForCluster) refuseRelativePaths(whole);
-  return { name, spec: isForCluster ? whole : localize(whole, process.cwd(), []), configMap: sent.configMap };
-}
-
-/** Hadoop's names may repeat and hold anything, and Kubernetes' may not. */
-function nameOf(jobName: string | undefined): string {
-  const words = (jobName ?? "")
-    .toLowerCase()
-    .slice(0, NAME_CHARS)
-    .match(/[a-z0-9]+/g) ?? ["streamjob"];
-  return [...words, randomBytes(4).toString("hex")].join("-");
+  if (!isForCluster) return { name, spec: localize(whole, process.cwd(), []) };
+  refuseRelativePaths(whole);
+  const shipment = new Shipment(name, whole.output.path);
+  for (const [index, { path, name, archive, isLocal }] of files.entries()) {
+    if (isLocal)
+      whole.files?.splice(index, 1, {
+        ...(await shipment.sideFile(path)),
+        name,
+        archive: archive || undefined,
+      });
+  }
+  return { name, spec: whole, configMap: shipment.configMap, uploads: shipment.uploads };
 }
 
 function podSettingsOf(args: Arguments): Partial<JobSpec> {
-  const claims = args.all("claim").map((text) => {
-    const [, claimName, mountPath] = /^([^:/]+):(\/.*)$/s.exec(text) ?? [];
-    if (!claimName || !mountPath) throw refusal(`--claim ${text}: write NAME:MOUNTPATH, as in data:/data.`);
-    return { claimName, mountPath };
-  });
-  // A pod that has one claim as two volumes never starts.
-  const names = [...new Set(claims.map(({ claimName }) => claimName))];
-  const volumeOf = (claimName: string): string => `claim-${names.indexOf(claimName)}`;
-  return {
+  return podSettings({
     image: args.first("image"),
-    envFrom: args.all("env-from-secret").map((name) => ({ secretRef: { name } })),
-    volumes: names.map((claimName) => ({ name: volumeOf(claimName), persistentVolumeClaim: { claimName } })),
-    volumeMounts: claims.map(({ claimName, mountPath }) => ({ name: volumeOf(claimName), mountPath })),
-  };
+    claim: args.all("claim"),
+    envFromSecret: args.all("env-from-secret"),
+  });
 }
 
 async function readPatch(path: string): Promise<unknown> {

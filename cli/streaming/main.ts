@@ -1,13 +1,13 @@
 /** `mapreduce streaming`. */
-import { constants } from "node:os";
 import { stringify } from "yaml";
 import { JobError } from "../../api/job-error.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import { connect } from "../cluster/connect.ts";
 import { follow, LostContact } from "../cluster/follow.ts";
+import { leaveOnSignals } from "../cluster/leaving.ts";
 import { manifestOf, type Submission, submit } from "../cluster/submit.ts";
 import type { JobEnd } from "../local/local-cluster.ts";
-import { consoleText, onStopSignal, runLocally } from "../local/run-locally.ts";
+import { consoleText, runLocally } from "../local/run-locally.ts";
 import { Arguments, refusal } from "./arguments.ts";
 import { ClientLog } from "./client-log.ts";
 import { loadProperties } from "./configuration.ts";
@@ -56,6 +56,10 @@ function workersOf(args: Arguments): number | undefined {
 }
 
 function print(job: Submission, namespace: string | undefined): number {
+  if (job.uploads?.length) {
+    const advice = "Put them on a volume of the job, and name them there with -cacheFile or -cacheArchive.";
+    throw refusal(`--print: a manifest holds no folder, and under 1 MiB of side files in all. ${advice}`);
+  }
   const documents = [job.configMap ?? [], manifestOf(job)].flat().map((document) => {
     const placed = { ...document, metadata: { ...document.metadata, namespace } };
     // kubectl reads YAML 1.1, where a bare `no` or `010` is not a string.
@@ -100,17 +104,10 @@ async function runOnCluster(job: Submission, args: Arguments, log: ClientLog): P
     args.first("kubeconfig"),
   ];
   const cluster = await connect({ namespace, context, kubeconfig });
-  const submitting = submit(cluster, job, (warning) => log.warn(warning));
-  const where = `mrj ${job.name} -n ${cluster.namespace}`;
-  onStopSignal(async (signal) => {
-    // A submission that was cut short would leave a ConfigMap that nobody owns.
-    if (await submitting.catch(() => undefined))
-      log.info(`The job goes on. To stop it: kubectl delete ${where}`);
-    process.exit(128 + constants.signals[signal]);
-  });
-  const submitted = await submitting;
+  leaveOnSignals();
+  const submitted = await submit(cluster, job, (message) => log.info(message));
   log.started();
-  log.info(`To look at the job: kubectl describe ${where}`);
+  log.info(`To look at the job: mapreduce status ${job.name} -n ${cluster.namespace}`);
   if (args.has("background")) return EXIT.success;
   const end = await follow(cluster, submitted, {
     onProgress: (progress) => log.progress(progress),

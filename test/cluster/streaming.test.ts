@@ -1,3 +1,4 @@
+import { createHash, randomBytes } from "node:crypto";
 import { beforeAll, expect, it } from "vitest";
 import { countersIn, mapreduce } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
@@ -7,10 +8,14 @@ import { testcluster } from "./tools.ts";
 
 const IMAGE = "python-only:test";
 
+const TABLE = randomBytes(20 * 2 ** 20);
+
 const SCRIPTS = {
+  "table.bin": TABLE,
   "map words.py": `#!/usr/bin/env python3
-import os, shutil, sys
+import hashlib, os, shutil, sys
 assert not shutil.which("node") and os.getuid() != 0
+assert hashlib.sha256(open("table.bin", "rb").read()).hexdigest() == "${createHash("sha256").update(TABLE).digest("hex")}"
 for line in sys.stdin:
     for word in line.split():
         print(word, 1, sep="\\t")
@@ -38,8 +43,17 @@ function streaming(...args: string[]) {
   return mapreduce(["streaming", ...where, ...files, "-input", "/data/in", ...args], { cwd });
 }
 
-it("runs Python in an image without Node, and exits as the job did", async () => {
-  const counting = ["-mapper", "map.py", "-reducer", "python3 sum.py", "-numReduceTasks", "2"];
+it("runs Python in an image without Node, with a side file of 20 MiB, and exits as the job did", async () => {
+  const counting = [
+    "-files",
+    "table.bin",
+    "-mapper",
+    "map.py",
+    "-reducer",
+    "python3 sum.py",
+    "-numReduceTasks",
+    "2",
+  ];
   const failing = ["-mapper", "python3 -c 1/0", "-D", "mapreduce.map.maxattempts=1"];
   const [good, bad] = await Promise.all([
     streaming("-output", "/data/counts", ...counting),
@@ -52,12 +66,13 @@ it("runs Python in an image without Node, and exits as the job did", async () =>
   expect(bad.code).toBe(1);
 
   const again = await streaming("-output", "/data/counts", ...counting);
-  expect(again.stderr).toMatch(/Error launching job: .*\/data\/counts/);
+  expect(again.stderr).toMatch(/The output \/data\/counts already exists/);
+  expect(space.data.sub("counts").names()).not.toContain("_temporary");
   expect(again.code).toBe(5);
 
   const shipped = async () =>
     (await space.get("configmaps")).items.filter(({ metadata }) => metadata.name.endsWith("-files"));
-  expect(await shipped()).toHaveLength(3);
+  expect(await shipped()).toHaveLength(2);
   await space.kubectl(["delete", "mrj", "--all"]);
   await expect.poll(shipped).toEqual([]);
 });
