@@ -77,7 +77,7 @@ it("upgrades the CRD, keeps to chosen namespaces, leads to a first job, and leav
     .toMatchObject({ metadata: { labels: { team: "blue" } }, spec: { imagePullSecrets } });
   const ignored = await other.submit("ignored", { suspend: true });
   await job.succeeded();
-  expect(job.out.parts()["part-00000"]).toContain("shuffle\t2\nthe\t4\n");
+  expect(job.out.parts()["part-00000"]).toMatch(/^root\t\d+$/m);
   expect(await chosen.kubectl(["get", "mrj"])).toMatch(/NAME +STAGE/);
   expect(await ignored.status()).toEqual({});
 

@@ -38,7 +38,7 @@ const FAILS: [reason: string, ...Case][] = [
   [
     "TaskFailed",
     "throws",
-    { module: "export const map = (line) => line.no.such;" },
+    { module: "export const map = (line) => line.no.such;", map: { maxAttempts: 1 } },
     /TypeError.*:1\): export const map.*\/data\/in, offset 0\nCorrect the module/s,
   ],
   [
@@ -58,6 +58,12 @@ const FAILS: [reason: string, ...Case][] = [
     /is read-only\. Choose one that can be written/,
   ],
   ["StorageFailed", "denied", { output: { path: "/data/locked/out" } }, /EACCES.*must be able to .* write/],
+  [
+    "InvalidSpec",
+    "copied",
+    { ...mounting({ configMap: { name: "any" } }), input: [{ path: "/more/text" }] },
+    /each pod has its own copy\. Put it on/,
+  ],
   ["InvalidSpec", "vanishing", { output: { path: "/tmp/out" } }, /would vanish with its pod\. Put it on/],
   ["InvalidSpec", "bad-pod", withPod({ nodeSelectr: {} }), /unknown field "spec.nodeSelectr".*Correct/],
 ];

@@ -1,11 +1,11 @@
-/** A real Prometheus on loopback, which finds the operator by its annotations and reaches it through the API server. */
+/** A real Prometheus on loopback, which reaches the operator through the API server. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { resolve } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { Folder } from "../harness/folder.ts";
-import { CHART, OPERATOR_NAMESPACE } from "./tools.ts";
+import { CHART, OPERATOR_NAMESPACE, operatorPods } from "./tools.ts";
 
 export const ALERTS = resolve(CHART, "monitoring/alerts.yaml");
 
@@ -17,40 +17,30 @@ async function serve(program: string, args: (port: number) => string[], healthPa
   const child = spawn(program, args(port), { stdio: ["ignore", "ignore", "inherit"] });
   await once(child, "spawn");
   onTestFinished(() => void child.kill("SIGKILL"));
-  await expect.poll(async () => (await fetch(`http://127.0.0.1:${port}${healthPath}`)).ok).toBe(true);
+  const isUp = async () =>
+    child.exitCode !== null || (await fetch(`http://127.0.0.1:${port}${healthPath}`)).ok;
+  await expect.poll(isUp).toBe(true);
+  expect(child.exitCode, `${program} ended`).toBeNull();
   return `127.0.0.1:${port}`;
 }
 
-function configOf(proxy: string) {
-  const pod = "__meta_kubernetes_pod";
-  const scrapeConfig = {
-    job_name: "operator",
-    kubernetes_sd_configs: [
-      { role: "pod", api_server: `http://${proxy}`, namespaces: { names: [OPERATOR_NAMESPACE] } },
-    ],
-    relabel_configs: [
-      {
-        source_labels: [`${pod}_annotation_prometheus_io_scrape`, `${pod}_ready`],
-        regex: "true;true",
-        action: "keep",
-      },
-      { source_labels: [`${pod}_name`], target_label: "instance" },
-      {
-        source_labels: [`${pod}_name`, `${pod}_annotation_prometheus_io_port`],
-        separator: ":",
-        target_label: "__metrics_path__",
-        replacement: `/api/v1/namespaces/${OPERATOR_NAMESPACE}/pods/$1/proxy/metrics`,
-      },
-      { target_label: "__address__", replacement: proxy },
-    ],
-  };
+/** Debian's build cannot discover pods, so it is told of them. */
+function configOf(proxy: string, pods) {
+  const targets = pods.map(({ metadata: { name, annotations } }) => {
+    const path = `/api/v1/namespaces/${OPERATOR_NAMESPACE}/pods/${name}:${annotations["prometheus.io/port"]}/proxy/metrics`;
+    return { targets: [proxy], labels: { instance: name, __metrics_path__: path } };
+  });
   const global = { scrape_interval: "2s", evaluation_interval: "2s" };
-  return JSON.stringify({ global, rule_files: [ALERTS], scrape_configs: [scrapeConfig] });
+  return JSON.stringify({
+    global,
+    rule_files: [ALERTS],
+    scrape_configs: [{ job_name: "operator", static_configs: targets }],
+  });
 }
 
 export async function startPrometheus() {
   const proxy = await serve("kubectl", (port) => ["proxy", `--port=${port}`], "/readyz");
-  const folder = Folder.temporary({ "config.yaml": configOf(proxy) });
+  const folder = Folder.temporary({ "config.yaml": configOf(proxy, await operatorPods()) });
   const flags = [
     `--config.file=${folder.at("config.yaml")}`,
     `--storage.tsdb.path=${folder.at("data")}`,
