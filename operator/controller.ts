@@ -4,6 +4,7 @@ import { messageOf } from "../api/job-error.ts";
 import type { Logger } from "../api/log.ts";
 import type { PodRole } from "../api/names.ts";
 import { isFinished, type JobStatus } from "../api/status.ts";
+import { Announcer } from "./announcer.ts";
 import { ClusterState } from "./cluster-state.ts";
 import { missingAppMaster } from "./core/appmaster.ts";
 import type { Decision, Facts, Job } from "./core/model.ts";
@@ -35,6 +36,7 @@ export interface ControllerSetup {
 /** What the leader knows of a job beyond the cluster's objects. Losing it costs nothing but a moment. */
 interface Notes {
   mailbox: Mailbox;
+  announcer: Announcer;
   reports: ReportKeeper;
   refusals: Facts["refusals"];
   slowStarts: SlowStarts;
@@ -112,13 +114,19 @@ export class Controller {
     if (!job || job.isDeleted) return this.#forget(uid);
 
     const notes = this.#notesOn(uid);
+    notes.announcer.settle(job);
     const decision = this.#decide(job, notes);
     // As the API server would give it back, without the fields that are undefined.
     const status: JobStatus = JSON.parse(JSON.stringify(decision.status));
+    const change = { job, status, events: decision.events };
     if (!isDeepStrictEqual(status, job.status)) {
-      if (!(await this.#api.writeStatus(job, status))) return Date.now() + REVIEW_MS;
-      this.#setup.metrics.observeChange(job, status);
+      const isWritten = await this.#api.writeStatus(job, status).catch((error: unknown) => {
+        notes.announcer.doubt(change);
+        throw error;
+      });
+      if (!isWritten) return Date.now() + REVIEW_MS;
     }
+    notes.announcer.announce(change);
     notes.reports.update(job, { ...job, status }, notes.mailbox.takeHistory());
     return this.#carryOut({ ...job, status }, decision, notes);
   }
@@ -159,18 +167,8 @@ export class Controller {
   }
 
   async #carryOut(job: Job, decision: Decision, notes: Notes): Promise<number> {
-    const { log } = this.#setup;
     notes.mailbox.post(decision.notice);
     if (decision.notice.state !== "active") notes.refusals = {};
-    for (const event of decision.events) {
-      log.info({ job: job.name, namespace: job.namespace, reason: event.reason }, event.message);
-      this.#api.recordEvent(job, event).catch((error: unknown) => {
-        log.warn(
-          { job: job.name, namespace: job.namespace, cause: messageOf(error) },
-          "could not record an Event",
-        );
-      });
-    }
     const removals = decision.remove.slice(0, CALLS_PER_ROUND);
     await Promise.all(removals.map(({ pod, force }) => this.#api.deletePod(pod, force)));
     const wasRefused = await this.#createPods(job, decision, notes);
@@ -207,9 +205,14 @@ export class Controller {
   }
 
   #notesOn(uid: string): Notes {
-    const { client, log } = this.#setup;
+    const { client, metrics, log } = this.#setup;
     const notes = this.#notes.get(uid) ?? {
       mailbox: new Mailbox(),
+      announcer: new Announcer({
+        recordEvent: (...details) => this.#api.recordEvent(...details),
+        observeChange: (job, status) => metrics.observeChange(job, status),
+        log,
+      }),
       reports: new ReportKeeper(client, log),
       refusals: {},
       slowStarts: new SlowStarts(),

@@ -85,10 +85,14 @@ export class JobApi {
     if (pod) this.#state.learnPod(pod);
   }
 
-  async recordEvent({ name, namespace, uid }: Job, { type, reason, message }: JobEvent): Promise<void> {
+  async recordEvent(
+    { name, namespace, uid }: Job,
+    { type, reason, message }: JobEvent,
+    eventName: string,
+  ): Promise<void> {
     const time = new Date().toISOString();
     const body = {
-      metadata: { generateName: `${name}-` },
+      metadata: { name: eventName },
       involvedObject: { apiVersion: API_VERSION, kind: KIND, name, namespace, uid },
       source: { component: "mapreduce-operator" },
       type,
@@ -98,6 +102,9 @@ export class JobApi {
       lastTimestamp: time,
       count: 1,
     };
-    await this.#client.call({ method: "POST", path: pathOf("events", namespace), body });
+    await unless(
+      ["AlreadyExists"],
+      this.#client.call({ method: "POST", path: pathOf("events", namespace), body }),
+    );
   }
 }
