@@ -24,6 +24,10 @@ it("makes a bigint only of a whole number that a double would round", async () =
   ]);
 });
 
+it("keeps the digits of a whole number that is written with a point", async () => {
+  expect(await readFormat("[1234567890123456789.0, 12.0]", JSONL)).toEqual([[1234567890123456789n, 12]]);
+});
+
 it.each([
   ['[\n  {"a": 1}\n]', "jq -c"],
   [Buffer.from('"caf\xe9"', "latin1"), "Set the input's encoding"],

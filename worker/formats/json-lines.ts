@@ -12,6 +12,8 @@ const TAB = 0x09;
 /** No whole number of fewer digits is past what a double can count. */
 const LONG_NUMBER = /\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** Some exports write every number with a point. */
+const WHOLE_NUMBER = /^(-?\d+)(?:\.0+)?$/;
 const BIGINT_MARK = randomUUID();
 
 export async function readJsonLines(stored: StoredPiece): Promise<RecordReader> {
@@ -57,10 +59,11 @@ export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
   if (!LONG_NUMBER.test(text)) return value;
   // Node 20 does not show a reviver the digits, so they pass through the parser as marked strings.
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${BIGINT_MARK}${token}"` : token,
-  );
-  if (marked.length === text.length) return value;
+  const marked = text.replace(STRING_OR_NUMBER, (token) => {
+    const digits = WHOLE_NUMBER.exec(token)?.[1];
+    return digits && !Number.isSafeInteger(Number(digits)) ? `"${BIGINT_MARK}${digits}"` : token;
+  });
+  if (marked === text) return value;
   return JSON.parse(marked, (_, field: unknown) =>
     typeof field === "string" && field.startsWith(BIGINT_MARK)
       ? BigInt(field.slice(BIGINT_MARK.length))

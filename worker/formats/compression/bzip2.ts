@@ -1,11 +1,10 @@
 import bitIterator from "unbzip2-stream/lib/bit_iterator.js";
 import bzip2 from "unbzip2-stream/lib/bzip2.js";
-import { LIMITS, MIB } from "../../../api/limits.ts";
+import { MIB } from "../../../api/limits.ts";
 import { ByteWriter } from "../../engine/encoding/byte-writer.ts";
 import type { Chunks } from "../chunks.ts";
 
 const BYTES_PER_LEVEL = 100_000;
-const MAX_LEVEL = 9;
 /** More than any packed block takes. The decoder cannot wait, so this much is read ahead of it. */
 const AHEAD_BYTES = 2 * MIB;
 
@@ -33,22 +32,6 @@ export async function* unpackBzip2(packed: Chunks): AsyncGenerator<Uint8Array> {
       yield out.written();
     }
   }
-}
-
-/** For small streams, of which a file may hold one for each record. They share one table. */
-export function bzip2BlockUnpacker(): (packed: Uint8Array) => Buffer {
-  const table = new Int32Array(BYTES_PER_LEVEL * MAX_LEVEL);
-  return (packed) => {
-    const queue = [new Uint8Array(), packed];
-    const bits = bitIterator(() => queue.shift() ?? endsEarly());
-    const size = BYTES_PER_LEVEL * bzip2.header(bits);
-    const out = new ByteWriter();
-    for (let crc: number | null = 0; crc !== null; ) {
-      crc = bzip2.decompress(bits, (byte) => out.byte(byte), table, size, crc);
-      if (out.length > LIMITS.recordBytes) throw new Error("a block is too large");
-    }
-    return out.written();
-  };
 }
 
 function endsEarly(): never {

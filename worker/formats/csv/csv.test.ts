@@ -56,6 +56,8 @@ describe("a file as people save it", () => {
     ["tabs", "id\tname\n1\ta\n", 'Set csv.delimiter to "\\t"'],
     ["a title", "Sales of 2024\nid,name\n1,a\n", "set csv.skipRows"],
     ["a title from a spreadsheet", "Sales,,\nid,name,sum\n1,a,2\n", "set csv.skipRows"],
+    ["lines of notes", "# Exported\n# By us\nid,name\n1,a\n", "rows above the header, such as 2"],
+    ["a stray comma in its one column", "name\na\nb, c\nd\n", "Quote a cell that holds the delimiter"],
     ["Excel's sep line", "sep=;\nid;name\n", "csv.skipRows to 1"],
     ["a column named twice", "id,id\n1,2\n", 'two columns named "id"'],
     ["a short row", "id,name\n1\n", "the row has 1 cells, and there are 2 columns"],

@@ -9,6 +9,7 @@ import { Rows } from "./rows.ts";
 
 const USUAL_DELIMITERS = [",", ";", "\t", "|"];
 const HEAD_BYTES = 16 * KIB;
+const NOTE_ROWS = 20;
 
 export interface Head {
   /** Undefined makes each row an array. */
@@ -29,7 +30,7 @@ export async function readHead(stored: StoredPiece): Promise<Head> {
   try {
     const rows = await firstRows(stored, hasHeader);
     const header = hasHeader ? rows.shift() : undefined;
-    if (header) checkHeader(header, rows[0], csv);
+    if (header) checkHeader(header, rows, csv);
     const columns = csv.columns ?? header?.cells.map((name) => name.trim());
     if (columns) checkNames(columns);
     return { columns, dataOffset: rows[0]?.offset ?? Number.POSITIVE_INFINITY };
@@ -41,7 +42,7 @@ export async function readHead(stored: StoredPiece): Promise<Head> {
   }
 }
 
-/** The header, if there is one, and the first row of data. */
+/** The header, if there is one, and the first row of data. After a header of one cell, a few more. */
 async function firstRows(stored: StoredPiece, hasHeader: boolean): Promise<Row[]> {
   const lines = await openLines({ ...stored, block: stored.block.slice(0, HEAD_BYTES) }, WHOLE_STREAM);
   const rows = new Rows(lines, stored.input);
@@ -50,11 +51,16 @@ async function firstRows(stored: StoredPiece, hasHeader: boolean): Promise<Row[]
   while (await rows.fill()) {
     while (rows.next()) {
       if (toSkip-- > 0 || rows.isBlank) continue;
-      if (found.push(rowOf(rows, hasHeader && found.length === 0, stored.input.csv)) > Number(hasHeader))
-        return found;
+      found.push(rowOf(rows, hasHeader && found.length === 0, stored.input.csv));
+      if (found.length === rowsWanted(hasHeader, found)) return found;
     }
   }
   return found;
+}
+
+function rowsWanted(hasHeader: boolean, [first]: readonly Row[]): number {
+  if (!hasHeader) return 1;
+  return first?.cells.length === 1 ? NOTE_ROWS : 2;
 }
 
 function rowOf(rows: Rows, isHeader: boolean, csv: CsvInput = {}): Row {
@@ -79,11 +85,18 @@ function checkDelimiter({ text }: Rows, { delimiter = "," }: CsvInput): void {
   throw headerError(text, `It is not cut by ${JSON.stringify(delimiter)}. ${advice}`);
 }
 
-function checkHeader(header: Row, first: Row | undefined, { skipRows = 0, columns }: CsvInput): void {
-  const width = first?.cells.length ?? 0;
-  if (columns || width < 2 || width < 2 * header.cells.length) return;
-  const advice = `If it is a title, set csv.skipRows to the number of rows above the header, such as ${skipRows + 1}.`;
-  throw headerError(header.text, `The next row has ${width} cells. ${advice}`);
+function checkHeader(header: Row, rows: readonly Row[], { skipRows = 0, columns }: CsvInput): void {
+  // Under several lines of notes, the table starts at the first wide row. In a table of one column, such a row is alone.
+  const start = Math.max(
+    rows.findIndex(({ cells }) => cells.length > 1),
+    0,
+  );
+  const width = rows[start]?.cells.length ?? 0;
+  const isTable =
+    start === 0 || (rows.length > start + 1 && rows.slice(start).every(({ cells }) => cells.length > 1));
+  if (columns || !isTable || width < 2 || width < 2 * header.cells.length) return;
+  const advice = `If it is a title, set csv.skipRows to the number of rows above the header, such as ${skipRows + start + 1}.`;
+  throw headerError(header.text, `${start === 0 ? "The next" : "A later"} row has ${width} cells. ${advice}`);
 }
 
 function checkNames(columns: readonly string[]): void {
