@@ -15,8 +15,10 @@ export async function blockUnpacker(codec: BlockCodec): Promise<Unpack> {
       return (packed) => zlib.gunzipSync(packed, BOUNDED);
     case "deflate":
       return (packed) => zlib.inflateSync(packed, BOUNDED);
-    case "bzip2":
-      return (await import("./bzip2.ts")).bzip2BlockUnpacker();
+    case "bzip2": {
+      const { unpackBzip2Block } = await import("./bzip2-blocks.ts");
+      return (packed) => asBuffer(unpackBzip2Block(packed));
+    }
     case "snappy":
       return (await import("./hadoop-snappy.ts")).unpackSnappyBlock;
     case "zstd": {

@@ -81,7 +81,7 @@ export const COLUMN_TYPES: Record<TypeName, ColumnType> = {
     store: microsOf,
   },
   json: {
-    // The converted type would have the library encode the text once more.
+    // The converted type is added for the footer alone, or the library would encode the text once more.
     element: { type: "BYTE_ARRAY", logical_type: { type: "JSON" } },
     holds: "JSON, which has no bytes, NaN or infinity",
     store: (value) => {

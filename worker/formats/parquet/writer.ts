@@ -75,7 +75,11 @@ export class ParquetPart implements FormatWriter {
   close(): void {
     this.isVoid = !this.#columns;
     if (this.isVoid) return;
-    this.#flush().finish();
+    const file = this.#flush();
+    // DuckDB knows JSON only by this older mark.
+    for (const element of file.schema)
+      if (element.logical_type?.type === "JSON") element.converted_type = "JSON";
+    file.finish();
     this.#drain();
   }
 
