@@ -1,4 +1,4 @@
-/** The types of a job's module. This file is the package's `index.d.ts`, so it holds types alone. */
+/** The types of a job's module. This file is the package's `index.d.ts`, so it holds declarations alone. */
 
 /** Keys sort by type in this order, then by value. Numbers and bigints are one type; NaN is refused. */
 export type Key = null | boolean | number | bigint | string | Uint8Array | readonly Key[];
@@ -117,3 +117,32 @@ export interface OutputFormat<K = Key, V = Value, Params = Record<string, unknow
     ctx: Pick<Context<Params>, "role" | "task" | "params" | "count" | "progress">,
   ): PartWriter<K, V> | Promise<PartWriter<K, V>>;
 }
+
+export interface InMemoryOptions {
+  /** `spec.params`. */
+  params?: object;
+  /** `spec.sort`. */
+  sort?: { groupBy?: number; order?: readonly ("asc" | "desc")[] };
+  /** Skips the sort, `combine` and `reduce`, as `reduce.tasks: 0` does. */
+  mapOnly?: boolean;
+}
+
+export interface InMemoryResult {
+  /** What the last stage emitted, in order. */
+  output: [key: Key, value?: Value][];
+  /** What the last stage gave to `ctx.write`. */
+  rows: { row: Value; folder?: string }[];
+  /** By group and name. */
+  counters: Record<string, Record<string, number>>;
+}
+
+/**
+ * Runs a module's `map`, `combine`, `reduce`, `setup` and `cleanup` in this process, for a unit test. Keys and values
+ * are checked, copied, sorted and grouped as in a job with one reducer. `input` is the records, or a list of them for
+ * each `name` of `spec.input`.
+ */
+export declare function runInMemory(
+  module: object,
+  input: Iterable<unknown> | Record<string, Iterable<unknown>>,
+  options?: InMemoryOptions,
+): Promise<InMemoryResult>;

@@ -8,6 +8,8 @@ export const JOB_LABEL = `${GROUP}/job`;
 export const ROLE_LABEL = `${GROUP}/role`;
 export const UID_LABEL = `${GROUP}/job-uid`;
 export const SLOT_LABEL = `${GROUP}/slot`;
+/** A job with this annotation fails as cancelled, and keeps its history. */
+export const CANCEL_ANNOTATION = `${GROUP}/cancel`;
 export const MAIN_CONTAINER = "main";
 
 /** Where an AppMaster pod finds the module of `spec.module.configMap`. */

@@ -3,6 +3,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { JobError } from "../api/job-error.ts";
 import manifest from "../package.json" with { type: "json" };
+import { addClusterCommands } from "./cluster-commands.ts";
 import { requireNodeForKubernetes } from "./node-version.ts";
 import type { RunOptions } from "./run.ts";
 
@@ -10,21 +11,37 @@ const program = new Command("mapreduce")
   .description("Run MapReduce jobs, on this machine or on Kubernetes.")
   .version(manifest.version)
   .enablePositionalOptions()
-  .showHelpAfterError();
+  .showHelpAfterError()
+  .addHelpText("after", "\nTo begin:\n  mapreduce init wordcount && mapreduce run wordcount/job.yaml");
+
+program
+  .command("init")
+  .description("write a starter project, with types and a test")
+  .argument("[folder]", "where to write it", ".")
+  .addHelpText("after", "\nExample:\n  mapreduce init wordcount")
+  .action(async (folder: string) => {
+    const { init } = await import("./init/init.ts");
+    await init(folder);
+  });
 
 program
   .command("run")
   .description("run a MapReduceJob on this machine")
-  .argument("<manifest>", "a YAML file with a MapReduceJob; relative paths in it start at its folder")
+  .argument("<job>", "a YAML file with a MapReduceJob, whose relative paths start at its folder, or a module")
   .option("--input <path...>", "read these files, folders or globs in place of spec.input")
   .option("--output <path>", "write to this folder in place of spec.output.path")
   .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
   .option("--verbose", "show the logs of the AppMaster and the workers")
-  .addHelpText("after", "\nExample:\n  mapreduce run job.yaml --input 'books/*.txt' --output counts")
+  .addHelpText(
+    "after",
+    "\nExamples:\n  mapreduce run job.yaml\n  mapreduce run count.ts --input 'books/*.txt' --output counts",
+  )
   .action(async (path: string, options: RunOptions) => {
     const { run } = await import("./run.ts");
     process.exitCode = await run(path, options);
   });
+
+addClusterCommands(program);
 
 withOwnOptions("streaming", "run a Hadoop Streaming job; see streaming -help", async (words) => {
   const { streaming } = await import("./streaming/main.ts");

@@ -5,4 +5,6 @@ import { BUNDLE_OPTIONS, ENTRY_POINTS } from "./bundle-options.ts";
 
 await rm("dist", { recursive: true, force: true });
 await build({ ...BUNDLE_OPTIONS, entryPoints: ENTRY_POINTS, outdir: "dist" });
+// Apart, so that it cuts the code that the programs share into no more files.
+await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "cli/library/in-memory.ts" }, outdir: "dist" });
 await copyFile("api/module.ts", "dist/index.d.ts");

@@ -8,6 +8,8 @@ export const ENTRY_POINTS = {
 
 export const BUNDLE_OPTIONS: BuildOptions = {
   bundle: true,
+  // It has a native binary, so npm installs it. Only the bundling of a module with imports loads it.
+  external: ["esbuild"],
   splitting: true,
   platform: "node",
   format: "esm",

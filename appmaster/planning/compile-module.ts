@@ -39,7 +39,7 @@ function checkImport(source: ModuleSource, code: string, statement: Statement): 
   const from = "source" in statement ? statement.source?.value : undefined;
   if (typeof from !== "string" || isBuiltin(from)) return;
   const advice =
-    "A module is one file that imports only Node's own modules. Bundle it first, with esbuild --bundle --format=esm --platform=node.";
+    "On a cluster, a module is one file that imports only Node's own modules. Bundle it first: mapreduce run and submit do so for a file at a relative module.path.";
   throw invalid(`The module imports "${from}"${placeOf(source, lineOf(code, statement))}\n${advice}`);
 }
 

@@ -1,8 +1,8 @@
 /** What runs inside a transfer pod. */
-import { once } from "node:events";
-import { statSync, writeFileSync } from "node:fs";
+import { createWriteStream, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { validate } from "../../api/validation.ts";
@@ -50,10 +50,9 @@ async function write({ output, paths }: Request, reader: MessageReader): Promise
   for (const path of paths) await writeWhole(storage, path, reader.message());
 }
 
-async function answer(request: Request): Promise<void> {
-  for await (const frame of framed(contentFor(request))) {
-    if (!process.stdout.write(frame)) await once(process.stdout, "drain");
-  }
+/** Not through `process.stdout`, whose writes block, so that a slow reader would stop the beat. */
+function answer(request: Request): Promise<void> {
+  return pipeline(framed(contentFor(request)), createWriteStream("", { fd: 1, autoClose: false }));
 }
 
 async function* contentFor({ action, output, paths }: Request): AsyncGenerator<Uint8Array> {

@@ -12,6 +12,7 @@ export interface Job {
   generation: number;
   createdAtMs: number;
   isDeleted: boolean;
+  isCancelled?: boolean;
   spec: JobSpec;
   status: JobStatus;
 }

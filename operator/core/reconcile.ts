@@ -34,7 +34,9 @@ function refuseInvalid(draft: Draft): void {
 
 function interruptOrStart(draft: Draft): void {
   const { job, turn } = draft.facts;
-  if (job.spec.suspend) suspend(draft);
+  if (job.isCancelled)
+    fail(draft, { reason: "Cancelled", message: "It was cancelled, and has committed nothing." });
+  else if (job.spec.suspend) suspend(draft);
   else if (enforceDeadline(draft)) return;
   else if (!isActive(draft.status.phase)) queue(draft);
   else if (turn.is === "yield") requeue(draft, turn);

@@ -24,6 +24,8 @@ export interface ApiRequest {
   query?: Record<string, string | undefined>;
   body?: object;
   timeoutMs?: number;
+  /** For the one answer that is no JSON: a log. */
+  isText?: boolean;
 }
 
 /**
@@ -47,7 +49,7 @@ export class KubeClient {
         throw error;
       });
       this.#onAnswer(details.method, statusCode);
-      if (statusCode < 300) return (await body.json()) as Reply;
+      if (statusCode < 300) return (await (details.isText ? body.text() : body.json())) as Reply;
       const error = new ApiError(statusCode, (await body.json().catch(() => ({}))) as object);
       if (statusCode !== 429 || tries === MAX_THROTTLED_TRIES) throw error;
       await sleep(1000 * Math.min(Number(headers["retry-after"]) || 1, MAX_RETRY_AFTER_SECONDS));

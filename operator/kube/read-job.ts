@@ -1,3 +1,4 @@
+import { CANCEL_ANNOTATION } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus } from "../../api/status.ts";
 import type { Job } from "../core/model.ts";
@@ -13,5 +14,17 @@ export function readJob({ metadata, spec, status = {} }: JobObject): Job {
   const { uid, name, namespace = "", resourceVersion, generation = 0 } = metadata;
   const createdAtMs = Date.parse(metadata.creationTimestamp);
   const isDeleted = metadata.deletionTimestamp !== undefined;
-  return { uid, name, namespace, resourceVersion, generation, createdAtMs, isDeleted, spec, status };
+  const isCancelled = metadata.annotations?.[CANCEL_ANNOTATION] === "true";
+  return {
+    uid,
+    name,
+    namespace,
+    resourceVersion,
+    generation,
+    createdAtMs,
+    isDeleted,
+    isCancelled,
+    spec,
+    status,
+  };
 }

@@ -3,13 +3,14 @@ import { AttemptError, codeOf, JobError } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
 import type { CompiledModule, TaskFailure } from "../../api/protocol/task.ts";
+import { isPackageFile, type Locator, locatorOf } from "./source-map.ts";
 
 const MAX_FRAMES = 3;
 const FULL_DISK = ["ENOSPC", "EDQUOT", "EFBIG"];
 const MEND = "Correct the module, and run the job again.";
 const MEND_OR_SKIP = "Correct the module or the input, or skip such records with map.maxBadRecords.";
 /** A frame in the module's file, whose URL ends in the attempt's id. */
-const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module\.mjs\?[a-z0-9-]+:(\d+):\d+/g;
+const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module\.mjs\?[a-z0-9-]+:(\d+):(\d+)/g;
 
 /** Says what went wrong, where in the module, and on which record. Given a role, it adds the next step. */
 export function describeFailure(
@@ -36,9 +37,22 @@ function summary(error: unknown): string {
 }
 
 function moduleFrames(stack: string, module: CompiledModule): string[] {
-  const source = (module.source ?? module.code).split(/\r\n|[\r\n]/);
-  return [...stack.matchAll(MODULE_FRAME)].slice(0, MAX_FRAMES).map(([, name, line]) => {
-    const where = name ? `${name.split(".").at(-1)} (${module.name}:${line})` : `${module.name}:${line}`;
-    return `  at ${where}: ${clip(source[Number(line) - 1]?.trim() ?? "", 160)}`;
+  const found = [...stack.matchAll(MODULE_FRAME)];
+  if (found.length === 0) return [];
+  const locate = locatorOf(module.code) ?? inOneFile(module);
+  const frames = found.flatMap(([, name, line, column]) => {
+    const place = locate(Number(line), Number(column));
+    return place ? [{ name, ...place }] : [];
   });
+  // Of a package, only the place that threw is of use. The user's own lines must not be crowded out.
+  const telling = frames.filter(({ file }, index) => index === 0 || !isPackageFile(file));
+  return telling.slice(0, MAX_FRAMES).map(({ name, file, line, text }) => {
+    const where = name ? `${name.split(".").at(-1)} (${file}:${line})` : `${file}:${line}`;
+    return `  at ${where}${text === undefined ? "" : `: ${clip(text.trim(), 160)}`}`;
+  });
+}
+
+function inOneFile({ name, source, code }: CompiledModule): Locator {
+  const lines = (source ?? code).split(/\r\n|[\r\n]/);
+  return (line) => ({ file: name, line, text: lines[line - 1] });
 }

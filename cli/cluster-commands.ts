@@ -1,0 +1,111 @@
+/** The words and the help of the commands that reach a cluster. Their code loads only when one runs. */
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+const EXAMPLES = {
+  submit: `
+A relative path is of this machine, and its files are sent along. A full path is of the job's volumes.
+Ctrl-C leaves the job running.
+
+Examples:
+  mapreduce submit job.yaml -n team
+  mapreduce submit count.ts --claim data:/data --input books --output /data/counts
+  mapreduce submit count.ts --env-from-secret s3 --input s3://lake/books --output s3://lake/counts`,
+  status: `
+Examples:
+  mapreduce status -o wide          the jobs of the namespace, and why any waits or failed
+  mapreduce status wordcount -w     follow one job, and exit as it does
+  mapreduce status ./counts         the last job that wrote to an output`,
+  logs: `
+Examples:
+  mapreduce logs wordcount -f
+  mapreduce logs wordcount map-3 --attempt 0
+  mapreduce logs ./counts reduce`,
+  cat: `
+Examples:
+  mapreduce cat wordcount | head               a job's output, wherever it is
+  mapreduce cat s3://lake/counts               a path that this machine can reach
+  mapreduce cat /data/counts --claim data:/data`,
+  cancel: `
+Example:
+  mapreduce cancel wordcount -n team`,
+};
+
+export function addClusterCommands(program: Command): void {
+  const command = (name: keyof typeof EXAMPLES, description: string): Command =>
+    program.command(name).description(description).addHelpText("after", EXAMPLES[name]);
+
+  withCluster(
+    withAccess(command("submit", "run a job on the cluster, and follow it"))
+      .argument("<job>", "a YAML file with a MapReduceJob, or a module")
+      .option("--input <path...>", "read these files, folders or globs in place of spec.input")
+      .option("--output <path>", "write to this folder in place of spec.output.path")
+      .option("--name <name>", "the job's name (default: the manifest's, or a new one)")
+      .option("--image <image>", "the workers' image")
+      .option("-d, --detach", "submit, and do not follow")
+      .addOption(
+        new Option("-o <format>", "print the job at the end, in place of its counters").choices([
+          "json",
+          "yaml",
+          "name",
+        ]),
+      ),
+  ).action((path, options) => launch(async () => (await import("./submit.ts")).submitJob(path, options)));
+
+  withCluster(
+    command("status", "show a job, or list the jobs of a namespace")
+      .argument("[job]", "a job's name, or the path of an output or a report")
+      .option("-w, --watch", "follow the job to its end, and exit as it did")
+      .addOption(
+        new Option("-o, --output <format>", "as in kubectl").choices(["json", "yaml", "name", "wide"]),
+      ),
+  ).action((job, options) => launch(async () => (await import("./inspect/status.ts")).status(job, options)));
+
+  withCluster(
+    command("logs", "show what a job's tasks printed, also after their pods are gone")
+      .argument("<job>", "a job's name, or the path of an output or a report")
+      .argument("[task]", "such as map-3 or reduce-0, or map or reduce for all of a role")
+      .option("--attempt <number>", "only this attempt, from 0", attemptNumber)
+      .option("-f, --follow", "go on until the job ends"),
+  ).action((job, task, options) =>
+    launch(async () => (await import("./inspect/logs.ts")).logs(job, task, options)),
+  );
+
+  withCluster(
+    withAccess(command("cat", "print an output, unpacked")).argument(
+      "<job>",
+      "a job's name, or a file, a folder or a glob",
+    ),
+  ).action((job, options) => launch(async () => (await import("./inspect/cat.ts")).cat(job, options)));
+
+  withCluster(command("cancel", "stop a job, and keep its history").argument("<job>", "a job's name")).action(
+    (job, options) => launch(async () => (await import("./cancel.ts")).cancel(job, options)),
+  );
+}
+
+function withCluster(command: Command): Command {
+  return command
+    .option("-n, --namespace <name>", "the namespace (default: that of the context)")
+    .option("--context <name>", "the kubeconfig's context")
+    .option("--kubeconfig <path>", "the kubeconfig");
+}
+
+function withAccess(command: Command): Command {
+  const add = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command
+    .option("--claim <name:path>", "mount this claim there; may be repeated", add)
+    .option(
+      "--env-from-secret <name>",
+      "make a Secret's keys variables, such as those of S3; may be repeated",
+      add,
+    );
+}
+
+function attemptNumber(text: string): number {
+  if (!/^\d{1,6}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0.");
+  return Number(text);
+}
+
+async function launch(work: () => Promise<number>): Promise<void> {
+  const { asClusterCommand } = await import("./cluster/command.ts");
+  process.exitCode = await asClusterCommand(work);
+}

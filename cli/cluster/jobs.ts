@@ -1,0 +1,32 @@
+import { JobError } from "../../api/job-error.ts";
+import { PLURAL } from "../../api/names.ts";
+import type { JobObject } from "../../operator/kube/read-job.ts";
+import { pathOf } from "../../operator/kube/resources.ts";
+import { type Cluster, statusOf } from "./connect.ts";
+
+/** What kubectl and `-o name` put before a job's name. */
+export const KIND_PREFIX = /^(mrj|mapreducejobs?)(\.mapreduce\.dev)?\//;
+
+const NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
+
+export async function getJob({ api, namespace }: Cluster, given: string): Promise<JobObject> {
+  const name = given.replace(KIND_PREFIX, "");
+  const message = `The namespace ${namespace} has no job "${name}". To list its jobs: mapreduce status -n ${namespace}`;
+  if (!NAME.test(name)) throw new JobError("InvalidSpec", message);
+  return api
+    .call<JobObject>({ method: "GET", path: pathOf(PLURAL, namespace, name) })
+    .catch((error: unknown) => {
+      throw statusOf(error) === 404 ? new JobError("InvalidSpec", message) : error;
+    });
+}
+
+export async function listJobs({ api, namespace }: Cluster): Promise<JobObject[]> {
+  const { items } = await api
+    .call<{ items: JobObject[] }>({ method: "GET", path: pathOf(PLURAL, namespace) })
+    .catch((error: unknown) => {
+      throw statusOf(error) === 404
+        ? new JobError("InvalidSpec", "The cluster knows no MapReduceJobs. Install the chart.")
+        : error;
+    });
+  return items;
+}

@@ -1,0 +1,28 @@
+import { JobError } from "../../api/job-error.ts";
+import type { JobReport } from "../../api/report.ts";
+import { storageResolver } from "../../storage/resolve.ts";
+import type { Cluster } from "../cluster/connect.ts";
+import { absolutePath } from "../local/localize.ts";
+import { ClusterJobs } from "../ui/cluster-jobs.ts";
+import { StoredJobs } from "../ui/stored-jobs.ts";
+
+/** The report of the last job that wrote to an output. */
+export async function reportAt(given: string): Promise<JobReport> {
+  const path = absolutePath(process.cwd(), given);
+  const jobs = new StoredJobs(storageResolver([], { path })(path), path);
+  const [latest] = (await jobs.list()).sort((a, b) => b.startedAtMs - a.startedAtMs);
+  const answer = latest && (await jobs.job(latest.id));
+  if (!answer) throw new JobError("InvalidInput", `${path} has no job's report.`);
+  return answer.report;
+}
+
+/** What the job's ConfigMap holds, brought up to date with its status. `isFinal` says that no more will come. */
+export async function shortReport(
+  cluster: Cluster,
+  name: string,
+): Promise<{ report: JobReport; isFinal: boolean }> {
+  const answer = await new ClusterJobs(cluster).job(name);
+  if (!answer) throw new JobError("InvalidSpec", `The job ${name} was deleted.`);
+  if (answer.notice) console.error(answer.notice);
+  return answer;
+}

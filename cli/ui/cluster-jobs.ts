@@ -1,0 +1,84 @@
+import { JobError, messageOf } from "../../api/job-error.ts";
+import { PLURAL } from "../../api/names.ts";
+import { reportFromStatus, withStatus } from "../../api/report/with-status.ts";
+import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../../api/report.ts";
+import { isFinished } from "../../api/status.ts";
+import type { Job } from "../../operator/core/model.ts";
+import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
+import { pathOf } from "../../operator/kube/resources.ts";
+import { type Cluster, statusOf } from "../cluster/connect.ts";
+import { type JobAnswer, type JobSummary, type Source, summaryOf } from "./answers.ts";
+
+const NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
+const PAGE = "200";
+/** The operator writes a job's last report after its status. */
+const LAST_REPORT_MS = 60_000;
+
+/** A namespace's jobs, as the API server shows them to the user. */
+export class ClusterJobs implements Source {
+  readonly place: string;
+  readonly #cluster: Cluster;
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.place = `namespace ${cluster.namespace}`;
+  }
+
+  async list(): Promise<JobSummary[]> {
+    const { api, namespace } = this.#cluster;
+    const summaries: JobSummary[] = [];
+    let next: string | undefined;
+    do {
+      const query = { limit: PAGE, continue: next };
+      const page = await api
+        .call<{ items: JobObject[]; metadata: { continue?: string } }>({
+          method: "GET",
+          path: pathOf(PLURAL, namespace),
+          query,
+        })
+        .catch((error: unknown) => {
+          const cause =
+            statusOf(error) === 404
+              ? "the cluster has no MapReduceJobs. Install the chart."
+              : messageOf(error);
+          throw new JobError("InvalidSpec", `The jobs of ${this.place} cannot be listed: ${cause}`);
+        });
+      for (const job of page.items.map(readJob))
+        summaries.push(summaryOf(job.name, reportFromStatus(job, Date.now())));
+      next = page.metadata.continue;
+    } while (next);
+    return summaries;
+  }
+
+  async job(name: string): Promise<JobAnswer | undefined> {
+    const object = NAME.test(name) ? await this.#get<JobObject>(PLURAL, name) : undefined;
+    if (!object) return undefined;
+    const job = readJob(object);
+    const { stored, notice } = await this.#shortReport(job).then(
+      (stored) => ({ stored, notice: undefined }),
+      (error: unknown) => ({
+        stored: undefined,
+        notice: `Only the job's status is shown: ${messageOf(error)}`,
+      }),
+    );
+    const report = stored ? withStatus(stored, job) : reportFromStatus(job, Date.now());
+    const isSettled = isFinished(stored?.phase) || Date.now() - report.updatedAtMs > LAST_REPORT_MS;
+    return { report, notice, isFinal: isFinished(report.phase) && isSettled };
+  }
+
+  async #shortReport(job: Job): Promise<JobReport | undefined> {
+    const name = reportConfigMapName(job);
+    const configMap = await this.#get<{ data?: Record<string, string> }>("configmaps", name);
+    return configMap && parseReport(configMap.data?.[REPORT_FILE] ?? "", `The ConfigMap ${name}`);
+  }
+
+  async #get<Reply>(resource: typeof PLURAL | "configmaps", name: string): Promise<Reply | undefined> {
+    const { api, namespace } = this.#cluster;
+    return api
+      .call<Reply>({ method: "GET", path: pathOf(resource, namespace, name) })
+      .catch((error: unknown) => {
+        if (statusOf(error) === 404) return undefined;
+        throw error;
+      });
+  }
+}

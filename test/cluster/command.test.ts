@@ -1,0 +1,153 @@
+/** The command, used by someone who may edit one namespace and nothing else. */
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { CreateBucketCommand, S3Client } from "@aws-sdk/client-s3";
+import { beforeAll, describe, expect, it } from "vitest";
+import { countersIn, mapreduce, start } from "../harness/command.ts";
+import { blocksOf, shell } from "../harness/docs.ts";
+import { Folder } from "../harness/folder.ts";
+import { Namespace } from "./namespace.ts";
+import { kubectl } from "./tools.ts";
+
+const COUNTS = "and\t1\nfeeds\t2\nmap\t1\nreduce\t1\nshuffle\t2\nthe\t4\n";
+const LARGE = randomBytes(10_000_000).toString("hex");
+const ON_CLAIM = ["--claim", "data:/data"];
+
+const space = new Namespace("command");
+const home = Folder.temporary();
+const env = { KUBECONFIG: home.at("kubeconfig") };
+const [, locally, withClaim, withS3, looking] = blocksOf("docs/first-job.md", "sh");
+
+const command = (...args: string[]) => mapreduce(args, { cwd: home.path, env });
+const transferPods = async () => (await space.get("pods", "--selector", "mapreduce.dev/transfer")).items;
+
+beforeAll(async () => {
+  await space.kubectl(["create", "serviceaccount", "ada"]);
+  await space.kubectl([
+    "create",
+    "rolebinding",
+    "ada",
+    "--clusterrole=edit",
+    `--serviceaccount=${space.name}:ada`,
+  ]);
+  const config = JSON.parse(await kubectl(["config", "view", "--minify", "--flatten", "-o", "json"]));
+  config.users[0].user = { token: (await space.kubectl(["create", "token", "ada"])).trim() };
+  config.contexts[0].context.namespace = space.name;
+  home.write({ kubeconfig: JSON.stringify(config), in: "a\n" });
+  space.data.write({ in: "a\n", "large/part": LARGE });
+  expect(await shell(locally, { cwd: home.path })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(COUNTS),
+  });
+});
+
+it.concurrent("a transfer pod ends by itself when its command is killed", async ({ expect }) => {
+  const reading = start(["cat", "/abandoned/large", "--claim", "data:/abandoned"], { env });
+  await once(reading.child.stdout, "data");
+  reading.child.kill("SIGKILL");
+  const running = async () =>
+    (await transferPods()).filter(
+      ({ spec, status }) => JSON.stringify(spec).includes("/abandoned") && status.phase === "Running",
+    );
+  await expect.poll(running).toHaveLength(1);
+  await expect.poll(running, { interval: 2000 }).toEqual([]);
+});
+
+describe.concurrent("the first job, as the docs have it", () => {
+  const options = { cwd: home.at("wordcount"), env: { ...env, BUCKET: space.name } };
+
+  it.concurrent("runs on a claim", async ({ expect }) => {
+    const { code, stdout, stderr } = await shell(withClaim + looking, options);
+    expect(code, stderr).toBe(0);
+    expect(stderr).toContain("map 100% reduce 100%");
+    expect(stdout).toContain(COUNTS);
+    expect(stdout).toMatch(/^counts +Succeeded +100% +100% +\d+s$/m);
+    expect(countersIn(stdout)).toMatchObject({ "Map input records": 2 });
+    expect(space.data.sub("counts").names()).not.toContain("_temporary");
+  });
+
+  it.concurrent("runs on S3", async ({ expect, skip }) => {
+    const variables = Object.entries((await space.get("secret", "s3")).data).map(([name, value]) => [
+      name,
+      atob(value),
+    ]);
+    const endpoint = Object.fromEntries(variables).AWS_ENDPOINT_URL;
+    skip(!endpoint, "a kind cluster has no S3 server");
+    await new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true }).send(
+      new CreateBucketCommand({ Bucket: space.name }),
+    );
+    home.write({ "wordcount/s3.env": variables.map((pair) => pair.join("=")).join("\n") });
+    const { code, stdout, stderr } = await shell(withS3, options);
+    expect(code, stderr).toBe(0);
+    expect(stdout).toContain(COUNTS);
+  });
+});
+
+it.concurrent("sends a bundle of 20 MB, names the user's line, and has the logs when the pods are gone", async ({
+  expect,
+}) => {
+  home.write({
+    "table.ts": `export const table = "${LARGE}";`,
+    "big.ts": `import { table } from "./table.ts";
+      export function map(line: string, ctx) {
+        console.log("the table has", table.length);
+        throw new Error("too heavy");
+      }`,
+    "big.yaml": JSON.stringify(
+      space.manifest("big", { module: { path: "big.ts" }, map: { maxAttempts: 1 } }),
+    ),
+  });
+  const { code, stdout, stderr } = await command("submit", "big.yaml", "-o", "json");
+  expect(stderr).toMatch(/Job big failed.*too heavy\n {2}at map \(big.ts:4\): throw new Error/s);
+  expect([code, JSON.parse(stdout).status.phase]).toEqual([1, "Failed"]);
+  await space.kubectl(["delete", "pods", "--selector", "mapreduce.dev/job=big", "--now"]);
+  expect((await command("logs", "big", "map-0", "--attempt", "0")).stdout).toContain(
+    "[map-0 attempt 0] the table has 20000000\n",
+  );
+  expect((await command("cat", "big")).stderr).toContain("has no output, since its phase is Failed");
+});
+
+it.concurrent("leaves a job running, follows its log, and cancels it", async ({ expect }) => {
+  home.write({
+    "slow.js":
+      'export async function map() { console.log("here"); await new Promise((done) => setTimeout(done, 5e5)); }',
+  });
+  const args = [
+    "submit",
+    "slow.js",
+    "--name",
+    "slow",
+    ...ON_CLAIM,
+    "--input",
+    "/data/in",
+    "--output",
+    "/data/slow",
+  ];
+  const submitting = start(args, { cwd: home.path, env });
+  await expect.poll(() => submitting.said.stderr).toContain("is submitted");
+  submitting.child.kill("SIGINT");
+  expect(await submitting.done).toMatchObject({
+    code: 130,
+    stderr: expect.stringContaining("The job goes on"),
+  });
+
+  const following = start(["logs", "slow", "-f"], { env });
+  await expect.poll(() => following.said.stdout).toContain("here");
+  expect((await command(...args)).stderr).toMatch(/already exists.*another --name/);
+  expect(await command("cancel", "slow")).toMatchObject({ code: 0, stdout: "Job slow is cancelled.\n" });
+  expect(await following.done).toMatchObject({ code: 0, stdout: "[map-0 attempt 0] here\n" });
+  expect(await command("status", "mrj/slow", "-w")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("Failed (Cancelled)"),
+  });
+});
+
+it("reads 20 MB from a claim, names a claim that is missing, and leaves no pod", async () => {
+  const [read, refused] = await Promise.all([
+    command("cat", "/data/large", ...ON_CLAIM),
+    command("cat", "/data/large", "--claim", "absent:/data"),
+  ]);
+  expect(read.stdout === LARGE, read.stderr).toBe(true);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('"absent" not found') });
+  await expect.poll(transferPods).toEqual([]);
+});
