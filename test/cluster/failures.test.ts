@@ -39,7 +39,7 @@ const FAILS: [reason: string, ...Case][] = [
     "TaskFailed",
     "throws",
     { module: "export const map = (line) => line.no.such;", map: { maxAttempts: 1 } },
-    /TypeError.*:1\): export const map.*\/data\/in, offset 0\nCorrect the module/s,
+    /TypeError.*:1\): export const map.*\/data\/in, offset 0 \(line 1\)\nCorrect the module/s,
   ],
   [
     "TaskFailed",

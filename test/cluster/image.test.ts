@@ -1,7 +1,7 @@
 import { beforeAll, expect, it } from "vitest";
 import { tgzOf } from "../harness/archives.ts";
 import { Namespace } from "./namespace.ts";
-import { testcluster } from "./tools.ts";
+import { FAULT_SECONDS, testcluster } from "./tools.ts";
 
 const image = "only-python:test";
 const space = new Namespace("image");
@@ -90,5 +90,5 @@ it("says why an image is missing, or cannot run a worker, and what to do", async
     .toMatch(/A map pod cannot get its image: .*absent:test.*Check the image/);
   await expect.poll(unfit.message).toMatch(/cannot run the worker in the image .*only-python:test.*--odd/s);
   // The wait for a fault is the one with the short deadline.
-  for (const job of [missing, unfit]) expect((await job.status()).waiting.for).toBe("Fault");
+  for (const job of [missing, unfit]) expect(await job.message()).toContain(` ${FAULT_SECONDS} s.`);
 });

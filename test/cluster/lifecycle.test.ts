@@ -35,7 +35,13 @@ it("is resized, evicted, suspended, resumed and upgraded under, and shows its to
   const logsOf = ({ metadata }) => kubectl(["logs", "-n", metadata.namespace, metadata.name]);
   const logs = await Promise.all([...(await job.running()), ...(await operatorPods())].map(logsOf));
   const shown = JSON.stringify([logs, await job.pods(), await job.status(), await job.events()]);
-  expect(shown).toContain("attempt succeeded");
+  const lines = logs
+    .join("")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const about = { job: "steered", task: expect.stringMatching(/^map-\d+$/), attempt: expect.any(String) };
+  expect(lines).toContainEqual(expect.objectContaining({ ...about, msg: "attempt succeeded" }));
   for (const token of Object.values(secret.data)) expect(shown).not.toContain(atob(token));
 
   await installChart({ jobs: { maxRunningPerNamespace: 1 } });
