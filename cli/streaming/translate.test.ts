@@ -181,7 +181,6 @@ it.each([
   ["-file bin/map.py other/map.py", "both named map.py"],
   ["-conf @/patch.yaml", "patch.yaml cannot be read"],
   ["--cluster -input books", "books is relative"],
-  ["--cluster -files bin/map.py,big.bin", /big.bin cannot be sent.*1 MiB/],
 ])("refuses %s", async (line, message) => {
   await expect(jobFor(line)).rejects.toThrow(message);
 });
@@ -202,4 +201,10 @@ it("names the user to HDFS, and to no other storage", async () => {
     { name: "HADOOP_USER_NAME", value: "ada" },
   ]);
   expect(await valueAt("env", "-fs s3a://bucket")).toBeUndefined();
+});
+
+it("uploads a side file that no ConfigMap holds", async () => {
+  const { spec, uploads } = await jobFor("--cluster -files bin/map.py,big.bin");
+  expect(uploads).toEqual([{ from: expect.stringMatching(/big\.bin$/), to: spec.files[1].path }]);
+  expect(spec.files).toMatchObject([{ name: "map.py", configMap: {} }, { name: "big.bin" }]);
 });
