@@ -24,7 +24,7 @@ it("gives whole side files after attempts that died at each step of fetching and
   const archive = await tgzOf(["a", "b", "c"].map((name) => ({ name, content: name })));
   const staging = Folder.temporary({ "0-0": archive.subarray(0, 50), "0-1": archive.subarray(50) });
   const files = [{ name: "env", origin: "env.tgz", kind: "archive", stem: staging.at("0"), pages: 2 }];
-  const config = { planId: "plan", output: { path: staging.path }, files };
+  const config = { planId: "plan", inputs: [], output: { path: staging.path }, files };
   const scratch = Folder.temporary();
   const attempt = async (lastBeat) => {
     const work = Folder.temporary();
