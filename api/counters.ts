@@ -57,20 +57,30 @@ export function nestCounters(rows: readonly CounterRow[]): Record<string, Record
   return Object.fromEntries([...byGroup(rows)].map(([group, values]) => [group, Object.fromEntries(values)]));
 }
 
-/** The closing list of a job, laid out as Hadoop's: built-in groups first, then the user's by name. */
-export function formatCounters(rows: readonly CounterRow[]): string[] {
+/** Counters as Hadoop shows them: built-in groups first, then the user's by name. */
+export function groupCounters(
+  rows: readonly CounterRow[],
+): { title: string; values: [name: string, value: number][] }[] {
   const groups = byGroup(rows);
   const order = new Set([...BUILT_IN.keys(), ...[...groups.keys()].sort()]);
   return [...order].flatMap((group) => {
-    const values = groups.get(group);
-    if (!values) return [];
+    const found = groups.get(group);
+    if (!found) return [];
     const builtIn = BUILT_IN.get(group);
-    const names = builtIn ? Object.keys(builtIn.names) : [...values.keys()].sort();
-    const lines = names
-      .filter((name) => values.has(name))
-      .map((name) => `    ${builtIn?.names[name] ?? name}=${values.get(name)}`);
-    return [`  ${builtIn?.title ?? group}`, ...lines];
+    const names = builtIn ? Object.keys(builtIn.names) : [...found.keys()].sort();
+    const values = names
+      .filter((name) => found.has(name))
+      .map((name): [string, number] => [builtIn?.names[name] ?? name, found.get(name) ?? 0]);
+    return [{ title: builtIn?.title ?? group, values }];
   });
+}
+
+/** The closing list of a job. */
+export function formatCounters(rows: readonly CounterRow[]): string[] {
+  return groupCounters(rows).flatMap(({ title, values }) => [
+    `  ${title}`,
+    ...values.map(([name, value]) => `    ${name}=${value}`),
+  ]);
 }
 
 function byGroup(rows: readonly CounterRow[]): Map<string, Map<string, number>> {

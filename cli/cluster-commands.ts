@@ -28,6 +28,11 @@ Examples:
   cancel: `
 Example:
   mapreduce cancel wordcount -n team`,
+  ui: `
+Examples:
+  mapreduce ui -n team        the jobs of a namespace, running and finished
+  mapreduce ui counts         the jobs that wrote to an output, here or at s3:// or webhdfs://
+  mapreduce ui report.json    one job's report`,
 };
 
 export function addClusterCommands(program: Command): void {
@@ -80,6 +85,12 @@ export function addClusterCommands(program: Command): void {
   withCluster(command("cancel", "stop a job, and keep its history").argument("<job>", "a job's name")).action(
     (job, options) => launch(async () => (await import("./cancel.ts")).cancel(job, options)),
   );
+
+  withCluster(
+    command("ui", "serve a web page of jobs on this machine's loopback address")
+      .argument("[path]", "an output or a report, in place of the cluster")
+      .option("--port <number>", "the port (default: any free one)", portNumber),
+  ).action((path, options) => launch(async () => (await import("./ui/main.ts")).ui(path, options)));
 }
 
 function withCluster(command: Command): Command {
@@ -103,6 +114,11 @@ function withAccess(command: Command): Command {
 function attemptNumber(text: string): number {
   if (!/^\d{1,6}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0.");
   return Number(text);
+}
+
+function portNumber(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number up to 65535.");
 }
 
 async function launch(work: () => Promise<number>): Promise<void> {

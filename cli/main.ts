@@ -31,6 +31,7 @@ program
   .option("--input <path...>", "read these files, folders or globs in place of spec.input")
   .option("--output <path>", "write to this folder in place of spec.output.path")
   .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
+  .option("--ui", "follow the job on a web page, which stays open after it until Ctrl-C")
   .option("--verbose", "show the logs of the AppMaster and the workers")
   .addHelpText(
     "after",

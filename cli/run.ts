@@ -13,6 +13,7 @@ export interface RunOptions {
   output?: string;
   workers?: number;
   verbose?: boolean;
+  ui?: boolean;
 }
 
 /** `mapreduce run`. Returns the exit code. */
@@ -28,6 +29,7 @@ export async function run(path: string, options: RunOptions): Promise<number> {
 }
 
 async function runHere(name: string, spec: JobSpec, options: RunOptions): Promise<number> {
+  const page = options.ui ? await (await import("./ui/main.ts")).openRunPage(name, spec) : undefined;
   const display = new ProgressDisplay(process.stderr);
   const startedAtMs = performance.now();
   const { end, signalCode } = await runLocally({
@@ -35,6 +37,7 @@ async function runHere(name: string, spec: JobSpec, options: RunOptions): Promis
     spec,
     workers: options.workers,
     onProgress: (progress) => display.update(progress),
+    onHistory: page?.onHistory,
     onLog: (line) => {
       const text = options.verbose ? line : consoleText(line);
       if (text !== undefined) display.say(text);
@@ -44,5 +47,6 @@ async function runHere(name: string, spec: JobSpec, options: RunOptions): Promis
   display.end();
   const summary = reportEnd(name, spec.output.path, end, performance.now() - startedAtMs);
   if (summary) console.log(summary);
+  await page?.linger(end);
   return end.failure ? (signalCode ?? 1) : 0;
 }

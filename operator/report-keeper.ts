@@ -7,7 +7,8 @@ import { reportFromStatus, withStatus } from "../api/report/with-status.ts";
 import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../api/report.ts";
 import { isActive, isFinished } from "../api/status.ts";
 import type { Job } from "./core/model.ts";
-import { type KubeClient, unless } from "./kube/client.ts";
+import { unless } from "./kube/api-error.ts";
+import type { KubeClient } from "./kube/client.ts";
 import { pathOf } from "./kube/resources.ts";
 
 const RETRIES_MS = [1000, 5000, 30_000];

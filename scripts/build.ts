@@ -8,4 +8,15 @@ await rm("dist", { recursive: true, force: true });
 await build({ ...BUNDLE_OPTIONS, entryPoints: ENTRY_POINTS, outdir: "dist", plugins: [keptTogether] });
 // Apart, so that it cuts the code that the programs share into no more files.
 await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "cli/library/in-memory.ts" }, outdir: "dist" });
+await build({
+  entryPoints: ["main.ts", "page.css", "page.html", "page.svg"].map((name) => ({
+    in: `cli/ui/page/${name}`,
+    out: "page",
+  })),
+  loader: { ".html": "copy", ".svg": "copy" },
+  bundle: true,
+  format: "esm",
+  outdir: "dist",
+  logLevel: "warning",
+});
 await copyFile("api/module.ts", "dist/index.d.ts");

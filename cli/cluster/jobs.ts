@@ -7,12 +7,14 @@ import { type Cluster, statusOf } from "./connect.ts";
 /** What kubectl and `-o name` put before a job's name. */
 export const KIND_PREFIX = /^(mrj|mapreducejobs?)(\.mapreduce\.dev)?\//;
 
-const NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
+export function isJobName(name: string): boolean {
+  return /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/.test(name);
+}
 
 export async function getJob({ api, namespace }: Cluster, given: string): Promise<JobObject> {
   const name = given.replace(KIND_PREFIX, "");
   const message = `The namespace ${namespace} has no job "${name}". To list its jobs: mapreduce status -n ${namespace}`;
-  if (!NAME.test(name)) throw new JobError("InvalidSpec", message);
+  if (!isJobName(name)) throw new JobError("InvalidSpec", message);
   return api
     .call<JobObject>({ method: "GET", path: pathOf(PLURAL, namespace, name) })
     .catch((error: unknown) => {

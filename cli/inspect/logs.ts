@@ -1,18 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../api/job-error.ts";
-import { MAIN_CONTAINER, OUTPUT_NAMES, ROLE_LABEL, UID_LABEL } from "../../api/names.ts";
-import { type JobReport, parseReport, REPORT_FILE } from "../../api/report.ts";
+import { MAIN_CONTAINER, ROLE_LABEL, UID_LABEL } from "../../api/names.ts";
+import type { JobReport } from "../../api/report.ts";
 import { isFinished } from "../../api/status.ts";
 import type { JobObject } from "../../operator/kube/read-job.ts";
 import { type KubeObject, pathOf } from "../../operator/kube/resources.ts";
-import { joinPath } from "../../storage/storage.ts";
 import { type Cluster, type ClusterOptions, connect, statusOf } from "../cluster/connect.ts";
 import { getJob } from "../cluster/jobs.ts";
 import { leaveOnSignals } from "../cluster/leaving.ts";
 import { asPlainText } from "../progress-display.ts";
-import { withTransfer } from "../transfer/transfer.ts";
 import { LogPrinter } from "./log-printer.ts";
-import { reportAt, shortReport } from "./reports.ts";
+import { reportAt, reportOf } from "./reports.ts";
 import { isPath } from "./target.ts";
 
 const POLL_MS = 1000;
@@ -85,21 +83,17 @@ async function printPods(
   }
 }
 
-async function bestReport(cluster: Cluster, { metadata, spec, status }: JobObject): Promise<JobReport> {
-  let short = await shortReport(cluster, metadata.name);
+async function bestReport(cluster: Cluster, { metadata, status }: JobObject): Promise<JobReport> {
+  let short = await reportOf(cluster, metadata.name);
   if (!isFinished(status?.phase)) return short.report;
   for (let tries = 1; !short.isFinal && tries < LAST_REPORT_TRIES; tries++) {
     await sleep(POLL_MS);
-    short = await shortReport(cluster, metadata.name);
+    short = await reportOf(cluster, metadata.name);
   }
   const { attempts, logs } = short.report.omitted;
   if (!attempts && !logs) return short.report;
-  const path = joinPath(spec.output.path, OUTPUT_NAMES.history, metadata.uid, REPORT_FILE);
   try {
-    return parseReport(
-      String(await withTransfer(cluster, { spec, owner: metadata }, (transfer) => transfer.read(path))),
-      path,
-    );
+    return (await reportOf(cluster, metadata.name, true)).report;
   } catch (error) {
     console.error(
       asPlainText(`Some attempts are left out, since the full report cannot be read: ${messageOf(error)}`),

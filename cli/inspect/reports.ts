@@ -3,6 +3,7 @@ import type { JobReport } from "../../api/report.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Cluster } from "../cluster/connect.ts";
 import { absolutePath } from "../local/localize.ts";
+import type { JobAnswer } from "../ui/answers.ts";
 import { ClusterJobs } from "../ui/cluster-jobs.ts";
 import { StoredJobs } from "../ui/stored-jobs.ts";
 
@@ -16,12 +17,9 @@ export async function reportAt(given: string): Promise<JobReport> {
   return answer.report;
 }
 
-/** What the job's ConfigMap holds, brought up to date with its status. `isFinal` says that no more will come. */
-export async function shortReport(
-  cluster: Cluster,
-  name: string,
-): Promise<{ report: JobReport; isFinal: boolean }> {
-  const answer = await new ClusterJobs(cluster).job(name);
+/** What the job's ConfigMap holds, or else its output, brought up to date with its status. */
+export async function reportOf(cluster: Cluster, name: string, wantsFull = false): Promise<JobAnswer> {
+  const answer = await new ClusterJobs(cluster).job(name, wantsFull);
   if (!answer) throw new JobError("InvalidSpec", `The job ${name} was deleted.`);
   if (answer.notice) console.error(answer.notice);
   return answer;

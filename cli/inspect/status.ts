@@ -8,7 +8,7 @@ import { watch } from "../cluster/watch.ts";
 import { asPlainText, ProgressDisplay } from "../progress-display.ts";
 import { describeJob, jobTable } from "./describe.ts";
 import { type Format, printData, printList, printObject } from "./print.ts";
-import { reportAt, shortReport } from "./reports.ts";
+import { reportAt, reportOf } from "./reports.ts";
 import { isPath } from "./target.ts";
 
 export interface StatusOptions extends ClusterOptions {
@@ -36,8 +36,7 @@ async function showJob(cluster: Cluster, name: string, options: StatusOptions): 
     : undefined;
   if (options.output && options.output !== "wide")
     printObject(end ? await getJob(cluster, name) : job, options.output);
-  else
-    console.log(asPlainText(describeJob((await shortReport(cluster, job.metadata.name)).report, Date.now())));
+  else console.log(asPlainText(describeJob((await reportOf(cluster, job.metadata.name)).report, Date.now())));
   return end?.failure ? 1 : 0;
 }
 

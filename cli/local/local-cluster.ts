@@ -34,6 +34,8 @@ export interface LocalJob {
   /** The script that has the `appmaster` and `worker` subcommands. */
   entry: string;
   onProgress(progress: Progress): void;
+  /** The job's short report, as JSON. */
+  onHistory?(text: string): void;
   onLog(line: string): void;
 }
 
@@ -121,6 +123,8 @@ export class LocalCluster {
     this.#silentMs = 0;
     this.#progress = state.progress ?? this.#progress;
     if (state.progress) this.#job.onProgress(state.progress);
+    const history = this.#mailbox.takeHistory();
+    if (history) this.#job.onHistory?.(history);
     if (state.stage === "succeeded" || state.stage === "failed") this.#finish(state.failure);
     if (state.stage === "ready") this.#commitEpoch = this.#epoch;
     if (state.pods) this.#grant(state.pods);

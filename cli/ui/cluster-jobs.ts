@@ -1,15 +1,17 @@
 import { JobError, messageOf } from "../../api/job-error.ts";
-import { PLURAL } from "../../api/names.ts";
+import { OUTPUT_NAMES, PLURAL } from "../../api/names.ts";
 import { reportFromStatus, withStatus } from "../../api/report/with-status.ts";
 import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../../api/report.ts";
 import { isFinished } from "../../api/status.ts";
 import type { Job } from "../../operator/core/model.ts";
 import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { pathOf } from "../../operator/kube/resources.ts";
+import { joinPath } from "../../storage/storage.ts";
 import { type Cluster, statusOf } from "../cluster/connect.ts";
+import { isJobName } from "../cluster/jobs.ts";
+import { withTransfer } from "../transfer/transfer.ts";
 import { type JobAnswer, type JobSummary, type Source, summaryOf } from "./answers.ts";
 
-const NAME = /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/;
 const PAGE = "200";
 /** The operator writes a job's last report after its status. */
 const LAST_REPORT_MS = 60_000;
@@ -50,10 +52,11 @@ export class ClusterJobs implements Source {
     return summaries;
   }
 
-  async job(name: string): Promise<JobAnswer | undefined> {
-    const object = NAME.test(name) ? await this.#get<JobObject>(PLURAL, name) : undefined;
+  async job(name: string, wantsFull = false): Promise<JobAnswer | undefined> {
+    const object = isJobName(name) ? await this.#get<JobObject>(PLURAL, name) : undefined;
     if (!object) return undefined;
     const job = readJob(object);
+    if (wantsFull) return { report: withStatus(await this.#fullReport(object), job), isFinal: true };
     const { stored, notice } = await this.#shortReport(job).then(
       (stored) => ({ stored, notice: undefined }),
       (error: unknown) => ({
@@ -63,7 +66,14 @@ export class ClusterJobs implements Source {
     );
     const report = stored ? withStatus(stored, job) : reportFromStatus(job, Date.now());
     const isSettled = isFinished(stored?.phase) || Date.now() - report.updatedAtMs > LAST_REPORT_MS;
-    return { report, notice, isFinal: isFinished(report.phase) && isSettled };
+    const hasFull = isFinished(report.phase) && Object.values(report.omitted).some(Boolean);
+    return { report, notice, hasFull, isFinal: isFinished(report.phase) && isSettled };
+  }
+
+  async #fullReport({ metadata, spec }: JobObject): Promise<JobReport> {
+    const path = joinPath(spec.output.path, OUTPUT_NAMES.history, metadata.uid, REPORT_FILE);
+    const bytes = await withTransfer(this.#cluster, { spec, owner: metadata }, ({ read }) => read(path));
+    return parseReport(String(bytes), path);
   }
 
   async #shortReport(job: Job): Promise<JobReport | undefined> {

@@ -1,22 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HttpMethod, type KubeConfig, RequestContext } from "@kubernetes/client-node";
 import { type Dispatcher, request } from "undici";
+import { ApiError } from "./api-error.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_THROTTLED_TRIES = 4;
 const MAX_RETRY_AFTER_SECONDS = 5;
-
-export class ApiError extends Error {
-  readonly status: number;
-  /** The API server's word for it, such as `AlreadyExists`. */
-  readonly reason: string | undefined;
-
-  constructor(status: number, body: { reason?: string; message?: string }) {
-    super(body.message ?? `the API server answered ${status}`);
-    this.status = status;
-    this.reason = body.reason;
-  }
-}
 
 export interface ApiRequest {
   method: "GET" | "POST" | "PUT" | "DELETE";
@@ -75,12 +64,4 @@ export class KubeClient {
       signal: AbortSignal.timeout(timeoutMs ?? TIMEOUT_MS),
     });
   }
-}
-
-/** Resolves to undefined when the API server answers with one of these reasons. */
-export function unless<Reply>(reasons: readonly string[], call: Promise<Reply>): Promise<Reply | undefined> {
-  return call.catch((error: unknown) => {
-    if (error instanceof ApiError && reasons.includes(error.reason ?? "")) return undefined;
-    throw error;
-  });
 }

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../api/job-error.ts";
 import type { Logger } from "../../api/log.ts";
 import { GROUP } from "../../api/names.ts";
-import { type KubeClient, unless } from "./client.ts";
+import { unless } from "./api-error.ts";
+import type { KubeClient } from "./client.ts";
 import { type KubeObject, pathOf } from "./resources.ts";
 
 const LEASE_SECONDS = 15;

@@ -3,7 +3,7 @@ import { clip } from "../../api/limits.ts";
 import type { PodRole } from "../../api/names.ts";
 import { parseQuantity } from "../../api/quantity.ts";
 import type { Refusal } from "../core/model.ts";
-import { ApiError } from "./client.ts";
+import { ApiError } from "./api-error.ts";
 
 const DETAIL_CHARS = 2000;
 

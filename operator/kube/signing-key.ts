@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { type KubeClient, unless } from "./client.ts";
+import { unless } from "./api-error.ts";
+import type { KubeClient } from "./client.ts";
 import { pathOf } from "./resources.ts";
 
 /**

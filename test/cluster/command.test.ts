@@ -6,6 +6,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { countersIn, mapreduce, start } from "../harness/command.ts";
 import { blocksOf, shell } from "../harness/docs.ts";
 import { Folder } from "../harness/folder.ts";
+import { ask, serve } from "../harness/page.ts";
 import { Namespace } from "./namespace.ts";
 import { kubectl } from "./tools.ts";
 
@@ -85,6 +86,7 @@ describe.concurrent("the first job, as the docs have it", () => {
 
 it.concurrent("sends a bundle of 20 MB, names the user's line, and has the logs when the pods are gone", async ({
   expect,
+  onTestFinished,
 }) => {
   home.write({
     "table.ts": `export const table = "${LARGE}";`,
@@ -105,6 +107,18 @@ it.concurrent("sends a bundle of 20 MB, names the user's line, and has the logs 
     "[map-0 attempt 0] the table has 20000000\n",
   );
   expect((await command("cat", "big")).stderr).toContain("has no output, since its phase is Failed");
+
+  const page = await serve([], { env }, onTestFinished);
+  expect((await ask(page, "jobs")).jobs).toContainEqual(
+    expect.objectContaining({ id: "big", phase: "Failed" }),
+  );
+  for (const path of ["jobs/big", "jobs/big?full"]) {
+    expect((await ask(page, path)).report.attempts, path).toMatchObject([
+      { outcome: "failed", log: "the table has 20000000\n" },
+    ]);
+  }
+  const refused = await command("ui", "-n", "kube-system");
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("forbidden") });
 });
 
 it.concurrent("leaves a job running, follows its log, and cancels it", async ({ expect }) => {

@@ -5,3 +5,4 @@ export const TOOLS = process.env.INTEROP_TOOLS ?? "/var/tmp/mapreduce-interop-to
 export const PYTHON = join(TOOLS, "python/bin/python");
 export const HADOOP_JARS = join(TOOLS, "hadoop/*");
 export const MINIO = join(TOOLS, "minio/bin/minio");
+export const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
