@@ -1,5 +1,6 @@
 /** Jobs of the size that no test cluster can hold. */
 import type { Role } from "../../api/names.ts";
+import { Ledger } from "./checks/ledger.ts";
 import { BulkShuffle } from "./programs/bulk-shuffle.ts";
 import type { Worker } from "./programs/worker.ts";
 import { NO_CAPS, PATHS, type Workload } from "./scenario.ts";
@@ -56,14 +57,15 @@ export function workloadOf(
 export type Mishap = (world: World, shape: Shape) => void;
 
 /** Runs one job to its end, and returns the world with the job's time. */
-export function runLarge(shape: Shape, mishap?: Mishap): { world: World; jobMs: number } {
+export function runLarge(shape: Shape, mishap?: Mishap): { world: World; ledger: Ledger; jobMs: number } {
   const nodes = Math.ceil((2.5 * shape.podsPerRole) / PODS_PER_NODE);
   const calm = { caps: NO_CAPS, storageMs: 50, keepsWorkers: !mishap, workloads: [], faults: [] };
   const world = new World({ nodes, podsPerNode: PODS_PER_NODE, ...calm }, 1);
   world.submit(workloadOf(shape));
   mishap?.(world, shape);
   runToEnd(world, DAY_MS);
-  return { world, jobMs: world.jobs.get("job-1")?.ledger.finishedAtMs ?? Number.NaN };
+  const ledger = world.jobs.get("job-1")?.ledger ?? new Ledger();
+  return { world, ledger, jobMs: ledger.finishedAtMs ?? Number.NaN };
 }
 
 export const killATenth: Mishap = (world, { maps }) => {

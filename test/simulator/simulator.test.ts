@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { isActive } from "../../api/status.ts";
-import { workloadOf } from "./large-jobs.ts";
+import { runLarge, workloadOf } from "./large-jobs.ts";
 import { NO_CAPS } from "./scenario.ts";
 import { runToEnd, simulate } from "./simulate.ts";
 import { World } from "./world/world.ts";
@@ -29,6 +29,11 @@ it("replays a seed exactly", () => {
   simulate(7, (line) => second.push(line));
   expect(first.length).toBeGreaterThan(5);
   expect(second).toEqual(first);
+});
+
+it.each([200, 2000])("asks each pod a few times for a reducer's share of %i maps", (maps) => {
+  const { ledger } = runLarge({ maps, mapMs: 3000, reducers: 10, reduceMs: 2000, podsPerRole: 10 });
+  expect(ledger.shuffleRequests / (10 * 10)).toBeLessThanOrEqual(6);
 });
 
 describe("jobs that share a cluster", () => {

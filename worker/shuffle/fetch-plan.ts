@@ -17,6 +17,8 @@ export interface Batch {
 
 interface Host {
   wanted: Map<number, ReadyOutput>;
+  /** A wave has come since it was last asked. */
+  isDue: boolean;
   isBusy: boolean;
   failures: number;
   restsUntilMs: number;
@@ -24,13 +26,20 @@ interface Host {
 
 const FIRST_REST_MS = 250;
 const LONGEST_REST_MS = 4000;
+/** A wave comes with each such share of the maps, or with so many times the number that are still to come. */
+const WAVE_SHARE = 1 / 3;
+const WAVE_LEAD = 16;
 
-/** What one reducer has fetched, what it should ask of whom next, and what stands in its way. No I/O. */
+/**
+ * What one reducer has fetched, what it should ask of whom next, and what stands in its way. No I/O. It fetches in a few
+ * waves, since a request for each map as it finishes would make maps × reducers of them.
+ */
 export class FetchPlan {
   readonly #isFetched: Uint8Array;
   readonly #hosts = new Map<string, Host>();
   readonly #wanted = new Map<number, ReadyOutput>();
   readonly #damaged = new Map<number, string>();
+  #sinceWave = 0;
   remaining: number;
   /** Stands for exactly the outputs that were read. */
   digest = 0;
@@ -47,6 +56,7 @@ export class FetchPlan {
     if (output.state !== "ready") return;
     const host = this.#hosts.get(output.slot) ?? {
       wanted: new Map(),
+      isDue: false,
       isBusy: false,
       failures: 0,
       restsUntilMs: 0,
@@ -54,16 +64,19 @@ export class FetchPlan {
     this.#hosts.set(output.slot, host);
     host.wanted.set(output.map, output);
     this.#wanted.set(output.map, output);
+    this.#sinceWave++;
   }
 
   /** All that one free host has for this reducer. Call `release` when the request is over. */
   take(nowMs: number): Batch | undefined {
+    this.#startWaveIfDue();
     for (const [slot, host] of this.#hosts) {
-      if (host.isBusy || host.restsUntilMs > nowMs) continue;
+      if (!host.isDue || host.isBusy || host.restsUntilMs > nowMs) continue;
       const outputs: ReadyOutput[] = [];
       for (const output of host.wanted.values()) {
         if (outputs.push(output) === MAX_OUTPUTS_PER_REQUEST) break;
       }
+      host.isDue = outputs.length < host.wanted.size;
       if (!outputs[0]) continue;
       host.isBusy = true;
       return { slot, url: outputs[0].url, outputs };
@@ -75,6 +88,7 @@ export class FetchPlan {
     const host = this.#hosts.get(slot);
     if (!host) return;
     host.isBusy = false;
+    host.isDue ||= failed;
     host.failures = failed ? host.failures + 1 : 0;
     if (failed)
       host.restsUntilMs = nowMs + Math.min(FIRST_REST_MS * 2 ** (host.failures - 1), LONGEST_REST_MS);
@@ -105,6 +119,14 @@ export class FetchPlan {
         .slice(0, MAX_REPORTED_FETCH_FAILURES)
         .map(([map, attempt]) => ({ map, attempt })),
     };
+  }
+
+  #startWaveIfDue(): void {
+    const toCome = this.remaining - this.#wanted.size;
+    const waveSize = Math.min(Math.floor(WAVE_SHARE * this.#isFetched.length), WAVE_LEAD * toCome);
+    if (this.#sinceWave === 0 || this.#sinceWave < waveSize) return;
+    this.#sinceWave = 0;
+    for (const host of this.#hosts.values()) host.isDue = true;
   }
 
   #forget(map: number): void {

@@ -16,6 +16,8 @@ export class Ledger {
   readonly commitEpochs = new Set<number>();
   readonly mapFinishedAtMs = new Map<number, number>();
   finishedAtMs: number | undefined;
+  shuffleRequests = 0;
+  heartbeats = 0;
   readonly #failures = new Map<string, number>();
 
   failuresOf({ role, index }: Pick<AttemptRef, "role" | "index">): number {

@@ -48,6 +48,7 @@ export class AppMaster {
   onHeartbeat(heartbeat: Heartbeat, respond: (orders: Orders | undefined) => void): void {
     if (!this.#machine) return void respond(undefined);
     const requestId = this.#nextRequestId++;
+    this.#job.ledger.heartbeats++;
     this.#requests.set(requestId, respond);
     this.#step({ type: "heartbeat", requestId, heartbeat });
   }

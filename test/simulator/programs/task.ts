@@ -72,7 +72,8 @@ export class Task {
   }
 
   #request(plan: FetchPlan, { slot, url, outputs }: Batch): void {
-    const { world, process } = this.#worker;
+    const { world, process, job } = this.#worker;
+    job.ledger.shuffleRequests++;
     const host = world.workers.get(url);
     world.network.request<boolean[]>({
       from: process,
