@@ -5,10 +5,13 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { chartOf } from "./chart.ts";
+import { onCluster } from "./cluster/main.ts";
 import { TOOLS } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
+import { projection } from "./projection.ts";
 import { type Result, race } from "./race.ts";
 import { HEADER, rowsOf } from "./table.ts";
+import { compression, growth } from "./variations.ts";
 import { WORKS } from "./works.ts";
 
 interface Options {
@@ -46,6 +49,25 @@ program
       if (chart) writeFileSync(chart, chartOf(results));
     }),
   );
+
+program
+  .command("growth")
+  .description("compare time and memory at ten times the input")
+  .action(() => inFolder((folder, options) => growth({ ...options, folder })));
+
+program
+  .command("compression")
+  .description("run a sort and a join with each shuffle.compression")
+  .action(() => inFolder((folder, options) => compression({ ...options, folder })));
+
+program
+  .command("projection")
+  .description("measure what tasks cost, and simulate sorts of 1 TB and 100 TB")
+  .action(() => inFolder((folder, options) => projection({ ...options, folder })));
+
+program
+  .command("cluster", { hidden: true })
+  .action(() => inFolder((folder, options) => onCluster({ ...options, folder })));
 
 async function inFolder(work: (folder: string, options: Options) => Promise<void>): Promise<void> {
   const options = program.opts<Options>();

@@ -11,6 +11,12 @@ export interface Result extends Measurement {
   ratio: number;
 }
 
+export interface Setting {
+  scale: number;
+  runs: number;
+  folder: string;
+}
+
 export interface Race {
   contenders: readonly Contender[];
   runs: number;
@@ -24,7 +30,7 @@ export async function race({ contenders, runs, isOrdered, folder }: Race): Promi
     const { checked: answer, ...measurement } = await runOnce(
       contender,
       folder,
-      isOrdered ? "cksum" : "sort | cksum",
+      isOrdered ? "cat part-* | cksum" : "cat part-* | sort | cksum",
     );
     if (answer !== (answers.get(contender.answer) ?? answer))
       throw new Error(`${contender.name} gives another output`);
@@ -48,7 +54,7 @@ export async function race({ contenders, runs, isOrdered, folder }: Race): Promi
   }));
 }
 
-/** `check` is a shell command that gets the parts, one after another, and must succeed. */
+/** `check` is a shell command that runs in the output, and must succeed. */
 export async function runOnce(
   contender: Contender,
   folder: string,
@@ -63,7 +69,7 @@ export async function runOnce(
     const options = { cwd: output, env: { ...process.env, LC_ALL: "C" }, encoding: "utf8" } as const;
     return {
       ...measurement,
-      checked: execFileSync("bash", ["-o", "pipefail", "-c", `cat part-* | ${check}`], options),
+      checked: execFileSync("bash", ["-o", "pipefail", "-c", check], options),
     };
   } finally {
     rmSync(place, { recursive: true });

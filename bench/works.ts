@@ -17,7 +17,7 @@ export const WORKS: Record<string, Work> = {
   "word-count": {
     title: "Word count, 500 MB",
     contenders: async (inputs, scale) => {
-      const text = await inputs.file("text", zipfText, 500 * MB * scale);
+      const text = await textOf(inputs, scale);
       return [
         wordCount(text),
         hadoop("word-count", [text]),
@@ -63,8 +63,7 @@ export const WORKS: Record<string, Work> = {
     title: "Join, 500 MB with a million rows",
     contenders: async (inputs, scale) => {
       const tables = await tablesOf(inputs, scale);
-      const input = ["customers", "orders"].map((name, i) => ({ name, path: tables[i], format: "jsonl" }));
-      return [ours({ input, module: moduleOf("join") }), hadoop("join", tables), duckDb("join", tables)];
+      return [tableJoin(tables), hadoop("join", tables), duckDb("join", tables)];
     },
   },
   python: {
@@ -102,11 +101,20 @@ export function totalSort(path: string, more: object = {}): Contender {
   return ours({ input: [{ path }], sort: { total: true }, ...more });
 }
 
+export function tableJoin(tables: readonly string[], more: object = {}): Contender {
+  const input = ["customers", "orders"].map((name, i) => ({ name, path: tables[i], format: "jsonl" }));
+  return ours({ input, module: moduleOf("join"), ...more });
+}
+
+export function textOf(inputs: Inputs, scale: number): Promise<string> {
+  return inputs.file("text", zipfText, 500 * MB * scale);
+}
+
 export function linesOf(inputs: Inputs, shape: KeyShape, scale: number): Promise<string> {
   return inputs.file(shape, () => randomLines(shape), 1000 * MB * scale);
 }
 
-async function tablesOf(inputs: Inputs, scale: number): Promise<[customers: string, orders: string]> {
+export async function tablesOf(inputs: Inputs, scale: number): Promise<[customers: string, orders: string]> {
   const keys = Math.ceil(1e6 * scale);
   return [
     await inputs.file(`customers-${keys}`, () => customers(keys), Number.POSITIVE_INFINITY),

@@ -51,10 +51,10 @@ export function helm(args: string[], values?: object) {
 
 export async function operatorPods() {
   const { items } = await get("pods", "-n", OPERATOR_NAMESPACE);
-  return items.filter((pod) => !pod.metadata.deletionTimestamp);
+  return items.filter((pod: { metadata: { deletionTimestamp?: string } }) => !pod.metadata.deletionTimestamp);
 }
 
-export function scrape(pod, path = "metrics") {
+export function scrape(pod: { metadata: { name: string } }, path = "metrics") {
   const proxy = `/api/v1/namespaces/${OPERATOR_NAMESPACE}/pods/${pod.metadata.name}:8080/proxy`;
   return kubectl(["get", "--raw", `${proxy}/${path}`]);
 }
