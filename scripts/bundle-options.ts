@@ -19,9 +19,5 @@ export const BUNDLE_OPTIONS: BuildOptions = {
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  // The bzip2 library looks for its WebAssembly beside its code.
-  loader: { ".wasm": "file" },
-  assetNames: "[name]",
-  define: { __dirname: "import.meta.dirname" },
   logLevel: "warning",
 };

@@ -63,7 +63,7 @@ const argsFor = (input, output, ...rest) => [
 it.each([
   // Hadoop gives a key's values in no set order, so the file that repeats a key is left out.
   ["a command", "types/[a-eg-i]", ["-mapper", "cat"], 8],
-  // Without a command, Hadoop has to be told the class of the keys. These files also need the bundle's WebAssembly.
+  // Without a command, Hadoop has to be told the class of the keys.
   [
     "the identity mapper",
     "codecs/*-BZip2",
@@ -95,8 +95,8 @@ it.each([
   expect(folder.sub(ours).parts()).toEqual(folder.sub(theirs).parts());
 });
 
-it("names the randomised blocks of a .bz2 file, and does not call it damaged", async () => {
-  await expect(readFormat(folder.bytes("repeats.bz2"), { path: "a.bz2" })).rejects.toThrow("bzip2 -d");
+it("reads the randomised blocks of a .bz2 file", async () => {
+  expect(await readFormat(folder.bytes("repeats.bz2"), { path: "a.bz2" })).toEqual(Array(100_000).fill("ab"));
 });
 
 it("names a class that only Java could print for a command", async () => {

@@ -16,8 +16,8 @@ export async function blockUnpacker(codec: BlockCodec): Promise<Unpack> {
     case "deflate":
       return (packed) => zlib.inflateSync(packed, BOUNDED);
     case "bzip2": {
-      const { unpackBzip2Block } = await import("./bzip2-blocks.ts");
-      return (packed) => asBuffer(unpackBzip2Block(packed));
+      const { unpackBzip2Block } = await import("./bzip2/unpack.ts");
+      return (packed) => unpackBzip2Block(packed, BOUNDED.maxOutputLength);
     }
     case "snappy":
       return (await import("./hadoop-snappy.ts")).unpackSnappyBlock;

@@ -60,6 +60,14 @@ describe.each(Object.entries(MEMBERS))("%s input", (codec, member) => {
   });
 });
 
+it("calls bzip2 damaged, or reads it right, whichever bit is flipped", async () => {
+  for (let bit = 0; bit < 8 * BZIP2.length; bit++) {
+    const flipped = BZIP2.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));
+    const result = await unpack("bzip2", flipped).catch((error) => error.message);
+    expect(result).toEqual(Buffer.isBuffer(result) ? TEXT : expect.stringContaining("bzip2 data is damaged"));
+  }
+});
+
 it("reads members that are far larger than its buffers", async () => {
   const text = Buffer.from(prose(1, 30_000).repeat(3));
   const packed = Buffer.concat([zlib.deflateSync(text), zlib.deflateSync(text)]);

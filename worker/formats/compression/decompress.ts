@@ -6,8 +6,6 @@ import type { Chunks } from "../chunks.ts";
 import { unpackMembers } from "./members.ts";
 
 const OPTIONS = { chunkSize: 256 * KIB };
-/** The decoder's words for a form in which Hadoop writes very repetitive data. */
-const RANDOMISED_BZIP2 = "unsupported obsolete version";
 
 /** Tells a damaged file from storage that failed to deliver it. */
 export async function* decompress(codec: Codec, packed: Chunks): AsyncGenerator<Uint8Array> {
@@ -23,11 +21,6 @@ export async function* decompress(codec: Codec, packed: Chunks): AsyncGenerator<
   try {
     yield* await unpack(codec, watched());
   } catch (error) {
-    if (messageOf(error) === RANDOMISED_BZIP2) {
-      throw new AttemptError(
-        "the file has bzip2's old randomised blocks. Unpack it with bzip2 -d, or pack it again.",
-      );
-    }
     const advice = "Restore it, or rename it if it is not compressed.";
     throw readFailure ?? new AttemptError(`the ${codec} data is damaged (${messageOf(error)}). ${advice}`);
   }
@@ -42,7 +35,7 @@ async function unpack(codec: Codec, packed: Chunks): Promise<Chunks> {
     case "zstd":
       return unpackMembers(packed, () => zlib.createZstdDecompress(OPTIONS));
     case "bzip2":
-      return (await import("./bzip2.ts")).unpackBzip2(packed);
+      return (await import("./bzip2/unpack.ts")).unpackBzip2(packed);
     case "snappy":
       return (await import("./hadoop-snappy.ts")).unpackSnappy(packed);
     case "lz4":

@@ -1,0 +1,98 @@
+import { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
+import { type Bits, expectValid } from "./bits.ts";
+import { unrandomise } from "./randomised.ts";
+import { readColumn } from "./symbols.ts";
+
+const MEMBER_MAGIC = 0x425a68;
+const BLOCK_MAGIC = 0x314159265359;
+const END_MAGIC = 0x177245385090;
+const BYTES_PER_LEVEL = 100_000;
+/** After so many equal bytes comes the number of further ones. */
+const RUN_BYTES = 4;
+
+/** CRC-32 with the highest bit first, which is not zlib's. */
+const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
+  let crc = byte << 24;
+  for (let bit = 0; bit < 8; bit++) crc = (crc << 1) ^ (crc < 0 ? 0x04c11db7 : 0);
+  return crc;
+});
+
+/** Hadoop writes repetitive data in bzip2's old "randomised" blocks, which no library in JavaScript reads. */
+export class Bzip2Decoder {
+  readonly #bits: Bits;
+  /** Undefined between members. */
+  #column: Int32Array | undefined;
+  #memberCrc = 0;
+
+  constructor(bits: Bits) {
+    this.#bits = bits;
+  }
+
+  get isDone(): boolean {
+    return this.#column === undefined && this.#bits.unreadBytes === 0;
+  }
+
+  /** The next block, all of which must be at hand. A member's end gives no bytes. */
+  next(): Uint8Array {
+    const bits = this.#bits;
+    this.#column ??= this.#startMember();
+    const magic = bits.read(24) * 2 ** 24 + bits.read(24);
+    expectValid(magic === BLOCK_MAGIC || magic === END_MAGIC, "a block's header");
+    const crc = bits.readInt32();
+    if (magic === END_MAGIC) {
+      expectValid(crc === this.#memberCrc, "a checksum");
+      bits.skipToByte();
+      this.#column = undefined;
+      return new Uint8Array();
+    }
+    const [isRandomised, origin] = [bits.read(1), bits.read(24)];
+    const packed = unsort(this.#column.subarray(0, readColumn(bits, this.#column)), origin);
+    if (isRandomised) unrandomise(packed);
+    const block = expandRuns(packed);
+    expectValid(crcOf(block) === crc, "a checksum");
+    this.#memberCrc = ((this.#memberCrc << 1) | (this.#memberCrc >>> 31)) ^ crc;
+    return block;
+  }
+
+  #startMember(): Int32Array {
+    const [magic, level] = [this.#bits.read(24), this.#bits.read(8) - 0x30];
+    expectValid(magic === MEMBER_MAGIC && level >= 1 && level <= 9, "the header");
+    this.#memberCrc = 0;
+    return new Int32Array(level * BYTES_PER_LEVEL);
+  }
+}
+
+/** Inverts the Burrows-Wheeler transform. Each byte of the column gets the place of the next in its upper bits. */
+function unsort(column: Int32Array, origin: number): Uint8Array {
+  expectValid(origin < column.length, "a block's origin");
+  const places = new Int32Array(257);
+  for (let i = 0; i < column.length; i++) places[column[i]! + 1]!++;
+  for (let byte = 1; byte < 256; byte++) places[byte]! += places[byte - 1]!;
+  for (let i = 0; i < column.length; i++) column[places[column[i]! & 0xff]!++]! |= i << 8;
+  const bytes = new Uint8Array(column.length);
+  for (let i = 0, link = column[origin]!; i < bytes.length; i++) {
+    link = column[link >> 8]!;
+    bytes[i] = link;
+  }
+  return bytes;
+}
+
+function expandRuns(packed: Uint8Array): Uint8Array {
+  const out = new ByteWriter(packed.length);
+  for (let i = 0, run = 0; i < packed.length; i++) {
+    if (run === RUN_BYTES) {
+      for (let more = packed[i]!; more > 0; more--) out.byte(packed[i - 1]!);
+      run = 0;
+    } else {
+      run = run > 0 && packed[i] === packed[i - 1] ? run + 1 : 1;
+      out.byte(packed[i]!);
+    }
+  }
+  return out.written();
+}
+
+function crcOf(bytes: Uint8Array): number {
+  let crc = -1;
+  for (let i = 0; i < bytes.length; i++) crc = (crc << 8) ^ CRC_TABLE[(crc >>> 24) ^ bytes[i]!]!;
+  return ~crc;
+}
