@@ -20,6 +20,8 @@ export default defineConfig({
         test: {
           ...shared,
           name: "local",
+          // Each of a job's processes would read the certificates as it starts.
+          env: { ...shared.env, NODE_EXTRA_CA_CERTS: "" },
           include: ["**/*.test.ts"],
           exclude: ["node_modules/**", CLUSTER_TESTS, INTEROP_TESTS],
           globalSetup: ["test/harness/build.ts"],

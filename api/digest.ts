@@ -1,3 +1,6 @@
+/** Stands for the output of a map that was given up. */
+export const ABANDONED_DIGEST = 0;
+
 /** Spreads the bits of a 32-bit hash, so that any few of them are a fair hash too. */
 export function mix(hash: number): number {
   const first = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);

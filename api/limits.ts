@@ -37,6 +37,14 @@ export const SILENCE_MS = 30_000;
 /** A job survives this many lost AppMasters. */
 export const MAX_APPMASTER_LOSSES = 10;
 
+/** What one task of a survey may report. */
+export const MAX_FINDING_BYTES = 3 * MIB;
+/** A sampled key is cut here, since its start is enough to place it. */
+export const MAX_SAMPLED_KEY_BYTES = 512;
+
+/** In one heartbeat, of each kind. */
+export const MAX_REPORTED_FETCH_FAILURES = 100;
+
 /** Shortens a text in the middle, since a message has its cause first and its place last. */
 export function clip(text: string, maxChars: number = LIMITS.messageChars): string {
   if (text.length <= maxChars) return text;

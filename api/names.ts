@@ -57,3 +57,8 @@ export const OUTPUT_NAMES = {
 export function s3SecretMount(secretName: string): string {
   return `/var/run/mapreduce/s3/${secretName}`;
 }
+
+/** One of the files that hold a side file's bytes. */
+export function pagePath(stem: string, page: number): string {
+  return `${stem}-${page}`;
+}

@@ -1,5 +1,6 @@
 import { closest, distance } from "fastest-levenshtein";
 import * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { JobError } from "./job-error.ts";
 
 const MAX_PROBLEMS = 10;
@@ -13,7 +14,7 @@ export function validate<Value>(schema: z.ZodType<Value>, value: unknown, root: 
 }
 
 function describe(schema: z.ZodType, issue: z.core.$ZodIssue, root: string[]): string[] {
-  const place = (...rest: string[]): string => z.core.toDotPath([...root, ...issue.path, ...rest]);
+  const place = (...rest: string[]): string => toDotPath([...root, ...issue.path, ...rest]);
   if (issue.code === "unrecognized_keys") {
     const known = fieldsAt(schema, issue.path);
     return issue.keys.map((key) => `${place(key)}: unknown field. ${suggest(key, known)}`);

@@ -21,6 +21,10 @@ interface Options {
 }
 
 process.env.AWS_EC2_METADATA_DISABLED = "true";
+// It would make a system call of each line that a Python script prints.
+delete process.env.PYTHONUNBUFFERED;
+// Each Node would read the certificates as it starts, and no job here needs them.
+delete process.env.NODE_EXTRA_CA_CERTS;
 
 const program = new Command("npm run bench --")
   .option("--scale <factor>", "multiply the inputs' sizes by this", Number, 1)

@@ -1,11 +1,16 @@
 #!/usr/bin/env node
 /** The command, and the image's entry point. Each subcommand loads only its own code, so that pods start fast. */
+import module from "node:module";
+import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { JobError } from "../api/job-error.ts";
 import manifest from "../package.json" with { type: "json" };
 import { addClusterCommands } from "./cluster-commands.ts";
 import { requireNodeForKubernetes } from "./node-version.ts";
 import type { RunOptions } from "./run.ts";
+
+// From Node 22.8 on. Where the folder cannot be written, as in a pod, it does nothing.
+module.enableCompileCache?.(join(import.meta.dirname, "compile-cache"));
 
 const program = new Command("mapreduce")
   .description("Run MapReduce jobs, on this machine or on Kubernetes.")

@@ -3,9 +3,15 @@ import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS, ENTRY_POINTS } from "./bundle-options.ts";
 import { keptTogether } from "./kept-together.ts";
+import { leanTables } from "./lean-tables.ts";
 
 await rm("dist", { recursive: true, force: true });
-await build({ ...BUNDLE_OPTIONS, entryPoints: ENTRY_POINTS, outdir: "dist", plugins: [keptTogether] });
+await build({
+  ...BUNDLE_OPTIONS,
+  entryPoints: ENTRY_POINTS,
+  outdir: "dist",
+  plugins: [keptTogether, leanTables],
+});
 // Apart, so that it cuts the code that the programs share into no more files.
 await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "cli/library/in-memory.ts" }, outdir: "dist" });
 await build({

@@ -1,7 +1,6 @@
 import { JobError } from "../api/job-error.ts";
 import type { S3Spec } from "../api/spec/s3.ts";
-import { HdfsStorage } from "./hdfs/hdfs.ts";
-import { S3Storage } from "./s3/s3.ts";
+import { lateStorage } from "./late.ts";
 import { joinPath, rootOf, type Storage, type StorageResolver, schemeOf } from "./storage.ts";
 import { VolumeStorage } from "./volume.ts";
 
@@ -11,7 +10,7 @@ interface Place {
 }
 
 /** By their settings. They last as long as the process, so that its attempts share connections. */
-const s3Storages = new Map<string, S3Storage>();
+const s3Storages = new Map<string, Storage>();
 
 /** Gives each of a job's paths its storage, with the endpoint and the credentials that the spec names for it. */
 export function storageResolver(inputs: readonly Place[], output: Place): StorageResolver {
@@ -32,9 +31,14 @@ function serverOf(path: string): string {
 function storageAt({ path, s3 = {} }: Place): Storage {
   const scheme = schemeOf(path)?.toLowerCase();
   if (scheme === undefined) return new VolumeStorage();
-  if (scheme === "webhdfs" || scheme === "swebhdfs") return new HdfsStorage();
+  if (scheme === "webhdfs" || scheme === "swebhdfs") {
+    const load = async (): Promise<Required<Storage>> => new (await import("./hdfs/hdfs.ts")).HdfsStorage();
+    return { ...lateStorage(load), locate: async (file) => (await load()).locate(file) };
+  }
   if (scheme === "s3" || scheme === "s3a") {
-    const storage = s3Storages.get(JSON.stringify(s3)) ?? new S3Storage(s3);
+    const storage =
+      s3Storages.get(JSON.stringify(s3)) ??
+      lateStorage(async () => new (await import("./s3/s3.ts")).S3Storage(s3));
     s3Storages.set(JSON.stringify(s3), storage);
     return storage;
   }

@@ -3,6 +3,7 @@
  * numbers its log, so a message may be lost, late or doubled.
  */
 import * as z from "zod";
+import { MAX_REPORTED_FETCH_FAILURES } from "../limits.ts";
 import {
   assignmentSchema,
   attemptSchema,
@@ -17,7 +18,6 @@ export const HEARTBEAT_PATH = "/v1/heartbeat";
 
 /** The longest that an AppMaster holds a heartbeat while it has nothing to say. */
 export const MAX_HOLD_MS = 5000;
-export const MAX_REPORTED_FETCH_FAILURES = 100;
 export const OUTCOMES_PER_HEARTBEAT = 20;
 
 const fetchTroubleSchema = z.object({
@@ -71,7 +71,6 @@ const mapOutputSchema = z.discriminatedUnion("state", [
   z.object({ state: z.literal("abandoned"), map: naturalSchema }),
 ]);
 export type MapOutput = z.infer<typeof mapOutputSchema>;
-export const ABANDONED_DIGEST = 0;
 
 const ordersSchema = z.object({
   epoch: naturalSchema,

@@ -3,11 +3,6 @@
  * run the user's code, or to read the whole input alone. Each task reports a finding, as JSON.
  */
 import * as z from "zod";
-import { MIB } from "../limits.ts";
-
-export const MAX_FINDING_BYTES = 3 * MIB;
-/** A sampled key is cut here, since its start is enough to place it. */
-export const MAX_SAMPLED_KEY_BYTES = 512;
 
 export const surveySchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.enum(["splits", "quotes"]) }),

@@ -1,6 +1,6 @@
 /** What a task is, and what comes of an attempt at it. */
 import * as z from "zod";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, MAX_FINDING_BYTES } from "../limits.ts";
 import { MODULE_EXPORTS, ROLES } from "../names.ts";
 import { inputSchema } from "../spec/input.ts";
 import { outputSchema } from "../spec/output.ts";
@@ -8,7 +8,7 @@ import { shuffleCompressionSchema } from "../spec/shuffle.ts";
 import { sortSchema } from "../spec/sort.ts";
 import { commandSchema, streamingSchema } from "../spec/streaming.ts";
 import { sideFileSchema } from "./side-file.ts";
-import { MAX_FINDING_BYTES, surveySchema } from "./survey.ts";
+import { surveySchema } from "./survey.ts";
 
 export const roleSchema = z.enum(ROLES);
 export const naturalSchema = z.int().min(0);

@@ -1,8 +1,9 @@
-import { Agent, type IncomingMessage, request } from "node:http";
+import type { IncomingMessage } from "node:http";
 import { json, text } from "node:stream/consumers";
 import type { ZodType } from "zod";
 
-// Not `fetch`, whose loading would add to the start of every process of every job.
+// Not `fetch`, whose loading would add to the start of every process of every job. An import of node:http loads it too.
+const { Agent, request } = process.getBuiltinModule("node:http");
 const agent = new Agent({ keepAlive: true, timeout: 30_000 });
 
 export interface Call {

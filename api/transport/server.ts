@@ -2,7 +2,8 @@ import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import express, { type ErrorRequestHandler, type Request, type RequestHandler } from "express";
-import * as z from "zod";
+import type * as z from "zod";
+import { toDotPath } from "zod/v4/core";
 import { messageOf } from "../job-error.ts";
 import { clip, LIMITS, MIB } from "../limits.ts";
 import { tokensMatch } from "./tokens.ts";
@@ -38,7 +39,7 @@ function problemsOf(issues: readonly z.core.$ZodIssue[], parent: PropertyKey[] =
     const path = [...parent, ...issue.path];
     const choices = issue.code === "invalid_union" ? issue.errors : [];
     if (choices.length > 0) return choices.flatMap((choice) => problemsOf(choice, path));
-    return [`${z.core.toDotPath(path) || "the body"}: ${issue.message}`];
+    return [`${toDotPath(path) || "the body"}: ${issue.message}`];
   });
 }
 

@@ -1,7 +1,6 @@
 /** Which attempt's result stands for each task, and what follows when one changes or is lost. */
-import { toggleInDigest } from "../../api/digest.ts";
+import { ABANDONED_DIGEST, toggleInDigest } from "../../api/digest.ts";
 import { LIMITS } from "../../api/limits.ts";
-import { ABANDONED_DIGEST } from "../../api/protocol/heartbeat.ts";
 import type { AttemptRef, TaskResult } from "../../api/protocol/task.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import type { Job } from "./job.ts";

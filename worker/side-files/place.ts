@@ -2,7 +2,8 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { pagePath, type SideFile } from "../../api/protocol/side-file.ts";
+import { pagePath } from "../../api/names.ts";
+import type { SideFile } from "../../api/protocol/side-file.ts";
 import type { JobConfig } from "../../api/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { storageResolver } from "../../storage/resolve.ts";

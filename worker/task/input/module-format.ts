@@ -1,8 +1,7 @@
 /** A module's `inputFormat`. */
 import { JobError } from "../../../api/job-error.ts";
-import { clip, KIB, LIMITS, MIB } from "../../../api/limits.ts";
+import { clip, KIB, LIMITS, MAX_FINDING_BYTES, MIB } from "../../../api/limits.ts";
 import type { FormatContext, InputFile } from "../../../api/module.ts";
-import { MAX_FINDING_BYTES } from "../../../api/protocol/survey.ts";
 import { describeType } from "../../engine/encoding/data.ts";
 import type { Field } from "../../engine/field.ts";
 import type { RecordReader } from "../../formats/record-reader.ts";
