@@ -10,17 +10,21 @@ import {
   BYTES_VALUE,
   encodeOriginalKey,
   encodeValue,
+  numberValueSize,
   ORIGINAL_KEY,
   PLAIN_KEY,
   TEXT_VALUE,
 } from "./encoding/value.ts";
 import type { Field } from "./field.ts";
-import { encodeFolded, type Fold, FoldedRecords } from "./merge/folded-records.ts";
-import { CombineTable } from "./sort/combine-table.ts";
+import { type Fold, FoldedRecords } from "./merge/folded-records.ts";
 import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
+import { MAX_TABLE_KEY_BYTES, TableCombiner } from "./sort/table-combiner.ts";
 import { Spiller } from "./spiller.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** Of the memory, where there is a combiner. */
+const TABLE_SHARE = 1 / 4;
 
 export interface CollectorOptions {
   memory: Block;
@@ -37,8 +41,7 @@ export class Collector {
   readonly #spiller: Spiller;
   readonly #pair = new ByteWriter();
   readonly #reordered = new ByteWriter();
-  /** It holds numbers alone: they take fixed room, and no module can change one after emitting it. */
-  #table: CombineTable | undefined;
+  readonly #combiner: TableCombiner | undefined;
   /** One bit for each type of key that was seen. */
   #keyTags = 0;
 
@@ -46,13 +49,15 @@ export class Collector {
     const { memory, reducers, fold } = options;
     this.#options = options;
     this.#counts = workspace.counts;
+    const tableBytes = fold ? 8 * Math.floor((TABLE_SHARE * memory.bytes.length) / 8) : 0;
     this.#spiller = new Spiller(
-      memory,
+      memory.slice(tableBytes, memory.bytes.length),
       reducers,
       fold && ((all) => new FoldedRecords(all, fold, workspace)),
       workspace,
     );
-    this.#table = fold && new CombineTable();
+    this.#combiner =
+      fold && new TableCombiner(memory.slice(0, tableBytes), fold, this.#add.bind(this), this.#counts);
   }
 
   emit(key: unknown, value: unknown): void {
@@ -60,18 +65,22 @@ export class Collector {
     pair.length = 0;
     const isExact = encodeKey(pair, key);
     const keyEnd = pair.length;
+    const combiner = this.#combiner;
+    const isFoldable = typeof value === "number" && isExact;
+    if (isFoldable && combiner?.isOpen && keyEnd <= MAX_TABLE_KEY_BYTES) {
+      this.#count(keyEnd + numberValueSize(value));
+      combiner.add(this.#partition(key as Key, keyEnd), pair.block, keyEnd, value);
+      return;
+    }
     if (!isExact) encodeOriginalKey(pair, key);
     encodeValue(pair, value);
-    this.#count();
-    if (this.#table !== undefined) {
-      if (typeof value !== "number" || !isExact) this.#closeTable(this.#table);
-      else if (this.#fold(this.#table, key as Key, keyEnd, value)) return;
-    }
+    this.#count(pair.length);
+    if (!isFoldable && combiner?.isOpen) combiner.close();
     this.#add(this.#partition(key as Key, keyEnd), pair, keyEnd);
   }
 
   put(key: Field, value: Field): void {
-    if (this.#table !== undefined) this.#closeTable(this.#table);
+    if (this.#combiner?.isOpen) this.#combiner.close();
     const pair = this.#pair;
     pair.length = 0;
     key.encodeAsKey(pair);
@@ -80,13 +89,13 @@ export class Collector {
       pair.byte(value.kind === "bytes" ? BYTES_VALUE : TEXT_VALUE);
       pair.range(value.block, value.start, value.end);
     }
-    this.#count();
+    this.#count(pair.length);
     this.#add(this.#partition(undefined, keyEnd), pair, keyEnd);
   }
 
   /** Writes the map's output, and returns its digest. */
   finish(path: string): number {
-    if (this.#table) this.#closeTable(this.#table);
+    this.#combiner?.close();
     return this.#spiller.finish(path);
   }
 
@@ -115,16 +124,15 @@ export class Collector {
     this.#spiller.add(partition, out.block, sortKeyEnd, out.length);
   }
 
-  #count(): void {
-    const pair = this.#pair;
-    if (pair.length > LIMITS.recordBytes + MIB) {
+  #count(sizeBytes: number): void {
+    if (sizeBytes > LIMITS.recordBytes + MIB) {
       throw new InvalidDataError(
         `the record is larger than ${LIMITS.recordBytes / MIB} MiB. Emit it in pieces.`,
       );
     }
     this.#counts.MAP_OUTPUT_RECORDS++;
-    this.#counts.MAP_OUTPUT_BYTES += pair.length;
-    this.#keyTags |= 1 << pair.block.bytes[0]!;
+    this.#counts.MAP_OUTPUT_BYTES += sizeBytes;
+    this.#keyTags |= 1 << this.#pair.block.bytes[0]!;
   }
 
   #partition(key: Key | undefined, keyEnd: number): number {
@@ -146,37 +154,5 @@ export class Collector {
     throw new RangeError(
       `partition returned ${String(chosen)}; it must return a whole number from 0 to ${reducers - 1}`,
     );
-  }
-
-  /** Returns whether the table took the record. */
-  #fold(table: CombineTable, key: Key, keyEnd: number, value: number): boolean {
-    const { block } = this.#pair;
-    const known = table.size;
-    const entry = table.entryOf(block, keyEnd, hashKey(block, 0, keyEnd));
-    if (entry < 0) return false;
-    this.#counts.COMBINE_INPUT_RECORDS++;
-    if (entry === known) {
-      table.partitions[entry] = this.#partition(key, keyEnd);
-      table.totals[entry] = value;
-      return true;
-    }
-    const total = this.#options.fold!(table.totals[entry], value);
-    if (typeof total === "number") table.totals[entry] = total;
-    else this.#closeTable(table, { entry, total });
-    return true;
-  }
-
-  /** Moves the totals to the sort buffer, ahead of any later value of their keys. */
-  #closeTable(table: CombineTable, changed?: { entry: number; total: unknown }): void {
-    this.#table = undefined;
-    const pair = new ByteWriter();
-    for (let entry = 0; entry < table.size; entry++) {
-      pair.length = 0;
-      pair.range(table.keys, table.keyBounds[entry]!, table.keyBounds[entry + 1]!);
-      const keyEnd = pair.length;
-      encodeFolded(pair, entry === changed?.entry ? changed.total : table.totals[entry]);
-      this.#add(table.partitions[entry]!, pair, keyEnd);
-    }
-    this.#counts.COMBINE_OUTPUT_RECORDS += table.size;
   }
 }

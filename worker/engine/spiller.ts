@@ -34,14 +34,9 @@ export class Spiller {
 
   /** The key and the value lie one after the other at the start of `pair`. */
   add(partition: number, pair: Block, keyEnd: number, end: number): void {
-    const sizeBytes = recordSize(keyEnd, end - keyEnd);
-    let at = this.#buffer.reserve(partition, sizeBytes);
-    if (at < 0) {
-      this.#spill();
-      at = this.#buffer.reserve(partition, sizeBytes);
-    }
-    if (at >= 0) writeRecord(pair, keyEnd, end, this.#buffer.block, at);
-    else this.#spillAlone(partition, pair, keyEnd, end);
+    if (this.#buffer.add(partition, pair, keyEnd, end)) return;
+    this.#spill();
+    if (!this.#buffer.add(partition, pair, keyEnd, end)) this.#spillAlone(partition, pair, keyEnd, end);
   }
 
   /** Writes the map's output, and returns its digest. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { messageOf } from "../../api/job-error.ts";
 import { toJson } from "../engine/encoding/json.ts";
 import { openLines } from "./decoding.ts";
+import { FlatRows } from "./flat-rows.ts";
 import type { FormatWriter, Send } from "./format-writer.ts";
 import { BadRecordError, type RecordReader, type StoredPiece } from "./record-reader.ts";
 import { TextReader } from "./text-reader.ts";
@@ -10,7 +11,7 @@ import { TextWriter } from "./text-writer.ts";
 const SPACE = 0x20;
 const TAB = 0x09;
 /** No whole number of fewer digits is past what a double can count. */
-const LONG_NUMBER = /\d{16}/;
+const LONG_DIGITS = 16;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** Some exports write every number with a point. */
 const WHOLE_NUMBER = /^(-?\d+)(?:\.0+)?$/;
@@ -31,6 +32,7 @@ export function writeJsonLines(send: Send): FormatWriter {
 
 class JsonLinesReader extends TextReader {
   override readonly shape = "row";
+  readonly #flatRows = new FlatRows();
 
   override next(): boolean {
     const { lines } = this;
@@ -46,8 +48,14 @@ class JsonLinesReader extends TextReader {
 
   override record(): unknown {
     const text = this.decoder.strict(this.lines);
+    return this.#flatRows.parse(text) ?? this.#parse(text);
+  }
+
+  #parse(text: string): unknown {
     try {
-      return parseJson(text);
+      const row = parseJson(text);
+      this.#flatRows.learn(text, row);
+      return row;
     } catch (error) {
       throw new BadRecordError(`the line is not JSON: ${messageOf(error)}. ${adviceFor(text)}`);
     }
@@ -57,7 +65,7 @@ class JsonLinesReader extends TextReader {
 /** As `JSON.parse`, but a whole number that a double would round becomes a bigint. */
 export function parseJson(text: string): unknown {
   const value: unknown = JSON.parse(text);
-  if (!LONG_NUMBER.test(text)) return value;
+  if (!hasLongNumber(text)) return value;
   // Node 20 does not show a reviver the digits, so they pass through the parser as marked strings.
   const marked = text.replace(STRING_OR_NUMBER, (token) => {
     const digits = WHOLE_NUMBER.exec(token)?.[1];
@@ -69,6 +77,21 @@ export function parseJson(text: string): unknown {
       ? BigInt(field.slice(BIGINT_MARK.length))
       : field,
   );
+}
+
+/** Looks from the end of each stretch backwards, so that it skips most characters. */
+function hasLongNumber(text: string): boolean {
+  for (let start = 0; start + LONG_DIGITS <= text.length; ) {
+    let at = start + LONG_DIGITS - 1;
+    while (at >= start && isDigit(text.charCodeAt(at))) at--;
+    if (at < start) return true;
+    start = at + 1;
+  }
+  return false;
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39;
 }
 
 function adviceFor(text: string): string {

@@ -9,6 +9,9 @@ const CR = 0x0d;
 /** A split reads this far past its end at a time, to finish its last line. */
 const OVERRUN_BYTES = 16 * KIB;
 
+/** Where lines are shorter, a loop finds their ends sooner than a call into native code. */
+const SHORT_LINE_BYTES = 32;
+
 export const WHOLE_STREAM = { start: 0, end: Number.POSITIVE_INFINITY };
 
 export interface LineOptions {
@@ -127,7 +130,7 @@ export class LineReader {
     if (this.#options.delimiter !== undefined) return this.#cutAt(this.#options.delimiter);
     const data = this.#data;
     const start = this.#at;
-    if (this.#nextLf < start) this.#nextLf = indexOrLength(data, LF, start);
+    if (this.#nextLf < start) this.#nextLf = this.#findLf(start);
     if (this.#nextCr < start) this.#nextCr = indexOrLength(data, CR, start);
     const endsInCr = this.#nextCr < this.#nextLf;
     const end = endsInCr ? this.#nextCr : this.#nextLf;
@@ -138,6 +141,14 @@ export class LineReader {
     this.end = end;
     this.#at = isOpen ? data.length : end + (endsInCr && this.#nextLf === end + 1 ? 2 : 1);
     return true;
+  }
+
+  #findLf(from: number): number {
+    const data = this.#data;
+    const near =
+      this.end - this.start < SHORT_LINE_BYTES ? Math.min(from + SHORT_LINE_BYTES, data.length) : from;
+    for (let at = from; at < near; at++) if (data[at] === LF) return at;
+    return indexOrLength(data, LF, near);
   }
 
   #cutAt(delimiter: Buffer): boolean {

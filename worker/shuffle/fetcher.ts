@@ -5,6 +5,7 @@ import { post } from "../../api/transport/client.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
+import { ChunkSweeper } from "./chunk-sweeper.ts";
 import { unpacking } from "./compression.ts";
 import { type Batch, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
 import type { SegmentStore } from "./segment-store.ts";
@@ -15,6 +16,8 @@ const SILENT_HOST_MS = 10_000;
 const RETRY_CHECK_MS = 250;
 /** The share of a reducer's progress that the shuffle stands for, as in Hadoop. */
 export const SHUFFLE_SHARE = 1 / 3;
+
+const sweeper = new ChunkSweeper();
 
 /** A reducer's line to its AppMaster, through its supervisor. */
 export interface ShuffleLink {
@@ -137,6 +140,7 @@ export class Fetcher {
       this.#abort.signal.throwIfAborted();
       crc = crc32(piece, crc);
       this.#store.write(segment, at, piece);
+      sweeper.add(piece.length);
     });
     return crc === header.crc ? segment : undefined;
   }

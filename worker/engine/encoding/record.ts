@@ -79,11 +79,3 @@ export function writeRecord(pair: Block, keyEnd: number, end: number, to: Block,
   copyBytes(pair, 0, keyEnd, to, keyAt);
   copyBytes(pair, keyEnd, end, to, writeVarint(to.bytes, keyAt + keyEnd, end - keyEnd));
 }
-
-/** The next three bytes of a key and how many of them exist, as one number that sorts as the keys do. */
-export function keyPrefix(bytes: Uint8Array, at: number, keyEnd: number): number {
-  const length = keyEnd - at;
-  if (length >= 3) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | (bytes[at + 2]! << 2) | 3;
-  if (length === 2) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | 2;
-  return length === 1 ? (bytes[at]! << 18) | 1 : 0;
-}

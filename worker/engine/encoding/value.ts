@@ -33,6 +33,8 @@ export function encodeValue(out: ByteWriter, value: unknown): void {
   if (typeof value === "string") {
     out.byte(TEXT_VALUE);
     out.utf8(value);
+  } else if (typeof value === "number") {
+    encodeNumber(out, value);
   } else if (value instanceof Uint8Array) {
     out.byte(BYTES_VALUE);
     out.bytes(value);
@@ -76,8 +78,16 @@ function encodeData(out: ByteWriter, given: unknown, depth: number): void {
   }
 }
 
+function isNatural(value: number): boolean {
+  return Object.is(value & 0x7fffffff, value);
+}
+
+export function numberValueSize(value: number): number {
+  return 1 + (isNatural(value) ? varintSize(value) : 8);
+}
+
 function encodeNumber(out: ByteWriter, value: number): void {
-  if (Object.is(value & 0x7fffffff, value)) {
+  if (isNatural(value)) {
     out.byte(NATURAL);
     out.varint(value);
   } else {

@@ -28,10 +28,17 @@ export class RunFile {
 
   /** The segment can be read after the next `flush`. */
   append(records: RecordStream): FileSegment {
-    const buffer = this.#buffer;
     const offset = this.#writtenBytes + this.#buffered;
-    let count = 0;
     this.#crc = 0;
+    const count = this.#copy(records);
+    this.#check();
+    this.#workspace.counts.SPILLED_RECORDS += count;
+    return { fd: this.#fd, offset, sizeBytes: this.#writtenBytes + this.#buffered - offset, crc: this.#crc };
+  }
+
+  #copy(records: RecordStream): number {
+    const buffer = this.#buffer;
+    let count = 0;
     for (let record = records.next(); record !== undefined; record = records.next()) {
       const sizeBytes = record.end - record.start;
       count++;
@@ -43,9 +50,7 @@ export class RunFile {
         this.#buffered += sizeBytes;
       }
     }
-    this.#check();
-    this.#workspace.counts.SPILLED_RECORDS += count;
-    return { fd: this.#fd, offset, sizeBytes: this.#writtenBytes + this.#buffered - offset, crc: this.#crc };
+    return count;
   }
 
   appendRaw(bytes: Uint8Array): void {

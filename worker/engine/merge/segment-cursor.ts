@@ -20,8 +20,9 @@ export class SegmentCursor implements RecordStream {
     if ("block" in segment) {
       this.record.isLasting = true;
       this.#block = segment.block;
-      this.#at = segment.offset;
-      this.#limit = segment.offset + segment.sizeBytes;
+      // Sizes come off the wire as doubles. One of those would make V8 keep every record's bounds as doubles.
+      this.#at = segment.offset | 0;
+      this.#limit = (segment.offset + segment.sizeBytes) | 0;
     } else {
       this.#block = window;
       this.#file = segment;
@@ -63,7 +64,7 @@ export class SegmentCursor implements RecordStream {
     if (count === 0 || (this.#unreadBytes === 0 && this.#crc !== file.crc)) throw damaged();
     this.#block = target;
     this.#at = 0;
-    this.#limit = kept + count;
+    this.#limit = (kept + count) | 0;
   }
 }
 

@@ -1,51 +1,122 @@
 import { mix } from "../../../api/digest.ts";
-import { Block, commonLength, copyBytes } from "../encoding/block.ts";
+import type { Block } from "../encoding/block.ts";
 
-const SLOTS = 1 << 17;
-const MAX_ENTRIES = SLOTS / 2;
-const KEY_BYTES = 1 << 20;
-const MAX_KEY_BYTES = 256;
 /** Bounds the cost of keys that were made to collide. */
-const MAX_PROBES = 16;
+const MAX_PROBES = 32;
+/** A slot has the place of an entry in its low bits, and bits of the key's hash above them. Zero is free. */
+const PLACE_MASK = (1 << 23) - 1;
+/** An entry starts with two words for its total. */
+const PARTITION_WORD = 2;
+const KEY_WORD = 3;
+const FIRST_ENTRY = 2;
+
+/** Writes a key as the table takes it: its length, and then its bytes in words, padded with zeros. Returns its hash. */
+export function packKey(key: Block, keyLength: number, to: Int32Array, at: number): number {
+  const { view } = key;
+  let hash = keyLength;
+  to[at] = keyLength;
+  for (let i = 0; i < keyLength; i += 4) {
+    const word = view.getInt32(i) & (keyLength - i < 4 ? -1 << (32 - 8 * (keyLength - i)) : -1);
+    to[at + 1 + (i >> 2)] = word;
+    hash = Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
+  }
+  return mix(hash);
+}
+
+export function packedWords(keyLength: number): number {
+  return 1 + ((keyLength + 3) >> 2);
+}
 
 /**
- * Running totals for the first keys that a map emits, which in skewed data include the frequent ones. It is
- * small enough to stay in the CPU's cache, and never evicts. So each key has all of its values either here
- * or in the sort buffer, and their order is kept.
+ * Running totals for the first keys that a map emits, which in skewed data include the frequent ones. It never evicts.
+ * An entry holds its key beside its total, so a lookup costs at most two cache misses.
  */
 export class CombineTable {
-  readonly totals = new Float64Array(MAX_ENTRIES);
-  readonly partitions = new Int32Array(MAX_ENTRIES);
-  readonly keys: Block = Block.allocate(KEY_BYTES);
-  /** Entry n's key lies from `keyBounds[n]` to `keyBounds[n + 1]`. */
-  readonly keyBounds = new Int32Array(MAX_ENTRIES + 1);
-  size = 0;
-  /** The entry's number plus one in the low bits, and bits of its hash above them. Zero is free. */
-  readonly #slots = new Int32Array(SLOTS);
+  readonly words: Int32Array;
+  /** Whether the last call of `entryOf` made the entry. */
+  isNew = false;
+  /** Kept only so that the compiler cannot drop the loads that make it. */
+  warmth = 0;
+  readonly #totals: Float64Array;
+  readonly #slots: Int32Array;
+  #end = FIRST_ENTRY;
+  #freeSlots: number;
 
-  /** The entry of the key at the start of `block`. If it is a new one, `size` has grown. -1: no room. */
-  entryOf(block: Block, keyLength: number, hash: number): number {
-    const mixed = mix(hash);
-    const check = mixed & ~(SLOTS - 1);
+  /** The block must start on a multiple of eight. */
+  constructor({ bytes: { buffer, byteOffset, length } }: Block) {
+    const doubles = Math.min(length >> 3, PLACE_MASK >> 1);
+    const slots = 1 << (31 - Math.clz32(doubles >> 1));
+    this.#totals = new Float64Array(buffer, byteOffset, doubles);
+    this.words = new Int32Array(buffer, byteOffset, 2 * doubles - slots);
+    this.#slots = new Int32Array(buffer, byteOffset + this.words.byteLength, slots).fill(0);
+    this.#freeSlots = Math.floor(0.75 * slots);
+  }
+
+  /** Touches what the lookups of these hashes will need, all at once, so that their cache misses overlap. */
+  warm(hashes: Int32Array, count: number): void {
+    const slots = this.#slots;
+    const mask = slots.length - 1;
+    let warmth = 0;
+    for (let i = 0; i < count; i++) warmth ^= slots[hashes[i]! & mask]!;
+    for (let i = 0; i < count; i++)
+      warmth ^= this.words[(slots[hashes[i]! & mask]! & PLACE_MASK) + KEY_WORD]!;
+    this.warmth = warmth;
+  }
+
+  /** The entry of the packed key that starts at `at`. 0: there is no room. */
+  entryOf(keys: Int32Array, at: number, hash: number, partition: number): number {
+    const slots = this.#slots;
     for (let probe = 0; probe < MAX_PROBES; probe++) {
-      const slot = (mixed + probe) & (SLOTS - 1);
-      const found = this.#slots[slot]!;
-      if (found === 0) return this.#add(slot, check, block, keyLength);
-      if ((found & ~(SLOTS - 1)) !== check) continue;
-      const entry = (found & (SLOTS - 1)) - 1;
-      const start = this.keyBounds[entry]!;
-      const sameLength = this.keyBounds[entry + 1]! - start === keyLength;
-      if (sameLength && commonLength(this.keys, start, block, 0, keyLength) === keyLength) return entry;
+      const slot = (hash + probe) & (slots.length - 1);
+      const found = slots[slot]!;
+      this.isNew = found === 0;
+      if (found === 0) {
+        const entry = this.#add(keys, at, partition);
+        if (entry !== 0) slots[slot] = (hash & ~PLACE_MASK) | entry;
+        return entry;
+      }
+      if (((found ^ hash) & ~PLACE_MASK) === 0 && this.#holds(found & PLACE_MASK, keys, at))
+        return found & PLACE_MASK;
     }
-    return -1;
+    return 0;
   }
 
-  #add(slot: number, check: number, block: Block, keyLength: number): number {
-    const start = this.keyBounds[this.size]!;
-    if (this.size === MAX_ENTRIES || keyLength > MAX_KEY_BYTES || start + keyLength > KEY_BYTES) return -1;
-    copyBytes(block, 0, keyLength, this.keys, start);
-    this.keyBounds[++this.size] = start + keyLength;
-    this.#slots[slot] = check | this.size;
-    return this.size - 1;
+  totalOf(entry: number): number {
+    return this.#totals[entry >> 1]!;
   }
+
+  setTotal(entry: number, total: number): void {
+    this.#totals[entry >> 1] = total;
+  }
+
+  /** `at` is where the entry's packed key starts in `words`. */
+  forEach(visit: (entry: number, partition: number, at: number) => void): void {
+    const { words } = this;
+    for (let entry = FIRST_ENTRY; entry < this.#end; entry += entryWords(words[entry + KEY_WORD]!))
+      visit(entry, words[entry + PARTITION_WORD]!, entry + KEY_WORD);
+  }
+
+  #holds(entry: number, keys: Int32Array, at: number): boolean {
+    const { words } = this;
+    const count = packedWords(keys[at]!);
+    for (let i = 0; i < count; i++) if (words[entry + KEY_WORD + i] !== keys[at + i]) return false;
+    return true;
+  }
+
+  #add(keys: Int32Array, at: number, partition: number): number {
+    const { words } = this;
+    const entry = this.#end;
+    const end = entry + entryWords(keys[at]!);
+    if (this.#freeSlots === 0 || end > words.length) return 0;
+    words[entry + PARTITION_WORD] = partition;
+    for (let i = packedWords(keys[at]!) - 1; i >= 0; i--) words[entry + KEY_WORD + i] = keys[at + i]!;
+    this.#freeSlots--;
+    this.#end = end;
+    return entry;
+  }
+}
+
+/** Even, so that each total is aligned. */
+function entryWords(keyLength: number): number {
+  return (KEY_WORD + packedWords(keyLength) + 1) & ~1;
 }

@@ -1,5 +1,4 @@
 import { type Block, commonLength } from "../encoding/block.ts";
-import { keyPrefix } from "../encoding/record.ts";
 import { readVarint, varintSize } from "../encoding/varint.ts";
 
 const INSERTION_SORT_RECORDS = 64;
@@ -32,19 +31,29 @@ export class RadixSort {
     this.#index = index;
   }
 
-  sort(from: number, to: number): void {
+  /** The keys share their first `depth` bytes, and `prefixes` has those that follow. */
+  sort(from: number, to: number, depth: number): void {
     // A stack of its own, since long keys would overflow the call stack.
-    const ranges: number[] = to - from > 1 ? [from, to, 0] : [];
+    const ranges: number[] = to - from > 1 ? [from, to, depth] : [];
     while (ranges.length > 0) {
-      const known = ranges.pop()!;
+      const known = ranges.pop()! + PREFIX_BYTES;
       const high = ranges.pop()!;
       const low = ranges.pop()!;
-      const depth = known + this.#sharedLength(low, high, known);
-      this.#loadPrefixes(low, high, depth);
-      if (high - low <= INSERTION_SORT_RECORDS) this.#insertionSort(low, high);
-      else this.#countingSort(low, high);
-      this.#pushTies(low, high, depth + PREFIX_BYTES, ranges);
+      if (this.#isOneTie(low, high)) {
+        if (this.#goesOn(low)) this.#deepen(low, high, known + this.#sharedLength(low, high, known), ranges);
+      } else {
+        if (high - low <= INSERTION_SORT_RECORDS) this.#insertionSort(low, high);
+        else this.#countingSort(low, high);
+        this.#deepenTies(low, high, known, ranges);
+      }
     }
+  }
+
+  #isOneTie(low: number, high: number): boolean {
+    const { prefixes } = this.#index;
+    let i = low + 1;
+    while (i < high && prefixes[i] === prefixes[low]) i++;
+    return i === high;
   }
 
   /** How many bytes past `depth` all keys of the range share. Skipping them makes long prefixes cheap. */
@@ -62,14 +71,16 @@ export class RadixSort {
     return shared;
   }
 
-  #loadPrefixes(low: number, high: number, depth: number): void {
+  /** Keys that tie are equal if they ended within the prefix, and otherwise need another round. */
+  #goesOn(i: number): boolean {
+    return (this.#index.prefixes[i]! & 3) === PREFIX_BYTES;
+  }
+
+  #deepen(low: number, high: number, depth: number, ranges: number[]): void {
     const { bytes } = this.#block;
     const { starts, prefixes } = this.#index;
-    for (let i = low; i < high; i++) {
-      const length = readVarint(bytes, starts[i]!);
-      const keyStart = starts[i]! + varintSize(length);
-      prefixes[i] = keyPrefix(bytes, keyStart + depth, keyStart + length);
-    }
+    for (let i = low; i < high; i++) prefixes[i] = prefixAt(bytes, starts[i]!, depth);
+    ranges.push(low, high, depth);
   }
 
   #insertionSort(low: number, high: number): void {
@@ -87,8 +98,8 @@ export class RadixSort {
     }
   }
 
-  #countingSort(low: number, high: number): void {
-    const { starts, prefixes, spareStarts, sparePrefixes } = this.#index;
+  #countDigits(low: number, high: number): void {
+    const { prefixes } = this.#index;
     const counts = this.#counts.fill(0);
     for (let i = low; i < high; i++) {
       const prefix = prefixes[i]!;
@@ -96,6 +107,11 @@ export class RadixSort {
       counts[DIGITS + ((prefix >> DIGIT_BITS) & DIGIT_MASK)]!++;
       counts[2 * DIGITS + (prefix >> (2 * DIGIT_BITS))]!++;
     }
+  }
+
+  #countingSort(low: number, high: number): void {
+    const { starts, prefixes, spareStarts, sparePrefixes } = this.#index;
+    this.#countDigits(low, high);
     this.#distribute(0, low, high, prefixes, starts, sparePrefixes, spareStarts);
     this.#distribute(1, low, high, sparePrefixes, spareStarts, prefixes, starts);
     this.#distribute(2, low, high, prefixes, starts, sparePrefixes, spareStarts);
@@ -128,13 +144,23 @@ export class RadixSort {
     }
   }
 
-  /** Keys that tie are equal if they ended within the prefix, and otherwise need another round. */
-  #pushTies(low: number, high: number, depth: number, ranges: number[]): void {
+  /** All ties are read before any is sorted, so that their cache misses overlap. */
+  #deepenTies(low: number, high: number, depth: number, ranges: number[]): void {
     const { prefixes } = this.#index;
     for (let from = low, to = low + 1; from < high; from = to++) {
       const prefix = prefixes[from]!;
       while (to < high && prefixes[to] === prefix) to++;
-      if (to - from > 1 && (prefix & 3) === PREFIX_BYTES) ranges.push(from, to, depth);
+      if (to - from > 1 && this.#goesOn(from)) this.#deepen(from, to, depth, ranges);
     }
   }
+}
+
+/** Three bytes of a record's key from `depth` on, and how many of them exist, as one number that sorts as the keys do. */
+export function prefixAt(bytes: Uint8Array, recordStart: number, depth: number): number {
+  const keyLength = readVarint(bytes, recordStart);
+  const at = recordStart + varintSize(keyLength) + depth;
+  const length = keyLength - depth;
+  if (length >= 3) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | (bytes[at + 2]! << 2) | 3;
+  if (length === 2) return (bytes[at]! << 18) | (bytes[at + 1]! << 10) | 2;
+  return length === 1 ? (bytes[at]! << 18) | 1 : 0;
 }

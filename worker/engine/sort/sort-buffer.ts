@@ -1,6 +1,7 @@
-import type { Block } from "../encoding/block.ts";
-import { type RecordStream, RecordView } from "../encoding/record.ts";
-import { RadixSort, type SortIndex } from "./radix-sort.ts";
+import { type Block, commonLength } from "../encoding/block.ts";
+import { type RecordStream, RecordView, recordSize, writeRecord } from "../encoding/record.ts";
+import { varintSize } from "../encoding/varint.ts";
+import { prefixAt, RadixSort, type SortIndex } from "./radix-sort.ts";
 
 /** Two words for each record while the buffer fills, and two more while it is sorted. */
 const INDEX_BYTES = 16;
@@ -13,6 +14,9 @@ export class SortBuffer {
   readonly #partitionEnds: Int32Array;
   #usedBytes = 0;
   #count = 0;
+  /** How many bytes all keys so far have in common with the first, and where that starts. */
+  #sharedBytes = 0;
+  #firstKeyStart = 0;
 
   /** The block must start on a multiple of four. */
   constructor(block: Block, partitions: number) {
@@ -25,19 +29,29 @@ export class SortBuffer {
     return this.#count === 0;
   }
 
-  /** Returns where in `block` to write a record of this size, or -1 if there is no room. */
-  reserve(partition: number, sizeBytes: number): number {
+  /** The key and the value lie one after the other at the start of `pair`. Returns false if there is no room. */
+  add(partition: number, pair: Block, keyEnd: number, end: number): boolean {
+    const sizeBytes = recordSize(keyEnd, end - keyEnd);
     const words = this.#words;
     const start = this.#usedBytes;
-    if (start + sizeBytes + INDEX_BYTES * (this.#count + 1) > 4 * words.length) return -1;
+    if (start + sizeBytes + INDEX_BYTES * (this.#count + 1) > 4 * words.length) return false;
     const entry = words.length - 2 * ++this.#count;
     words[entry] = start;
     words[entry + 1] = partition;
     this.#usedBytes = start + sizeBytes;
-    return start;
+    writeRecord(pair, keyEnd, end, this.block, start);
+    if (start === 0) [this.#firstKeyStart, this.#sharedBytes] = [varintSize(keyEnd), keyEnd];
+    this.#sharedBytes = commonLength(
+      this.block,
+      this.#firstKeyStart,
+      pair,
+      0,
+      Math.min(this.#sharedBytes, keyEnd),
+    );
+    return true;
   }
 
-  /** Empties the buffer. What it returns gives each partition in order, until the next `reserve`. */
+  /** Empties the buffer. What it returns gives each partition in order, until the next `add`. */
   drain(): (partition: number) => RecordStream {
     const index = this.#indexByPartition();
     const sorter = new RadixSort(this.block, index);
@@ -46,7 +60,7 @@ export class SortBuffer {
     return (partition) => {
       const from = partition === 0 ? 0 : this.#partitionEnds[partition - 1]!;
       const to = this.#partitionEnds[partition]!;
-      sorter.sort(from, to);
+      sorter.sort(from, to, this.#sharedBytes);
       return new IndexedRecords(this.block, index.starts, from, to);
     };
   }
@@ -56,7 +70,7 @@ export class SortBuffer {
     const count = this.#count;
     const array = (n: number): Int32Array =>
       words.subarray(words.length - n * count, words.length - (n - 1) * count);
-    const starts = array(4);
+    const [starts, prefixes] = [array(4), array(3)];
     const next = this.#partitionEnds.fill(0);
     for (let i = 1; i <= count; i++) next[words[words.length - 2 * i + 1]!]!++;
     for (let partition = 0, total = 0; partition < next.length; partition++) {
@@ -64,12 +78,16 @@ export class SortBuffer {
       next[partition] = total;
       total += size;
     }
+    // The first prefixes are read here, where the records come in the order of memory.
+    const { bytes } = this.block;
     for (let i = 1; i <= count; i++) {
       const entry = words.length - 2 * i;
-      starts[next[words[entry + 1]!]!++] = words[entry]!;
+      const to = next[words[entry + 1]!]!++;
+      starts[to] = words[entry]!;
+      prefixes[to] = prefixAt(bytes, words[entry]!, this.#sharedBytes);
     }
     // The entries have served, and their room becomes the spare arrays.
-    return { starts, prefixes: array(3), spareStarts: array(2), sparePrefixes: array(1) };
+    return { starts, prefixes, spareStarts: array(2), sparePrefixes: array(1) };
   }
 }
 
