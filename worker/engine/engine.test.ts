@@ -112,6 +112,18 @@ describe("sort, spill and merge agree with the model", () => {
     );
     agrees(splitsOf(word, value), { bufferBytes, reducers, fold });
   });
+
+  it("with a combiner, for keys of every type and around the table's longest", () => {
+    const long = fc.integer({ min: 248, max: 256 }).map((length) => "k".repeat(length));
+    const fold = fc.constantFrom(
+      (a, b) => a + b,
+      (_, last) => last,
+    );
+    agrees(splitsOf(fc.oneof(word, long, fc.nat(5), fc.tuple(fc.boolean(), word)), fc.nat()), {
+      bufferBytes,
+      fold,
+    });
+  });
 });
 
 it("keeps the order of values when there are more keys than the combiner's table holds", () => {

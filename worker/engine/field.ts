@@ -46,13 +46,11 @@ export class Field {
     this.end = end;
   }
 
-  /** Strings and bytes are as they are, and anything else is JSON. */
   setData(given: unknown): void {
     const data = asData(given);
     const out = this.#rendered;
     out.length = 0;
-    if (data instanceof Uint8Array) out.bytes(data);
-    else if (data !== undefined) out.utf8(textOf(data));
+    if (data !== undefined) writeText(out, data);
     this.set(kindOf(data), out.block, 0, out.length);
   }
 
@@ -84,6 +82,13 @@ export class Field {
 /** Takes records without decoding them, so their bytes need not be UTF-8. */
 export interface FieldSink {
   put(key: Field, value: Field): void;
+}
+
+/** Strings and bytes as they are, and anything else as JSON. */
+export function writeText(out: ByteWriter, data: unknown): void {
+  if (typeof data === "number") out.decimal(data);
+  else if (data instanceof Uint8Array) out.bytes(data);
+  else out.utf8(textOf(data));
 }
 
 export function textOf(data: unknown): string {

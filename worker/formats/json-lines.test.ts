@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readFormat, writeFormat } from "../../test/harness/read-format.ts";
+import { parseJson } from "./json-lines.ts";
 
 const JSONL = { format: "jsonl" };
 
@@ -33,4 +34,10 @@ it.each([
   [Buffer.from('"caf\xe9"', "latin1"), "Set the input's encoding"],
 ])("names the way out for %s", async (content, message) => {
   await expect(readFormat(content, JSONL)).rejects.toThrow(message);
+});
+
+it("finds a long number wherever it stands", () => {
+  for (let gap = 0; gap < 40; gap++)
+    expect(parseJson(`[1,${" ".repeat(gap)}9007199254740993]`)).toEqual([1, 9007199254740993n]);
+  expect(parseJson("9007199254740993")).toBe(9007199254740993n);
 });

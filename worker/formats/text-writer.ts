@@ -3,7 +3,7 @@ import { Block } from "../engine/encoding/block.ts";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
 import { asData } from "../engine/encoding/data.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
-import { Field, textOf } from "../engine/field.ts";
+import { Field, writeText } from "../engine/field.ts";
 import type { FormatWriter, Send } from "./format-writer.ts";
 
 const LF = 0x0a;
@@ -68,9 +68,7 @@ export class TextWriter implements FormatWriter {
   }
 
   #field(given: unknown): void {
-    const field = asData(given);
-    if (field instanceof Uint8Array) this.#out.bytes(field);
-    else this.#out.utf8(textOf(field));
+    writeText(this.#out, asData(given));
   }
 
   #separate(): void {

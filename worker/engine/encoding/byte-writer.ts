@@ -68,6 +68,21 @@ export class ByteWriter {
     this.length += i === text.length ? i : bytes.write(text, at);
   }
 
+  /** As `String` would write it. Most numbers are small and whole, and for those no string is made. */
+  decimal(value: number): void {
+    if ((value & 0x7fffffff) !== value) {
+      this.utf8(String(value));
+      return;
+    }
+    let digits = 1;
+    for (let bound = 10; bound <= value; bound *= 10) digits++;
+    this.reserve(digits);
+    const { bytes } = this.block;
+    for (let at = this.length + digits - 1, rest = value | 0; at >= this.length; at--, rest = (rest / 10) | 0)
+      bytes[at] = 0x30 + (rest % 10);
+    this.length += digits;
+  }
+
   /** A view of what was written, valid until the next write. */
   written(): Buffer {
     return this.block.bytes.subarray(0, this.length);

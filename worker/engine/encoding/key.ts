@@ -41,7 +41,7 @@ const scratch = new ByteWriter();
 
 /** For a stage that has no use for the bytes, so that every stage refuses the same keys. */
 export function checkKey(key: unknown): void {
-  if (typeof key === "string") return;
+  if (typeof key === "string" || Number.isFinite(key)) return;
   scratch.length = 0;
   encodeKey(scratch, key);
 }
