@@ -7,7 +7,8 @@ const MAX_PROBLEMS = 10;
 
 /** Parses what a user wrote, or throws an error that names each wrong field. */
 export function validate<Value>(schema: z.ZodType<Value>, value: unknown, root: string[] = []): Value {
-  const result = schema.safeParse(value, { reportInput: true });
+  // It runs once, so compiling the schema would cost more than it saves.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true });
   if (result.success) return result.data;
   const problems = result.error.issues.flatMap((issue) => describe(schema, issue, root));
   throw new JobError("InvalidSpec", problems.slice(0, MAX_PROBLEMS).join("\n"));

@@ -1,117 +1,43 @@
 #!/usr/bin/env node
-/** The command, and the image's entry point. Each subcommand loads only its own code, so that pods start fast. */
+/** The command, and the image's entry point. It loads next to nothing, so that pods start fast. */
 import module from "node:module";
-import { join } from "node:path";
-import { Command, InvalidArgumentError } from "commander";
 import { JobError } from "../api/job-error.ts";
-import manifest from "../package.json" with { type: "json" };
-import { addClusterCommands } from "./cluster-commands.ts";
 import { requireNodeForKubernetes } from "./node-version.ts";
-import type { RunOptions } from "./run.ts";
+
+/** What pods run. One may return an exit code. */
+const PROGRAMS = new Map<string, (argument: string) => Promise<unknown>>(
+  Object.entries({
+    operator: async () => {
+      requireNodeForKubernetes("The operator");
+      return (await import("../operator/main.ts")).runOperator();
+    },
+    appmaster: async () => {
+      const [{ runAppMaster }, { storageResolver }] = await Promise.all([
+        import("../appmaster/main.ts"),
+        import("../storage/resolve.ts"),
+      ]);
+      return runAppMaster(storageResolver);
+    },
+    worker: async () => (await import("../worker/supervisor/main.ts")).runWorker(),
+    "install-runtime": async (folder: string) =>
+      (await import("../worker/runtime/install.ts")).installRuntime(folder),
+    transfer: async (part: string) => {
+      const { serve, waitWhileUsed } = await import("./transfer/serve.ts");
+      return part === "serve" ? serve() : waitWhileUsed();
+    },
+  }),
+);
 
 // From Node 22.8 on. Where the folder cannot be written, as in a pod, it does nothing.
-module.enableCompileCache?.(join(import.meta.dirname, "compile-cache"));
+module.enableCompileCache?.(`${import.meta.dirname}/compile-cache`);
 
-const program = new Command("mapreduce")
-  .description("Run MapReduce jobs, on this machine or on Kubernetes.")
-  .version(manifest.version)
-  .enablePositionalOptions()
-  .showHelpAfterError()
-  .addHelpText("after", "\nTo begin:\n  mapreduce init wordcount && mapreduce run wordcount/job.yaml");
-
-program
-  .command("init")
-  .description("write a starter project, with types and a test")
-  .argument("[folder]", "where to write it", ".")
-  .addHelpText("after", "\nExample:\n  mapreduce init wordcount")
-  .action(async (folder: string) => {
-    const { init } = await import("./init/init.ts");
-    await init(folder);
-  });
-
-program
-  .command("run")
-  .description("run a MapReduceJob on this machine")
-  .argument("<job>", "a YAML file with a MapReduceJob, whose relative paths start at its folder, or a module")
-  .option("--input <path...>", "read these files, folders or globs in place of spec.input")
-  .option("--output <path>", "write to this folder in place of spec.output.path")
-  .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
-  .option("--ui", "follow the job on a web page, which stays open after it until Ctrl-C")
-  .option("--verbose", "show the logs of the AppMaster and the workers")
-  .addHelpText(
-    "after",
-    "\nExamples:\n  mapreduce run job.yaml\n  mapreduce run count.ts --input 'books/*.txt' --output counts",
-  )
-  .action(async (path: string, options: RunOptions) => {
-    const { run } = await import("./run.ts");
-    process.exitCode = await run(path, options);
-  });
-
-addClusterCommands(program);
-
-withOwnOptions("streaming", "run a Hadoop Streaming job; see streaming -help", async (words) => {
-  const { streaming } = await import("./streaming/main.ts");
-  return streaming(words);
-});
-
-withOwnOptions("hadoop", "stand in for the hadoop command; see hadoop -help", async (words) => {
-  const { hadoop } = await import("./hadoop/main.ts");
-  return hadoop(words);
-});
-
-program.command("operator", { hidden: true }).action(async () => {
-  requireNodeForKubernetes("The operator");
-  const { runOperator } = await import("../operator/main.ts");
-  await runOperator();
-  process.exit();
-});
-
-program.command("appmaster", { hidden: true }).action(async () => {
-  const [{ runAppMaster }, { storageResolver }] = await Promise.all([
-    import("../appmaster/main.ts"),
-    import("../storage/resolve.ts"),
-  ]);
-  await runAppMaster(storageResolver);
-  process.exit();
-});
-
-program.command("install-runtime <folder>", { hidden: true }).action(async (folder: string) => {
-  const { installRuntime } = await import("../worker/runtime/install.ts");
-  installRuntime(folder);
-});
-
-program.command("worker", { hidden: true }).action(async () => {
-  const { runWorker } = await import("../worker/supervisor/main.ts");
-  await runWorker();
-  process.exit();
-});
-
-program.command("transfer <part>", { hidden: true }).action(async (part: string) => {
-  const { serve, waitWhileUsed } = await import("./transfer/serve.ts");
-  process.exit(await (part === "serve" ? serve() : waitWhileUsed()));
-});
-
-function wholeNumber(text: string): number {
-  if (!/^[1-9][0-9]{0,3}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 9999.");
-  return Number(text);
-}
-
-/** Hadoop's options are not commander's kind, so these commands get every word after their name. */
-function withOwnOptions(name: string, description: string, run: (words: string[]) => Promise<number>): void {
-  program
-    .command(name)
-    .description(description)
-    .argument("[args...]")
-    .helpOption(false)
-    .allowUnknownOption()
-    .passThroughOptions()
-    .action(async (words: string[]) => {
-      process.exitCode = await run(words);
-    });
-}
-
-await program.parseAsync().catch((error: unknown) => {
+try {
+  const [name = "", argument = ""] = process.argv.slice(2);
+  const podProgram = PROGRAMS.get(name);
+  if (podProgram) process.exit(Number((await podProgram(argument)) ?? 0));
+  await (await import("./program.ts")).program.parseAsync();
+} catch (error) {
   if (!(error instanceof JobError)) throw error;
   console.error(error.message);
   process.exitCode = 1;
-});
+}

@@ -3,6 +3,7 @@ import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { BUNDLE_OPTIONS, ENTRY_POINTS } from "./bundle-options.ts";
 import { keptTogether } from "./kept-together.ts";
+import { lazyBuiltins } from "./lazy-builtins.ts";
 import { leanTables } from "./lean-tables.ts";
 
 await rm("dist", { recursive: true, force: true });
@@ -10,7 +11,7 @@ await build({
   ...BUNDLE_OPTIONS,
   entryPoints: ENTRY_POINTS,
   outdir: "dist",
-  plugins: [keptTogether, leanTables],
+  plugins: [keptTogether, lazyBuiltins, leanTables],
 });
 // Apart, so that it cuts the code that the programs share into no more files.
 await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "cli/library/in-memory.ts" }, outdir: "dist" });

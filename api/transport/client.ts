@@ -1,9 +1,8 @@
-import type { IncomingMessage } from "node:http";
+import { Agent, type IncomingMessage, request } from "node:http";
 import { json, text } from "node:stream/consumers";
 import type { ZodType } from "zod";
 
-// Not `fetch`, whose loading would add to the start of every process of every job. An import of node:http loads it too.
-const { Agent, request } = process.getBuiltinModule("node:http");
+// Not `fetch`, whose loading would add to the start of every process of every job.
 const agent = new Agent({ keepAlive: true, timeout: 30_000 });
 
 export interface Call {
