@@ -4,7 +4,7 @@ import { JobError } from "../../api/job-error.ts";
 import { MAIN_CONTAINER } from "../../api/names.ts";
 import type { Content } from "../../storage/whole-files.ts";
 import type { Cluster } from "../cluster/connect.ts";
-import { CutShort, framed, MessageReader, type Request } from "./protocol.ts";
+import { COMPLAINT_END, CutShort, framed, MessageReader, type Request } from "./protocol.ts";
 
 const COMMAND = ["node", "/app/mapreduce.mjs", "transfer", "serve"];
 const STDIN_CHANNEL = Buffer.of(0);
@@ -22,6 +22,7 @@ export async function* exchange(
   const stderr = new Writable({
     write: (bytes: Buffer, _, done) => {
       complaint += bytes;
+      if (complaint.endsWith(COMPLAINT_END)) stdout.destroy(new CutShort());
       done();
     },
   });
@@ -54,7 +55,7 @@ export async function* exchange(
     if (!(error instanceof CutShort)) throw error;
     throw new JobError(
       "StorageFailed",
-      complaint.trim() || `The connection to the pod ${pod} was cut. Try again.`,
+      complaint.replace(COMPLAINT_END, "").trim() || `The connection to the pod ${pod} was cut. Try again.`,
     );
   } finally {
     socket.terminate();

@@ -17,6 +17,12 @@ export const requestSchema = z.object({
 });
 export type Request = z.infer<typeof requestSchema>;
 
+/**
+ * Ends a complaint, on standard error. The command then hangs up, and the pod reads on until it has: a process that
+ * exits while its input is still coming leaves the connection stuck.
+ */
+export const COMPLAINT_END = "\0";
+
 export class CutShort extends Error {}
 
 export async function* framed(content: Content): AsyncGenerator<Buffer> {

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { expect, it } from "vitest";
 import { ENTRY } from "../../test/harness/command.ts";
 import { Folder } from "../../test/harness/folder.ts";
-import { framed, MessageReader, whole } from "./protocol.ts";
+import { COMPLAINT_END, framed, MessageReader, whole } from "./protocol.ts";
 
 const BYTES = Buffer.from([0, 255, 10, 0, 0, 0, 0, 13]);
 
@@ -12,13 +12,18 @@ const BYTES = Buffer.from([0, 255, 10, 0, 0, 0, 0, 13]);
 async function ask(request: object, files: Buffer[] = [], cutBytes = 0) {
   const env = { ...process.env, TMPDIR: Folder.temporary().path };
   const child = spawn(process.execPath, [ENTRY, "transfer", "serve"], { env });
-  const [complaint, closed] = [whole(child.stderr), once(child, "close")];
+  const closed = once(child, "close");
+  let complaint = "";
   const messages = [Buffer.from(JSON.stringify({ version: 1, ...request })), ...files];
   const sent = Buffer.concat(await Promise.all(messages.map((message) => whole(framed([message])))));
   Readable.from([sent.subarray(0, sent.length - cutBytes)]).pipe(child.stdin, { end: cutBytes > 0 });
+  child.stderr.on("data", (text) => {
+    complaint += text;
+    if (complaint.endsWith(COMPLAINT_END)) child.stdin.end();
+  });
   const answer = await whole(new MessageReader(child.stdout).message()).catch(() => undefined);
   child.stdin.end();
-  return { answer, complaint: String(await complaint), code: (await closed)[0] };
+  return { answer, code: (await closed)[0], complaint };
 }
 
 it("reads a file as it is stored, and writes none that is cut short", async () => {
@@ -31,4 +36,12 @@ it("reads a file as it is stored, and writes none that is cut short", async () =
   expect(out.files()).toEqual([]);
   expect(await ask({ ...request, action: "write" }, [BYTES])).toMatchObject({ code: 0 });
   expect(await ask({ ...request, action: "read" })).toEqual({ code: 0, answer: BYTES, complaint: "" });
+});
+
+it("takes all that is on its way when it refuses an output", async () => {
+  const out = Folder.temporary({ mine: "" });
+  const request = { output: { path: out.path }, action: "write", paths: [out.at("_temporary/a")] };
+  // If it did not, the write to it would fail.
+  const { code, complaint } = await ask(request, [Buffer.alloc(20_000_000)]);
+  expect([code, complaint, out.files()]).toEqual([1, expect.stringContaining("already exists"), ["mine"]]);
 });

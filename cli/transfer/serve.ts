@@ -11,7 +11,7 @@ import { Output } from "../../appmaster/output/layout.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import { readWhole, writeWhole } from "../../storage/whole-files.ts";
 import { outputContent } from "../output-content.ts";
-import { framed, MessageReader, type Request, requestSchema, whole } from "./protocol.ts";
+import { COMPLAINT_END, framed, MessageReader, type Request, requestSchema, whole } from "./protocol.ts";
 
 const IDLE_MS = 30_000;
 const BEAT_MS = 2000;
@@ -38,7 +38,8 @@ export async function serve(): Promise<number> {
     await hungUp;
     return 0;
   } catch (error) {
-    await new Promise((written) => process.stderr.write(messageOf(error), written));
+    await new Promise((written) => process.stderr.write(messageOf(error) + COMPLAINT_END, written));
+    await reader.ended();
     return 1;
   }
 }
