@@ -84,6 +84,8 @@ function defaultsOf(spec: JobSpec, role: PodRole): object {
   ];
   const pod = {
     enableServiceLinks: false,
+    // A worker has nothing to save. One that is deleted while Node still boots misses the signal, and lasts this long.
+    ...(role !== "appmaster" && { terminationGracePeriodSeconds: 5 }),
     automountServiceAccountToken: false,
     securityContext: {
       runAsNonRoot: true,
