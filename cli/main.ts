@@ -2,6 +2,7 @@
 /** The command, and the image's entry point. It loads next to nothing, so that pods start fast. */
 import module from "node:module";
 import { JobError } from "../api/job-error.ts";
+import { subcommandFirst } from "./leading-options.ts";
 import { requireNodeForKubernetes } from "./node-version.ts";
 
 /** What pods run. One may return an exit code. */
@@ -32,10 +33,11 @@ const PROGRAMS = new Map<string, (argument: string) => Promise<unknown>>(
 module.enableCompileCache?.(`${import.meta.dirname}/compile-cache`);
 
 try {
-  const [name = "", argument = ""] = process.argv.slice(2);
+  const words = process.argv.slice(2);
+  const [name = "", argument = ""] = words;
   const podProgram = PROGRAMS.get(name);
   if (podProgram) process.exit(Number((await podProgram(argument)) ?? 0));
-  await (await import("./program.ts")).program.parseAsync();
+  await (await import("./program.ts")).program.parseAsync(subcommandFirst(words), { from: "user" });
 } catch (error) {
   if (!(error instanceof JobError)) throw error;
   console.error(error.message);
