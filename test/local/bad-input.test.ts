@@ -107,3 +107,18 @@ describe.concurrent("a run that is stopped", () => {
     expect([job.scratch.names(), job.out.parts()]).toEqual([[], {}]);
   });
 });
+
+it.concurrent.for([
+  ['throw new Error("no sum")', "no sum"],
+  ['context.emit("side", 1)', "combine cannot emit"],
+])("a combine that does `%s` fails the job, and no record is blamed", async ([body, message], { expect }) => {
+  const module = `let context;
+    export function map(line, ctx) { context = ctx; ctx.emit("key", 1); }
+    export function combine(a, b) { ${body}; return a + b; }`;
+  const { code, stderr } = await runJob(
+    { module, map: { maxAttempts: 1 } },
+    { files: { in: "a\n".repeat(500) } },
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+  expect(stderr).not.toMatch(/while processing|maxBadRecords/);
+});

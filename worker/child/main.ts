@@ -99,7 +99,7 @@ async function runTask(
 /** The supervisor ends the child after any failure, so nothing needs closing here. */
 function fail(error: unknown): void {
   const role = current?.assignment.attempt.role;
-  const failure = describeFailure(error, current?.config.module, current?.place?.(), role);
+  const failure = describeFailure(error, current?.config.module, current?.blamedPlace, role);
   hasFailed = true;
   void drainConsole().then(() => send({ type: "failed", failure }));
 }

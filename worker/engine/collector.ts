@@ -17,6 +17,7 @@ import {
 } from "./encoding/value.ts";
 import type { Field } from "./field.ts";
 import { type Fold, FoldedRecords } from "./merge/folded-records.ts";
+import { MAX_TABLE_BYTES } from "./sort/combine-table.ts";
 import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
 import { MAX_TABLE_KEY_BYTES, TableCombiner } from "./sort/table-combiner.ts";
@@ -49,7 +50,7 @@ export class Collector {
     const { memory, reducers, fold } = options;
     this.#options = options;
     this.#counts = workspace.counts;
-    const tableBytes = fold ? 8 * Math.floor((TABLE_SHARE * memory.bytes.length) / 8) : 0;
+    const tableBytes = fold ? Math.min(TABLE_SHARE * memory.bytes.length, MAX_TABLE_BYTES) & ~7 : 0;
     this.#spiller = new Spiller(
       memory.slice(tableBytes, memory.bytes.length),
       reducers,

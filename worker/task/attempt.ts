@@ -6,6 +6,7 @@ import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
 import type { FieldSink } from "../engine/field.ts";
+import type { Fold } from "../engine/merge/folded-records.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
@@ -51,6 +52,8 @@ export class Attempt implements Workspace {
   place: (() => string) | undefined;
   #fault: { error: unknown } | undefined;
   #isSealed = false;
+  #isCombining = false;
+  #hasCombineFailed = false;
 
   constructor(setup: AttemptSetup) {
     this.config = setup.config;
@@ -84,7 +87,7 @@ export class Attempt implements Workspace {
     const { progress } = this;
     return {
       emit: (key, value) => {
-        if (this.#isSealed) throw tooLate();
+        this.#checkOpen();
         try {
           emitter.emit(key, value);
         } catch (error) {
@@ -93,7 +96,7 @@ export class Attempt implements Workspace {
         progress.beat();
       },
       write: (row, options) => {
-        if (this.#isSealed) throw tooLate();
+        this.#checkOpen();
         if (!emitter.write)
           throw new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.");
         try {
@@ -104,6 +107,33 @@ export class Attempt implements Workspace {
         progress.beat();
       },
     };
+  }
+
+  #checkOpen(): void {
+    if (this.#isSealed) throw tooLate();
+    if (this.#isCombining) throw new TypeError("combine cannot emit or write. Return the combined value.");
+  }
+
+  /** The module's `combine`. It runs in the middle of the engine's work, and long after the records that it folds. */
+  get fold(): Fold | undefined {
+    const { combine } = this.module;
+    if (!combine) return undefined;
+    return (a, b) => {
+      this.#isCombining = true;
+      try {
+        return combine(a, b);
+      } catch (error) {
+        this.#hasCombineFailed = true;
+        throw error;
+      } finally {
+        this.#isCombining = false;
+      }
+    };
+  }
+
+  /** The record to blame for a failure, if there is one. */
+  get blamedPlace(): string | undefined {
+    return this.#hasCombineFailed ? undefined : this.place?.();
   }
 
   /** The engine's errors pass through the module, which may catch them. Records were lost all the same. */

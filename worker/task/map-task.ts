@@ -37,7 +37,7 @@ async function mapToShuffle(attempt: Attempt, outputPath: string): Promise<Produ
   const options = {
     memory,
     reducers: config.reducers,
-    fold: module.combine,
+    fold: attempt.fold,
     partition: module.partition,
     rules,
   };

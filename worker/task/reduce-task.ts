@@ -23,7 +23,7 @@ const PROGRESS_STEPS = 200;
 type Context = ReduceContext & { key: Key };
 
 export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Product> {
-  const { arena, config, counts, module } = attempt;
+  const { arena, config, counts, module, fold } = attempt;
   const memory = arena.take(arena.shuffleBytes);
   const mergeBytes = Math.floor(arena.shuffleBytes * MERGE_SHARE);
   const store = new SegmentStore(memory.slice(mergeBytes, arena.shuffleBytes), attempt.folder);
@@ -40,7 +40,7 @@ export async function runReduce(attempt: Attempt, link: ShuffleLink): Promise<Pr
   const ctx: Context = { ...attempt.context, ...attempt.outlets(output), key: null };
   await module.setup?.(ctx);
   const groups = new Groups(
-    module.combine ? new FoldedRecords(merged, module.combine, attempt) : merged,
+    fold ? new FoldedRecords(merged, fold, attempt) : merged,
     attempt,
     attempt.keyRules,
   );

@@ -5,6 +5,7 @@ import type { Block } from "../encoding/block.ts";
 const MAX_PROBES = 32;
 /** A slot has the place of an entry in its low bits, and bits of the key's hash above them. Zero is free. */
 const PLACE_MASK = (1 << 23) - 1;
+export const MAX_TABLE_BYTES = 4 * PLACE_MASK;
 /** An entry starts with two words for its total. */
 const PARTITION_WORD = 2;
 const KEY_WORD = 3;
@@ -44,7 +45,7 @@ export class CombineTable {
 
   /** The block must start on a multiple of eight. */
   constructor({ bytes: { buffer, byteOffset, length } }: Block) {
-    const doubles = Math.min(length >> 3, PLACE_MASK >> 1);
+    const doubles = length >> 3;
     const slots = 1 << (31 - Math.clz32(doubles >> 1));
     this.#totals = new Float64Array(buffer, byteOffset, doubles);
     this.words = new Int32Array(buffer, byteOffset, 2 * doubles - slots);
