@@ -50,3 +50,7 @@ it("makes a new object of each row", () => {
     undefined,
   ]);
 });
+
+it("leaves a long row to the long way, whose fields do not keep it in memory", () => {
+  expect(knowing(["a"]).parse(`{"a":"${"x".repeat(300)}"}`)).toBeUndefined();
+});

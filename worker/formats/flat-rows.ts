@@ -1,11 +1,11 @@
 /**
- * A short cut for JSON rows that have the same fields as earlier ones, none of them nested. `JSON.parse` enters each
+ * A short cut for short JSON rows that have the same fields as earlier ones, none of them nested. `JSON.parse` enters each
  * short string in V8's table of unique strings, which makes it several times slower on rows full of ids.
  */
 
 const MAX_SHAPES = 4;
-const MAX_FIELDS = 100;
-const MAX_ROW_CHARS = 1 << 14;
+/** V8 makes a longer field a view of its line, so a module that keeps the field keeps the line. */
+const MAX_ROW_CHARS = 256;
 /** A shape is learnt only after so many rows went the long way, and the next after twice as many. */
 const FIRST_LESSON = 32;
 /** A string without escapes, or a number that no bigint would hold better, or a word. */
@@ -24,6 +24,7 @@ export class FlatRows {
 
   /** What `JSON.parse` would give, or undefined if the row has no known shape. */
   parse(text: string): object | undefined {
+    if (text.length > MAX_ROW_CHARS) return undefined;
     for (const { pattern, names, blank } of this.#shapes) {
       const match = pattern.exec(text);
       if (match === null) continue;
@@ -36,11 +37,11 @@ export class FlatRows {
 
   /** Takes a row that went the long way. */
   learn(text: string, row: unknown): void {
-    if (++this.#misses < this.#nextLesson || this.#shapes.length === MAX_SHAPES) return;
+    if (text.length > MAX_ROW_CHARS || this.#shapes.length === MAX_SHAPES) return;
+    if (++this.#misses < this.#nextLesson) return;
     this.#nextLesson *= 2;
-    if (text.length > MAX_ROW_CHARS) return;
     const names = Object.keys(Object(row));
-    if (names.length > MAX_FIELDS || names.includes("__proto__")) return;
+    if (names.includes("__proto__")) return;
     const fields = names.map(
       (name) => `${JSON.stringify(name).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}: ?${SCALAR}`,
     );

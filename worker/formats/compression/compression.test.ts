@@ -60,6 +60,11 @@ describe.each(Object.entries(MEMBERS))("%s input", (codec, member) => {
   });
 });
 
+it.each(["gzip", "deflate", "bzip2"])("takes zeros after a member of %s for padding", async (codec) => {
+  const padded = Buffer.concat([MEMBERS[codec], Buffer.alloc(100)]);
+  expect(await unpack(codec, Buffer.concat([padded, padded]))).toEqual(Buffer.concat([TEXT, TEXT]));
+});
+
 it("calls bzip2 damaged, or reads it right, whichever bit is flipped", async () => {
   for (let bit = 0; bit < 8 * BZIP2.length; bit++) {
     const flipped = BZIP2.map((byte, at) => (at === bit >> 3 ? byte ^ (1 << (bit & 7)) : byte));

@@ -33,6 +33,13 @@ export class Bits {
     return (this.read(16) << 16) | this.read(16);
   }
 
+  /** Returns whether there were any. */
+  skipZeros(): boolean {
+    const from = this.#at;
+    while (this.#bytes[this.#at] === 0) this.#at++;
+    return this.#at > from;
+  }
+
   skipToByte(): void {
     this.#heldCount = 0;
   }

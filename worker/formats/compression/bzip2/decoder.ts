@@ -32,9 +32,10 @@ export class Bzip2Decoder {
     return this.#column === undefined && this.#bits.unreadBytes === 0;
   }
 
-  /** The next block, all of which must be at hand. A member's end gives no bytes. */
+  /** The next block, all of which must be at hand. A member's end and padding give no bytes. */
   next(): Uint8Array {
     const bits = this.#bits;
+    if (this.#column === undefined && bits.skipZeros()) return new Uint8Array();
     this.#column ??= this.#startMember();
     const magic = bits.read(24) * 2 ** 24 + bits.read(24);
     expectValid(magic === BLOCK_MAGIC || magic === END_MAGIC, "a block's header");
