@@ -23,6 +23,9 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
       - run: npm test
+      - run: npx vitest run --project interop package page
+        env:
+          CHROMIUM: /usr/bin/google-chrome
 
   kind:
     runs-on: ubuntu-latest

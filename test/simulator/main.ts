@@ -1,4 +1,4 @@
-/** `npm run simulate`. docs/testing.md explains its commands. */
+/** `npm run simulate`. docs/contributing.md explains its commands. */
 import { Command } from "commander";
 import { messageOf } from "../../api/job-error.ts";
 import { GIB } from "../../api/limits.ts";
