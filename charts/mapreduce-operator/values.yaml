@@ -12,6 +12,7 @@ imagePullSecrets: []
 replicas: 2
 # The next five are for the operator's pods. Jobs' pods take theirs from jobs.podTemplate.
 resources:
+  # With thousands of jobs in the cluster, ask for 320Mi.
   requests: { cpu: 100m, memory: 192Mi }
 nodeSelector: {}
 tolerations: []
