@@ -97,7 +97,8 @@ export class LocalCluster {
     this.#mailbox.post({ state: "over", failure: failure?.reason === "Cancelled" ? undefined : failure });
     await this.#stopAll(() => true);
     server.close();
-    if (this.#epoch > 1 && this.#commitEpoch === undefined) await this.#discardStaging();
+    const hasLostAppMaster = this.#epoch > 1 || !this.#appMaster?.hasExitedCleanly;
+    if (hasLostAppMaster && this.#commitEpoch === undefined) await this.#discardStaging();
     return { progress: this.#progress, failure };
   }
 
@@ -106,7 +107,7 @@ export class LocalCluster {
     if (this.#commitEpoch === undefined) this.#finish(failure);
   }
 
-  /** An AppMaster does this itself, but the job may have ended between one and the next. */
+  /** An AppMaster does this itself, but the job may have ended just after one was lost. */
   async #discardStaging(): Promise<void> {
     const { spec, onLog } = this.#job;
     try {

@@ -52,6 +52,10 @@ export class LocalPod {
     });
   }
 
+  get hasExitedCleanly(): boolean {
+    return this.#process.exitCode === 0;
+  }
+
   /** Asks the process to stop, and kills it if it does not. */
   stop(graceMs: number = GRACE_MS): void {
     if (!this.#isRunning) return;

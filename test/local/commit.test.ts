@@ -78,15 +78,20 @@ describe.concurrent("staging", () => {
     expect([out.parts(), out.names()]).toEqual([newParts(names[winner]), [...WHOLE, ...Object.keys(NEW)]]);
   });
 
-  it("is removed after Ctrl-C, even while the AppMaster is being replaced", async () => {
+  it.each([
+    ["is being replaced", "SIGCONT"],
+    ["has died unnoticed", "SIGSTOP"],
+  ])("is removed after Ctrl-C, even while the AppMaster %s", async (_, first) => {
     const { folder, out } = await succeed(jobOf("old", 2), { files });
     const job = await startProbed(held(jobOf("new", 4)), { folder });
     await job.reach("end");
     expect(out.files()).toContainEqual(expect.stringMatching(/^_temporary.*part-0/));
     const [{ pid }] = job.pods("appmaster");
+    job.child.kill(first);
     process.kill(pid, "SIGKILL");
     await until(() => !job.processes().some((process) => process.pid === pid), job.said);
     job.child.kill("SIGINT");
+    job.child.kill("SIGCONT");
     expect((await job.done).code).toBe(130);
     expect([out.parts(), out.names()]).toEqual([OLD, [...WHOLE, ...Object.keys(OLD)]]);
   });
