@@ -9,7 +9,7 @@ import { onCluster } from "./cluster/main.ts";
 import { TOOLS } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
 import { projection } from "./projection.ts";
-import { type Result, race } from "./race.ts";
+import { type Result, race, type Setting } from "./race.ts";
 import { HEADER, rowsOf } from "./table.ts";
 import { compression, growth } from "./variations.ts";
 import { WORKS } from "./works.ts";
@@ -38,7 +38,7 @@ program
   .option("--no-peers", "install nothing, and run only us and GNU sort")
   .option("--chart <file>", "write an SVG of the times")
   .action((names: string[], { peers, chart }: { peers: boolean; chart?: string }) =>
-    inFolder(async (folder, { scale, runs }) => {
+    inFolder(async ({ folder, scale, runs }) => {
       if (peers) execFileSync("bench/peers/install", [TOOLS], { stdio: "inherit" });
       console.log(HEADER);
       const results = new Map<string, Result[]>();
@@ -57,29 +57,27 @@ program
 program
   .command("growth")
   .description("compare time and memory at ten times the input")
-  .action(() => inFolder((folder, options) => growth({ ...options, folder })));
+  .action(() => inFolder(growth));
 
 program
   .command("compression")
   .description("run a sort and a join with each shuffle.compression")
-  .action(() => inFolder((folder, options) => compression({ ...options, folder })));
+  .action(() => inFolder(compression));
 
 program
   .command("projection")
   .description("measure what tasks cost, and simulate sorts of 1 TB and 100 TB")
-  .action(() => inFolder((folder, options) => projection({ ...options, folder })));
+  .action(() => inFolder(projection));
 
-program
-  .command("cluster", { hidden: true })
-  .action(() => inFolder((folder, options) => onCluster({ ...options, folder })));
+program.command("cluster", { hidden: true }).action(() => inFolder(onCluster));
 
-async function inFolder(work: (folder: string, options: Options) => Promise<void>): Promise<void> {
+async function inFolder(work: (setting: Setting) => Promise<void>): Promise<void> {
   const options = program.opts<Options>();
   const folder = resolve(options.folder ?? mkdtempSync(join(tmpdir(), "mapreduce-bench-")));
   mkdirSync(folder, { recursive: true });
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, scale ${options.scale}\n`);
   try {
-    await work(folder, options);
+    await work({ ...options, folder });
   } finally {
     if (!options.folder) rmSync(folder, { recursive: true });
   }
