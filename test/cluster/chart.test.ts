@@ -65,16 +65,20 @@ it("upgrades the CRD, keeps to chosen namespaces, leads to a first job, and leav
     true,
     false,
   ]);
-  expect((await get("pdb", "-n", OPERATOR_NAMESPACE, OPERATOR_NAME)).status.expectedPods).toBe(2);
+  const budget = () => get("pdb", "-n", OPERATOR_NAMESPACE, OPERATOR_NAME);
+  await expect.poll(budget).toMatchObject({ status: { expectedPods: 2 } });
+
+  // It cannot start, so its pods stay to be looked at.
+  const held = await chosen.submit("held", { envFrom: [{ secretRef: { name: "absent" } }] });
+  await expect
+    .poll(async () => (await held.pods())[0])
+    .toMatchObject({ metadata: { labels: { team: "blue" } }, spec: { imagePullSecrets } });
 
   const notes = await helm(["get", "notes", RELEASE]);
   // The namespace has the claim of the first step.
   const [, command] = notes.match(/^kubectl .*<<'EOF'$[\s\S]*?^EOF$/gm);
   await run("bash", ["-ec", command]);
   const job = chosen.job("first-job");
-  await expect
-    .poll(async () => (await job.pods())[0])
-    .toMatchObject({ metadata: { labels: { team: "blue" } }, spec: { imagePullSecrets } });
   const ignored = await other.submit("ignored", { suspend: true });
   await job.succeeded();
   expect(job.out.parts()["part-00000"]).toMatch(/^root\t\d+$/m);

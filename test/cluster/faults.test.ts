@@ -22,28 +22,28 @@ it("gives the same bytes after it loses a map pod, its AppMaster, the operator, 
   const { job, open, advance } = await submitGated(space, "unlucky");
   await advance(2);
 
-  await expect.poll(() => job.running("map")).toHaveLength(2);
-  const [victim] = await job.running("map");
+  const [victim] = await job.running(2, "map");
   await space.kubectl(["delete", "pod", nameOf(victim), "--now"]);
   await advance(4);
 
-  await expect.poll(job.status).toMatchObject({ map: { running: 2 } });
+  const workers = (await job.running(2, "map")).map(nameOf);
+  await expect.poll(job.status).toMatchObject({ map: { succeeded: 4, running: 2 } });
   const launched = async () => (await job.status()).counters.JobCounter.TOTAL_LAUNCHED_MAPS;
-  const [workers, launchedBefore] = [(await job.running("map")).map(nameOf), await launched()];
-  await space.kubectl(["delete", "pod", nameOf((await job.running("appmaster"))[0]), "--now"]);
+  const launchedBefore = await launched();
+  await space.kubectl(["delete", "pod", nameOf((await job.running(1, "appmaster"))[0]), "--now"]);
   await expect.poll(job.reasons).toContain("AppMasterLost");
   await advance(6);
-  expect((await job.running("map")).map(nameOf)).toEqual(workers);
+  expect((await job.livePods("map")).map(nameOf)).toEqual(workers);
   expect(await launched()).toBeLessThanOrEqual(launchedBefore + 2);
 
   await kubectl(["delete", "pods", "--all", "--namespace", OPERATOR_NAMESPACE, "--now"]);
   await advance(8);
 
-  const [stranded] = await job.running("map");
+  const [stranded] = await job.running(2, "map");
   const node = stranded.spec.nodeName;
   await testcluster("stop-node", node);
   open(10);
-  await expect.poll(async () => (await job.running()).map(nameOf)).not.toContain(nameOf(stranded));
+  await expect.poll(async () => (await job.livePods()).map(nameOf)).not.toContain(nameOf(stranded));
   await testcluster("start-node", node);
   await advance(10);
 
@@ -62,7 +62,7 @@ it("gives the same bytes when its AppMaster's node is cut off and comes back", a
   const { job, open, advance } = await submitGated(space, "cut-off");
   await advance(4);
 
-  const [{ spec }] = await job.running("appmaster");
+  const [{ spec }] = await job.running(1, "appmaster");
   await testcluster("cut-node", spec.nodeName);
   open(8);
   await expect.poll(job.reasons).toContain("AppMasterLost");

@@ -85,10 +85,12 @@ it("says why an image is missing, or cannot run a worker, and what to do", async
     image,
     map: { maxPods: 1, ...main({ env: [{ name: "NODE_OPTIONS", value: "--odd" }] }) },
   });
+  // The wait for a fault is the one with the short deadline.
+  const fault = (cause: string) => new RegExp(`${cause}.* ${FAULT_SECONDS} s\\.`, "s");
   await expect
     .poll(missing.message)
-    .toMatch(/A map pod cannot get its image: .*absent:test.*Check the image/);
-  await expect.poll(unfit.message).toMatch(/cannot run the worker in the image .*only-python:test.*--odd/s);
-  // The wait for a fault is the one with the short deadline.
-  for (const job of [missing, unfit]) expect(await job.message()).toContain(` ${FAULT_SECONDS} s.`);
+    .toMatch(fault("A map pod cannot get its image: .*absent:test.*Check the image"));
+  await expect
+    .poll(unfit.message)
+    .toMatch(fault("cannot run the worker in the image .*only-python:test.*--odd"));
 });

@@ -88,8 +88,7 @@ it("runs map pods and reduce pods on several nodes, each with its settings", asy
     reduce: { tasks: 2, podTemplate: side("right") },
   });
 
-  await expect.poll(job.running).toHaveLength(6);
-  const pods = await job.running();
+  const pods = await job.running(6);
   const shapes = pods.map(({ metadata: { labels }, spec }) => [
     labels["mapreduce.dev/role"],
     labels.team,

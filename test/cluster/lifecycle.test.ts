@@ -14,16 +14,14 @@ it("is resized, evicted, suspended, resumed and upgraded under, and shows its to
   await advance(2);
 
   await job.patch({ map: { maxPods: 1 } });
-  await expect.poll(() => job.running("map")).toHaveLength(1);
+  await job.running(1, "map");
   await job.patch({ map: { maxPods: 3 } });
-  await expect.poll(() => job.running("map")).toHaveLength(3);
+  const { name } = (await job.running(3, "map"))[0].metadata;
 
-  const { name } = (await job.running("map"))[0].metadata;
   const eviction = { apiVersion: "policy/v1", kind: "Eviction", metadata: { name } };
   const path = `/api/v1/namespaces/${space.name}/pods/${name}/eviction`;
   await kubectl(["create", "--raw", path, "-f", "-"], eviction);
-  const others = async () => (await job.running("map")).filter(({ metadata }) => metadata.name !== name);
-  await expect.poll(others).toHaveLength(3);
+  expect((await job.running(3, "map")).map(({ metadata }) => metadata.name)).not.toContain(name);
 
   await job.patch({ suspend: true });
   await expect.poll(job.pods).toEqual([]);
@@ -33,7 +31,8 @@ it("is resized, evicted, suspended, resumed and upgraded under, and shows its to
 
   const [secret] = (await space.get("secrets", "--selector", "mapreduce.dev/job=steered")).items;
   const logsOf = ({ metadata }) => kubectl(["logs", "-n", metadata.namespace, metadata.name]);
-  const logs = await Promise.all([...(await job.running()), ...(await operatorPods())].map(logsOf));
+  // The AppMaster, three map pods and a reduce pod.
+  const logs = await Promise.all([...(await job.running(5)), ...(await operatorPods())].map(logsOf));
   const shown = JSON.stringify([logs, await job.pods(), await job.status(), await job.events()]);
   const lines = logs
     .join("")
@@ -61,7 +60,8 @@ it("waits for its turn by priority, and says so", async () => {
   const older = await space.submit("older");
   const younger = await space.submit("younger", { priorityClassName: "urgent" });
   await expect.poll(younger.message).toContain("the namespace is at its limit of 1");
-  expect([await older.phase(), await older.pods()]).toEqual(["Queued", []]);
+  await expect.poll(older.phase).toBe("Queued");
+  expect(await older.pods()).toEqual([]);
 
   first.open();
   const [last, next] = [await older.succeeded(), await younger.succeeded()];

@@ -72,10 +72,20 @@ export class ClusterJob {
     return (await this.#namespace.get("pods", "--selector", selector)).items;
   };
 
-  readonly running = async (role?: string) =>
-    (await this.pods(role)).filter(
-      (pod) => pod.status.phase === "Running" && !pod.metadata.deletionTimestamp,
-    );
+  /** Those that are not being deleted. */
+  readonly livePods = async (role?: string) =>
+    (await this.pods(role)).filter((pod) => !pod.metadata.deletionTimestamp);
+
+  /** Waits until the live pods are so many and all run. A kubelet may say so a second after their work began. */
+  async running(count: number, role?: string) {
+    let pods = [];
+    const phases = async () => {
+      pods = await this.livePods(role);
+      return pods.map(({ status }) => status.phase);
+    };
+    await expect.poll(phases).toEqual(Array(count).fill("Running"));
+    return pods;
+  }
 
   readonly events = async () => {
     const selector = `involvedObject.kind=MapReduceJob,involvedObject.name=${this.name}`;

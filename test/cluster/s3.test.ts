@@ -58,7 +58,7 @@ it("a pod is requested beside its split's host, and its map counts as local", as
     };`;
   const job = await space.submit("local", { module, reduce: { tasks: 0 } });
   await expect.poll(() => space.data.names()).toEqual(expect.arrayContaining(["began-0", "began-1"]));
-  const pods = await job.running("map");
+  const pods = await job.running(2, "map");
   expect(pods.filter(({ spec }) => spec.affinity).map(({ spec }) => spec.nodeName)).toEqual([node]);
   space.data.write({ go: "" });
   const { counters } = await job.succeeded();

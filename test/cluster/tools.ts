@@ -30,7 +30,7 @@ export async function get(...args: string[]) {
 }
 
 /** Installs or upgrades the chart. Values that are not given go back to their defaults. */
-export function installChart(values: object = {}, chart = CHART) {
+export async function installChart(values: object = {}, chart = CHART) {
   const deadline = `--set=jobs.waitSeconds.fault=${FAULT_SECONDS}`;
   const args = [
     "upgrade",
@@ -42,7 +42,9 @@ export function installChart(values: object = {}, chart = CHART) {
     deadline,
     "--values=-",
   ];
-  return helm(args, { image: IMAGE, ...values });
+  await helm(args, { image: IMAGE, ...values });
+  // Helm returns when enough new replicas are ready, while an old one may still lead.
+  await kubectl(["rollout", "status", "--namespace", OPERATOR_NAMESPACE, `deployment/${OPERATOR_NAME}`]);
 }
 
 export function helm(args: string[], values?: object) {
