@@ -41,3 +41,10 @@ it("the AWS SDK is loaded only when a path needs it", () => {
     .flatMap((name) => dist.text(name).match(RegExp(`.{7}"./${holders[0]}"`, "g")) ?? []);
   expect(importers).toEqual([`import("./${holders[0]}"`]);
 });
+
+it("the bundle holds none of the Kubernetes client's generated APIs", () => {
+  const dist = new Folder("dist");
+  const modules = dist.names().flatMap((name) => dist.text(name).match(/^\/\/ .*client-node.*/gm) ?? []);
+  expect(modules).toContainEqual(expect.stringContaining("/watch.js"));
+  expect(modules.filter((path) => path.includes("/apis/CoreV1Api"))).toEqual([]);
+});

@@ -20,7 +20,7 @@ export interface Cluster {
 export async function connect({ namespace, context, kubeconfig }: ClusterOptions): Promise<Cluster> {
   requireNodeForKubernetes("Running on a cluster");
   const [{ KubeConfig }, { KubeClient }] = await Promise.all([
-    import("@kubernetes/client-node"),
+    import("../../operator/kube/library.ts"),
     import("../../operator/kube/client.ts"),
   ]);
   const config = new KubeConfig();

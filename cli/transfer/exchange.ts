@@ -16,7 +16,7 @@ export async function* exchange(
   request: Request,
   files: Iterable<Content> = [],
 ): AsyncGenerator<Buffer> {
-  const { Exec } = await import("@kubernetes/client-node");
+  const { Exec } = await import("../../operator/kube/library.ts");
   let complaint = "";
   const stdout = new PassThrough();
   const stderr = new Writable({

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { HttpMethod, type KubeConfig, RequestContext } from "@kubernetes/client-node";
 import { type Dispatcher, request } from "undici";
 import { ApiError } from "./api-error.ts";
+import { HttpMethod, type KubeConfig, RequestContext } from "./library.ts";
 
 const TIMEOUT_MS = 10_000;
 const MAX_THROTTLED_TRIES = 4;

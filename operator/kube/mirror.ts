@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Watch } from "@kubernetes/client-node";
 import { messageOf } from "../../api/job-error.ts";
 import type { Logger } from "../../api/log.ts";
 import type { KubeClient } from "./client.ts";
+import { Watch } from "./library.ts";
 import type { KubeObject } from "./resources.ts";
 
 const PAGE = "500";
