@@ -48,7 +48,7 @@ program
           ({ isPeer }) => peers || !isPeer,
         );
         results.set(work.title, await race({ ...work, contenders, runs, folder }));
-        console.log(rowsOf(work.title, results.get(work.title) ?? []));
+        console.log(rowsOf(work.title, results.get(work.title) ?? [], work.runsCommands));
       }
       if (chart) writeFileSync(chart, chartOf(results));
     }),

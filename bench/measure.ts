@@ -10,6 +10,8 @@ const TICKS_PER_SECOND = 100;
 export interface Measurement {
   seconds: number;
   cpuSeconds: number;
+  /** Of the Node and Java processes alone, as last sampled. The rest is that of the commands which they ran. */
+  engineSeconds: number;
   /** All of its processes together. */
   peakBytes: number;
   /** The largest worker with all that it started. */
@@ -18,10 +20,13 @@ export interface Measurement {
 }
 
 export async function measure([program = "", ...args]: readonly string[]): Promise<Measurement> {
-  const [startedAtMs, cpuBefore] = [performance.now(), cpuSecondsOfChildren()];
+  const [startedAtMs, cpuBefore] = [performance.now(), cpuSecondsOf("self", "reaped")];
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
   let [peakBytes, workerBytes] = [0, 0];
+  const engines = new Map<number, number>();
   const sampler = setInterval(() => {
+    for (const pid of treeOf(child.pid).filter(isEngine))
+      engines.set(pid, Math.max(cpuSecondsOf(pid, "own"), engines.get(pid) ?? 0));
     const workers = childrenOf(child.pid).filter((pid) => procFile(pid, "cmdline").endsWith("worker\0"));
     peakBytes = Math.max(peakBytes, peakOfTree(child.pid));
     workerBytes = Math.max(workerBytes, ...workers.map(peakOfTree));
@@ -34,24 +39,38 @@ export async function measure([program = "", ...args]: readonly string[]): Promi
   const seconds = (performance.now() - startedAtMs) / 1000;
   clearInterval(sampler);
   if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr.slice(-4000)}`);
-  return { seconds, cpuSeconds: cpuSecondsOfChildren() - cpuBefore, peakBytes, workerBytes, stdout };
+  const cpuSeconds = cpuSecondsOf("self", "reaped") - cpuBefore;
+  return { seconds, cpuSeconds, engineSeconds: sum([...engines.values()]), peakBytes, workerBytes, stdout };
 }
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
-/** Of all descendants that have ended and were waited for. */
-function cpuSecondsOfChildren(): number {
-  const fields = procFile("self", "stat").replace(/.*\) /, "").split(" ").map(Number);
-  const [user = 0, system = 0] = fields.slice(13);
+/** "reaped" is the time of all descendants that have ended and were waited for. */
+function cpuSecondsOf(pid: number | "self", whose: "own" | "reaped"): number {
+  const fields = procFile(pid, "stat").replace(/.*\) /, "").split(" ").map(Number);
+  const [user = 0, system = 0] = fields.slice(whose === "own" ? 11 : 13);
   return (user + system) / TICKS_PER_SECOND;
 }
 
+function isEngine(pid: number): boolean {
+  return /^[^\0]*\b(node|java)\0/.test(procFile(pid, "cmdline"));
+}
+
 /** The kernel keeps each process's high-water mark, so a peak between two samples is not missed. */
-function peakOfTree(pid: number | undefined): number {
-  const own = 1024 * Number(/VmHWM:\s+(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0);
-  return childrenOf(pid).reduce((sum, child) => sum + peakOfTree(child), own);
+function peakOfTree(root: number | undefined): number {
+  return sum(
+    treeOf(root).map((pid) => 1024 * Number(/VmHWM:\s+(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0)),
+  );
+}
+
+function treeOf(pid: number | undefined): number[] {
+  return pid === undefined ? [] : [pid, ...childrenOf(pid).flatMap(treeOf)];
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }
 
 function childrenOf(pid: number | undefined): number[] {

@@ -48,6 +48,7 @@ export async function race({ contenders, runs, isOrdered, folder }: Race): Promi
     ratio: median(own.map(({ seconds }, round) => seconds / (rounds[0]?.[round]?.seconds ?? Number.NaN))),
     seconds: median(own.map(({ seconds }) => seconds)),
     cpuSeconds: median(own.map(({ cpuSeconds }) => cpuSeconds)),
+    engineSeconds: median(own.map(({ engineSeconds }) => engineSeconds)),
     peakBytes: Math.max(...own.map(({ peakBytes }) => peakBytes)),
     workerBytes: Math.max(...own.map(({ workerBytes }) => workerBytes)),
     stdout: own[0]?.stdout ?? "",

@@ -9,6 +9,8 @@ export interface Work {
   title: string;
   /** The order of the output's lines is part of the answer. */
   isOrdered?: boolean;
+  /** Part of the CPU time is that of the job's own programs. */
+  runsCommands?: boolean;
   /** Each is compared with the first. */
   contenders(inputs: Inputs, scale: number): Promise<Contender[]>;
 }
@@ -68,6 +70,7 @@ export const WORKS: Record<string, Work> = {
   },
   python: {
     title: "Word count in Python, 100 MB",
+    runsCommands: true,
     contenders: async (inputs, scale) => streaming(await inputs.file("text", zipfText, 100 * MB * scale)),
   },
   small: {
