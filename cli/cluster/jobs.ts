@@ -1,8 +1,15 @@
-import { JobError } from "../../api/job-error.ts";
+import { JobError, messageOf } from "../../api/job-error.ts";
 import { PLURAL } from "../../api/names.ts";
 import type { JobObject } from "../../operator/kube/read-job.ts";
 import { pathOf } from "../../operator/kube/resources.ts";
 import { type Cluster, statusOf } from "./connect.ts";
+
+const PAGE = "200";
+
+interface Page {
+  items: JobObject[];
+  metadata: { continue?: string };
+}
 
 /** What kubectl and `-o name` put before a job's name. */
 export const KIND_PREFIX = /^(mrj|mapreducejobs?)(\.mapreduce\.dev)?\//;
@@ -23,12 +30,21 @@ export async function getJob({ api, namespace }: Cluster, given: string): Promis
 }
 
 export async function listJobs({ api, namespace }: Cluster): Promise<JobObject[]> {
-  const { items } = await api
-    .call<{ items: JobObject[] }>({ method: "GET", path: pathOf(PLURAL, namespace) })
-    .catch((error: unknown) => {
-      throw statusOf(error) === 404
-        ? new JobError("InvalidSpec", "The cluster knows no MapReduceJobs. Install the chart.")
-        : error;
-    });
-  return items;
+  const jobs: JobObject[] = [];
+  let next: string | undefined;
+  do {
+    const query = { limit: PAGE, continue: next };
+    const { items, metadata } = await api
+      .call<Page>({ method: "GET", path: pathOf(PLURAL, namespace), query })
+      .catch((error: unknown) => {
+        const cause =
+          statusOf(error) === 404
+            ? "the cluster knows no MapReduceJobs. Install the chart."
+            : messageOf(error);
+        throw new JobError("InvalidSpec", `The jobs of namespace ${namespace} cannot be listed: ${cause}`);
+      });
+    jobs.push(...items);
+    next = metadata.continue;
+  } while (next);
+  return jobs;
 }

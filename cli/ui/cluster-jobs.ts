@@ -1,4 +1,4 @@
-import { JobError, messageOf } from "../../api/job-error.ts";
+import { messageOf } from "../../api/job-error.ts";
 import { OUTPUT_NAMES, PLURAL } from "../../api/names.ts";
 import { reportFromStatus, withStatus } from "../../api/report/with-status.ts";
 import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../../api/report.ts";
@@ -8,11 +8,10 @@ import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { pathOf } from "../../operator/kube/resources.ts";
 import { joinPath } from "../../storage/storage.ts";
 import { type Cluster, statusOf } from "../cluster/connect.ts";
-import { isJobName } from "../cluster/jobs.ts";
+import { isJobName, listJobs } from "../cluster/jobs.ts";
 import { withTransfer } from "../transfer/transfer.ts";
 import { type JobAnswer, type JobSummary, type Source, summaryOf } from "./answers.ts";
 
-const PAGE = "200";
 /** The operator writes a job's last report after its status. */
 const LAST_REPORT_MS = 60_000;
 
@@ -27,29 +26,8 @@ export class ClusterJobs implements Source {
   }
 
   async list(): Promise<JobSummary[]> {
-    const { api, namespace } = this.#cluster;
-    const summaries: JobSummary[] = [];
-    let next: string | undefined;
-    do {
-      const query = { limit: PAGE, continue: next };
-      const page = await api
-        .call<{ items: JobObject[]; metadata: { continue?: string } }>({
-          method: "GET",
-          path: pathOf(PLURAL, namespace),
-          query,
-        })
-        .catch((error: unknown) => {
-          const cause =
-            statusOf(error) === 404
-              ? "the cluster has no MapReduceJobs. Install the chart."
-              : messageOf(error);
-          throw new JobError("InvalidSpec", `The jobs of ${this.place} cannot be listed: ${cause}`);
-        });
-      for (const job of page.items.map(readJob))
-        summaries.push(summaryOf(job.name, reportFromStatus(job, Date.now())));
-      next = page.metadata.continue;
-    } while (next);
-    return summaries;
+    const jobs = (await listJobs(this.#cluster)).map(readJob);
+    return jobs.map((job) => summaryOf(job.name, reportFromStatus(job, Date.now())));
   }
 
   async job(name: string, wantsFull = false): Promise<JobAnswer | undefined> {
