@@ -2,6 +2,7 @@
 import { formatCounters } from "../../api/counters.ts";
 import type { AttemptRecord, JobReport } from "../../api/report.ts";
 import { isFinished, type RoleProgress } from "../../api/status.ts";
+import { duration } from "../ui/page/words.ts";
 
 const MAX_FAILURES = 5;
 
@@ -11,7 +12,7 @@ export function jobTable(reports: readonly JobReport[], nowMs: number, isWide: b
     name,
     phase,
     ...[map, reduce].map((role) => (role?.total ? `${role.percent}%` : "")),
-    duration(nowMs - startedAtMs),
+    age(nowMs - startedAtMs),
     ...(isWide ? [output, (failure?.message ?? message ?? "").replace(/\n.*/s, "")] : []),
   ]);
   const widths = head.map((title, column) =>
@@ -62,7 +63,8 @@ function progressText(role: RoleProgress | undefined): string | undefined {
   return `${role.percent}%, ${role.succeeded} of ${role.total} done, ${role.running} running, ${role.failed} failed attempts`;
 }
 
-function duration(ms: number): string {
+/** As coarse as kubectl's. */
+function age(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
   if (seconds < 120) return `${seconds}s`;
   if (seconds < 2 * 3600) return `${Math.floor(seconds / 60)}m`;
