@@ -26,8 +26,3 @@ export function parseQuantity(quantity: string | number): number {
 export function parseBytes(quantity: string | number): number {
   return Math.ceil(parseQuantity(quantity));
 }
-
-export function formatBytes(bytes: number): string {
-  const unit = ["Ti", "Gi", "Mi", "Ki"].find((name) => bytes >= (UNITS[name] ?? 0)) ?? "";
-  return `${Number((bytes / (UNITS[unit] ?? 1)).toFixed(1))} ${unit}B`;
-}

@@ -1,8 +1,11 @@
 /** Sorts that no machine here can run: measured costs and assumed hardware, fed to the simulator. */
 import { defaultReducers, defaultSplitBytes } from "../api/defaults.ts";
-import { KIB, MIB } from "../api/limits.ts";
+import { MIB } from "../api/limits.ts";
 import { parseReport, REPORT_FILE } from "../api/report.ts";
 import { MIDDLE_SIZED, runLarge } from "../test/simulator/large-jobs.ts";
+import { MIN_WINDOW_BYTES } from "../worker/engine/merge/merge-passes.ts";
+import { DEFAULT_SHUFFLE_BYTES } from "../worker/supervisor/memory-budget.ts";
+import { MERGE_SHARE } from "../worker/task/reduce-task.ts";
 import { type Contender, ours } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
 import { runOnce, type Setting } from "./race.ts";
@@ -11,8 +14,9 @@ import { linesOf } from "./works.ts";
 /** Assumed. A pod has one core, and its share of a node's 10 Gbit/s and 1 GB/s of disk, which ten pods use. */
 const NETWORK_BYTES_PER_MS = 125_000;
 const DISK_BYTES_PER_MS = 100_000;
-/** How many runs a reducer merges at once. See worker/engine/merge/merge-passes.ts. */
-const FAN_IN = (12 * MIB) / (64 * KIB);
+const MERGE_BYTES = DEFAULT_SHUFFLE_BYTES * MERGE_SHARE;
+/** How many runs a reducer merges at once. */
+const FAN_IN = MERGE_BYTES / MIN_WINDOW_BYTES;
 const MANY = { maps: 2000, reducers: 200 };
 
 /** In milliseconds of CPU. A segment is one map's output for one reducer. */
@@ -70,7 +74,7 @@ function project(title: string, bytes: number, podsPerRole: number, costs: Costs
   const [maps, reducers] = [Math.ceil(bytes / defaultSplitBytes(bytes)), defaultReducers(bytes)];
   const [mapBytes, reduceBytes] = [bytes / maps, bytes / reducers];
   const mapPasses = mapBytes > 64 * MIB ? 1 : 0;
-  const onDiskBytes = Math.max(reduceBytes - 180 * MIB, 0);
+  const onDiskBytes = Math.max(reduceBytes - (DEFAULT_SHUFFLE_BYTES - MERGE_BYTES), 0);
   const passes = Math.max(Math.ceil(Math.log((maps * onDiskBytes) / reduceBytes) / Math.log(FAN_IN)), 1);
   const map = slowest({
     CPU: mapBytes * (costs.mapByte + mapPasses * costs.reduceByte),

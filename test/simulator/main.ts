@@ -1,8 +1,7 @@
 /** `npm run simulate`. docs/contributing.md explains its commands. */
 import { Command } from "commander";
 import { messageOf } from "../../api/job-error.ts";
-import { GIB } from "../../api/limits.ts";
-import { formatBytes } from "../../api/quantity.ts";
+import { GIB, MIB } from "../../api/limits.ts";
 import { must } from "./checks/ledger.ts";
 import { GOOGLE_SIZED, killATenth, MIDDLE_SIZED, runLarge, slowOne } from "./large-jobs.ts";
 import { simulate } from "./simulate.ts";
@@ -38,7 +37,7 @@ program
     const { world, jobMs } = runLarge(GOOGLE_SIZED);
     const peakBytes = 1024 * process.resourceUsage().maxRSS;
     console.log(
-      `${world.workers.size} workers, ${Math.round(jobMs / 1000)} simulated s, ${formatBytes(peakBytes)} at most`,
+      `${world.workers.size} workers, ${Math.round(jobMs / 1000)} simulated s, ${Math.round(peakBytes / MIB)} MiB at most`,
     );
     must(peakBytes < GIB, "the simulation must fit in 1 GiB");
   });

@@ -1,7 +1,7 @@
 import { MIB } from "../../api/limits.ts";
 
 /** With the two Node processes beside it, this fits the default request of 512Mi. */
-const DEFAULT_SHUFFLE_BYTES = 192 * MIB;
+export const DEFAULT_SHUFFLE_BYTES = 192 * MIB;
 const RUNTIME_BYTES = 160 * MIB;
 const MIN_SHUFFLE_BYTES = 16 * MIB;
 const MIN_HEAP_BYTES = 64 * MIB;

@@ -17,7 +17,7 @@ import { isThenable, type UserModule } from "./user-module.ts";
 import { copierFor } from "./without-map.ts";
 
 /** The share of a reducer's memory through which it reads the segments that went to disk. */
-const MERGE_SHARE = 1 / 16;
+export const MERGE_SHARE = 1 / 16;
 const PROGRESS_STEPS = 200;
 
 type Context = ReduceContext & { key: Key };

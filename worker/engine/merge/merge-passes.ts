@@ -7,7 +7,7 @@ import { RunFile } from "./run-file.ts";
 import type { Segment } from "./segment.ts";
 import { SegmentCursor } from "./segment-cursor.ts";
 
-const MIN_WINDOW_BYTES = 64 * KIB;
+export const MIN_WINDOW_BYTES = 64 * KIB;
 const MAX_WINDOW_BYTES = 256 * KIB;
 
 /**
