@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { MIB } from "../../api/limits.ts";
 
-const SWEEP_BYTES = 4 * MIB;
+export const SWEEP_BYTES = 4 * MIB;
 
 /**
  * Node allocates a buffer for each chunk that arrives. V8 would let tens of megabytes of dead ones pile up, and then
