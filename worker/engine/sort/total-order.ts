@@ -33,10 +33,16 @@ export class KeyPlace implements Span {
 export function byRanges(rules: KeyRules, cuts: readonly Buffer[]): KeyRules["partition"] {
   const place = new KeyPlace(rules);
   const blocks = cuts.map((cut) => new Block(cut));
+  const [first = NO_BLOCK, last = NO_BLOCK] = [blocks[0], blocks.at(-1)];
+  const shared = commonLength(first, 0, last, 0, Math.min(first.bytes.length, last.bytes.length));
+  const cutsBelow = countBelow(cuts, shared);
   return (key, keyEnd) => {
     place.find(key, keyEnd);
-    let low = 0;
-    let high = blocks.length;
+    const { block, end } = place;
+    // No step of the search can be predicted, and the first byte in which the cuts differ saves most of them.
+    const isNarrowed = end > shared && commonLength(block, 0, first, 0, shared) === shared;
+    let low = isNarrowed ? cutsBelow[block.bytes[shared]!]! : 0;
+    let high = isNarrowed ? cutsBelow[block.bytes[shared]! + 1]! : blocks.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (isBefore(place, blocks[middle]!)) high = middle;
@@ -44,6 +50,14 @@ export function byRanges(rules: KeyRules, cuts: readonly Buffer[]): KeyRules["pa
     }
     return low;
   };
+}
+
+/** For each byte and for 256, how many of the cuts have a lower one at `at`, or none. */
+function countBelow(cuts: readonly Buffer[], at: number): Int32Array {
+  const counts = new Int32Array(257);
+  for (const cut of cuts) counts[(cut[at] ?? -1) + 1]!++;
+  for (let byte = 1; byte < counts.length; byte++) counts[byte]! += counts[byte - 1]!;
+  return counts;
 }
 
 function isBefore({ block, end }: KeyPlace, cut: Block): boolean {
