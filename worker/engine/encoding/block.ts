@@ -34,7 +34,9 @@ export function copyBytes(from: Block, start: number, end: number, to: Block, at
     const source = from.view;
     const target = to.view;
     const last = length - 8;
-    for (let i = 0; i < last; i += 8) copyWord(source, start + i, target, at + i);
+    let i = 0;
+    for (; i + 24 < last; i += 32) copyFourWords(source, start + i, target, at + i);
+    for (; i < last; i += 8) copyWord(source, start + i, target, at + i);
     copyWord(source, start + last, target, at + last);
   }
 }
@@ -47,6 +49,22 @@ function copyWord(source: DataView, from: number, target: DataView, to: number):
     target.setInt32(to + 4, source.getInt32(from + 4));
   } else {
     target.setFloat64(to, word, true);
+  }
+}
+
+/** With all loads before the first store, four words take less time than one after another. */
+function copyFourWords(source: DataView, from: number, target: DataView, to: number): void {
+  const a = source.getFloat64(from, true);
+  const b = source.getFloat64(from + 8, true);
+  const c = source.getFloat64(from + 16, true);
+  const d = source.getFloat64(from + 24, true);
+  if (Number.isNaN(a) || Number.isNaN(b) || Number.isNaN(c) || Number.isNaN(d)) {
+    for (let i = 0; i < 32; i += 4) target.setInt32(to + i, source.getInt32(from + i));
+  } else {
+    target.setFloat64(to, a, true);
+    target.setFloat64(to + 8, b, true);
+    target.setFloat64(to + 16, c, true);
+    target.setFloat64(to + 24, d, true);
   }
 }
 
