@@ -5,7 +5,12 @@ const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
 const INTEROP_TESTS = "test/interop/**/*.test.ts";
 
 const shared = {
-  env: { AWS_EC2_METADATA_DISABLED: "true" },
+  env: {
+    AWS_EC2_METADATA_DISABLED: "true",
+    // Each of a job's processes would read the certificates as it starts. Only npm may need them.
+    NODE_EXTRA_CA_CERTS: "",
+    REGISTRY_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS ?? "",
+  },
   setupFiles: ["test/harness/seed.ts"],
   // Generous, since a timeout is here to end a hang and not to measure speed.
   testTimeout: 120_000,
@@ -20,8 +25,6 @@ export default defineConfig({
         test: {
           ...shared,
           name: "local",
-          // Each of a job's processes would read the certificates as it starts.
-          env: { ...shared.env, NODE_EXTRA_CA_CERTS: "" },
           include: ["**/*.test.ts"],
           exclude: ["node_modules/**", CLUSTER_TESTS, INTEROP_TESTS],
           globalSetup: ["test/harness/build.ts"],

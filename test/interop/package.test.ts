@@ -9,6 +9,7 @@ import { Folder } from "../harness/folder.ts";
 const source = Folder.temporary();
 const env = {
   ...process.env,
+  NODE_EXTRA_CA_CERTS: process.env.REGISTRY_CA_CERTS,
   npm_config_prefer_offline: "true",
   npm_config_audit: "false",
   npm_config_fund: "false",
