@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
-
+const FAULT_TESTS = "test/faults/**/*.test.ts";
 const INTEROP_TESTS = "test/interop/**/*.test.ts";
 
 const shared = {
@@ -18,31 +18,26 @@ const shared = {
   expect: { poll: { timeout: 60_000, interval: 100 } },
 };
 
+const oneMachine = {
+  ...shared,
+  globalSetup: ["test/harness/build.ts"],
+  maxWorkers: "100%",
+  maxConcurrency: 2,
+};
+
 export default defineConfig({
   test: {
     projects: [
       {
         test: {
-          ...shared,
+          ...oneMachine,
           name: "local",
           include: ["**/*.test.ts"],
-          exclude: ["node_modules/**", CLUSTER_TESTS, INTEROP_TESTS],
-          globalSetup: ["test/harness/build.ts"],
-          maxWorkers: "100%",
-          maxConcurrency: 2,
+          exclude: ["node_modules/**", CLUSTER_TESTS, FAULT_TESTS, INTEROP_TESTS],
         },
       },
-      {
-        test: {
-          ...shared,
-          name: "interop",
-          include: [INTEROP_TESTS],
-          globalSetup: ["test/harness/build.ts"],
-          maxWorkers: "100%",
-          maxConcurrency: 2,
-          testTimeout: 300_000,
-        },
-      },
+      { test: { ...oneMachine, name: "faults", include: [FAULT_TESTS] } },
+      { test: { ...oneMachine, name: "interop", include: [INTEROP_TESTS], testTimeout: 300_000 } },
       {
         test: {
           ...shared,

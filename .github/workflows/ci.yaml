@@ -23,6 +23,7 @@ jobs:
       - run: npm run lint
       - run: npm run typecheck
       - run: npm test
+      - run: npm run test:faults
       - run: npx vitest run --project interop package page
         env:
           CHROMIUM: /usr/bin/google-chrome
