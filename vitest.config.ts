@@ -32,6 +32,8 @@ export default defineConfig({
         test: {
           ...oneMachine,
           name: "local",
+          // No module is mocked, so files can share a process, and what it has loaded and compiled.
+          isolate: false,
           include: ["**/*.test.ts"],
           exclude: ["node_modules/**", CLUSTER_TESTS, FAULT_TESTS, INTEROP_TESTS],
         },
