@@ -26,6 +26,7 @@ export function attach(job: Job, worker: Worker, task: Task, ref: AttemptRef, st
     worker,
     startedAtMs,
     isBackup,
+    hasStarted: false,
     fraction: 0,
     baseline,
     unreachable: [],

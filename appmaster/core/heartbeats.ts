@@ -78,6 +78,7 @@ function admit(job: Job, worker: Worker, running: Running | undefined): void {
 
 function hearProgress(job: Job, { attempt }: Worker, running: Running): void {
   if (attempt?.ref.id !== running.attempt.id) return;
+  attempt.hasStarted = true;
   attempt.fraction = running.fraction;
   if (running.shuffle) hearTrouble(job, attempt, running.shuffle);
   else job.shuffling.delete(attempt);

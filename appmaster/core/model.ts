@@ -37,6 +37,8 @@ export interface Attempt {
   readonly worker: Worker;
   readonly startedAtMs: number;
   readonly isBackup: boolean;
+  /** Its worker has said that it runs it, which a worker does at once. */
+  hasStarted: boolean;
   fraction: number;
   /** Where its speed is measured from. For a reducer, that is when the last map finished. */
   baseline: { atMs: number; fraction: number };

@@ -85,7 +85,8 @@ function adopt(job: Job, view: View): void {
 
 function hearOfPod(job: Job, worker: Worker, pod: PodView): void {
   if (pod.uid !== undefined) worker.uid ??= pod.uid;
-  if (pod.state === "overused" && worker.attempt && pod.uid === worker.uid) {
+  // The news can come late, when the dead pod has been given an attempt that is not to blame.
+  if (pod.state === "overused" && worker.attempt?.hasStarted && pod.uid === worker.uid) {
     hearOutcome(job, worker, { attempt: worker.attempt.ref, failure: { message: `its pod ${pod.reason}` } });
   }
   // A view without a uid may be older than the pod, so it proves nothing.

@@ -36,6 +36,23 @@ it.each([200, 2000])("asks each pod a few times for a reducer's share of %i maps
   expect(ledger.shuffleRequests / (10 * 10)).toBeLessThanOrEqual(6);
 });
 
+it.each([
+  ["an attempt that the pod has started", 1, (worker) => worker.task?.fraction > 0.5],
+  ["no attempt that was given to the pod after its death", 0, (worker) => worker.outputs.size > 0],
+])("blames an OOM kill on %s", (_, failed, isDue) => {
+  const world = calmWorld({});
+  world.submit(workloadOf({ ...SMALL, podsPerRole: 1 }, "job"));
+  const victim = () => [...world.workers.values()].find(isDue);
+  world.clock.runUntil(() => victim() !== undefined, HOUR_MS);
+  const { pod, process, job } = victim();
+  process.isAlive = false;
+  wait(world, 1000);
+  world.nodes.exit(pod, process, { is: "overused", reason: "ran out of memory" });
+  job.ledger.failedAttempts.map = failed;
+  runToEnd(world, HOUR_MS);
+  expect(statusOf(world, "job")).toMatchObject({ phase: "Succeeded", map: { failed } });
+});
+
 describe("jobs that share a cluster", () => {
   it("start by priority and then by age, and say why they wait", () => {
     const world = calmWorld({ caps: { overall: 1, perNamespace: 0 } });
