@@ -55,8 +55,12 @@ export class Session {
   heartbeat(): Heartbeat {
     const from = this.#outcomesSeen;
     const items = whatFits(this.#outcomes.slice(from, from + OUTCOMES_PER_HEARTBEAT));
+    const { slot, podUid, node, url } = this.#identity;
     return {
-      ...this.#identity,
+      slot,
+      podUid,
+      node,
+      url,
       epoch: this.#epoch,
       seq: ++this.#seq,
       planId: this.#planId,
