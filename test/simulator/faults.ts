@@ -24,7 +24,11 @@ export const FAULTS = {
   evictWorker: (world) =>
     strike(world, world.workers, ({ pod }) => world.nodes.delete(pod.uid, world.random.chance(0.5))),
   damageOutputs: (world) => strike(world, world.workers, ({ outputs }) => outputs.clear()),
-  slowWorker: (world) => strike(world, world.workers, (worker) => Object.assign(worker, { slowness: 10 })),
+  slowWorker: (world) =>
+    strike(world, world.workers, (worker) => {
+      worker.slowness = 10;
+      world.clock.after(LONGEST_FAULT_MS, () => Object.assign(worker, { slowness: 1 }));
+    }),
   stopNode: (world) => failNode(world, "off"),
   cutNode: (world) => failNode(world, "cut"),
 

@@ -23,6 +23,10 @@ it.each([0, 100, 200])("keeps every invariant through the faults of 100 seeds af
   }
 });
 
+it.each([11_543, 51_043])("ends the job of seed %i, whose only map pod is slow for a time", (seed) => {
+  expect(() => simulate(seed)).not.toThrow();
+});
+
 it("replays a seed exactly", () => {
   const [first, second] = [[], []];
   simulate(7, (line) => first.push(line));
