@@ -56,6 +56,7 @@ export class Job {
   /** Lowered when map pods had to make room for a reduce pod, so that they do not take it back. */
   mapPodCeiling = Number.POSITIVE_INFINITY;
   madeRoomAtMs = Number.NEGATIVE_INFINITY;
+  starvedSinceMs: number | undefined;
 
   constructor(setup: JobSetup) {
     this.setup = setup;

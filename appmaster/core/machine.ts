@@ -5,6 +5,7 @@ import { answer, hearHeartbeat } from "./heartbeats.ts";
 import { type Chronicle, chronicleOf } from "./history.ts";
 import { Job } from "./job.ts";
 import { replay } from "./outcomes.ts";
+import { pardonNodesIfStuck } from "./pardon.ts";
 import { planPods } from "./pod-requests.ts";
 import { makeRoom } from "./preemption.ts";
 import { assignTasks } from "./scheduling.ts";
@@ -95,6 +96,7 @@ export class JobMachine {
     const demand = `${job.demand("map") > 0} ${job.demand("reduce") > 0}`;
     if (!isDue && !job.podsChanged && demand === this.#demandSeen) return;
     this.#demandSeen = demand;
+    pardonNodesIfStuck(job);
     planPods(job, job.view);
     makeRoom(job, job.view);
     assignTasks(job);

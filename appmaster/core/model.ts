@@ -52,6 +52,8 @@ export interface Worker {
   readonly requestedAtMs: number;
   /** The machine whose data it was requested for. */
   readonly preferredHost: string | undefined;
+  /** An earlier AppMaster or round asked for it, and may have kept it off nodes that this one knows no ill of. */
+  isInherited: boolean;
   uid: string | undefined;
   node: string;
   url: string;
@@ -86,6 +88,7 @@ export function newWorker(slot: string, role: Role, nowMs: number, preferredHost
     role,
     requestedAtMs: nowMs,
     preferredHost,
+    isInherited: false,
     uid: undefined,
     node: "",
     url: "",

@@ -20,6 +20,15 @@ export class NodeHealth {
     if (tasks.size >= FAILED_TASKS_TO_AVOID) this.#suspects.add(node);
   }
 
+  get hasSuspects(): boolean {
+    return this.#suspects.size > 0;
+  }
+
+  pardonAll(): void {
+    this.#failedTasks.clear();
+    this.#suspects.clear();
+  }
+
   /** None, if more than a third of the job's nodes are suspect: then the fault is more likely the job's. */
   get avoided(): string[] {
     return this.#suspects.size * 3 > this.#known.size ? [] : [...this.#suspects];

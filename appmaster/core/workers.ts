@@ -67,7 +67,11 @@ export function hearView(job: Job, view: View): void {
 /** They hold nothing of this round, so none needs waiting for. */
 function takeOver(job: Job, { pods, nextSerial }: Handover): void {
   Object.assign(job.nextSerial, nextSerial);
-  for (const { slot, role } of pods) job.workers.set(slot, newWorker(slot, role, job.nowMs));
+  for (const { slot, role } of pods) {
+    const worker = newWorker(slot, role, job.nowMs);
+    worker.isInherited = true;
+    job.workers.set(slot, worker);
+  }
 }
 
 function adopt(job: Job, view: View): void {
@@ -77,6 +81,7 @@ function adopt(job: Job, view: View): void {
     if (pod.slot === firstOwn) job.nextSerial.map = 1;
     if (pod.state === "dead" || pod.state === "overused") continue;
     const worker = newWorker(pod.slot, pod.role, job.nowMs);
+    worker.isInherited = job.setup.epoch > 1;
     job.workers.set(pod.slot, worker);
     if (pod.state === "running" && pod.slot !== firstOwn) job.awaited.add(worker);
   }

@@ -57,6 +57,31 @@ it.each([
   expect(statusOf(world, "job")).toMatchObject({ phase: "Succeeded", map: { failed } });
 });
 
+it.each([38_643, 45_748, 80_662, 86_301])("finds room for the last pod of seed %i", (seed) => {
+  expect(() => simulate(seed)).not.toThrow();
+});
+
+it("goes back to a node that it avoids, after two minutes in which no other has room", () => {
+  const world = calmWorld({ nodes: 4, podsPerNode: 1 });
+  const failed = new Set();
+  let bad: string | undefined;
+  const fails = ({ index }, node) => {
+    bad ??= node;
+    return node === bad && failed.size < 3 && Boolean(failed.add(index));
+  };
+  const workload = workloadOf({ ...SMALL, maps: 40, podsPerRole: 3 }, "job");
+  world.submit({ ...workload, fails });
+  world.clock.runUntil(() => failed.size === 3, HOUR_MS);
+  wait(world, 5000);
+  for (const node of world.nodes.all) node.isReady = node.name === bad;
+  for (const { pod } of world.workers.values()) world.nodes.delete(pod.uid, true);
+
+  wait(world, 110_000);
+  expect(statusOf(world, "job").message).toContain("waits for room on a node");
+  runToEnd(world, HOUR_MS);
+  expect(statusOf(world, "job").phase).toBe("Succeeded");
+});
+
 describe("jobs that share a cluster", () => {
   it("start by priority and then by age, and say why they wait", () => {
     const world = calmWorld({ caps: { overall: 1, perNamespace: 0 } });
