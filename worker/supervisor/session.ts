@@ -55,6 +55,7 @@ export class Session {
   heartbeat(): Heartbeat {
     const from = this.#outcomesSeen;
     const items = whatFits(this.#outcomes.slice(from, from + OUTCOMES_PER_HEARTBEAT));
+    // Not spread: on Node 20, a spread with more fields after it is the slowest step of a heartbeat.
     const { slot, podUid, node, url } = this.#identity;
     return {
       slot,
