@@ -12,31 +12,9 @@ export const SLOT_LABEL = `${GROUP}/slot`;
 export const CANCEL_ANNOTATION = `${GROUP}/cancel`;
 export const MAIN_CONTAINER = "main";
 
-/** Where an AppMaster pod finds the module of `spec.module.configMap`. */
-export const MODULE_MOUNT = "/var/run/mapreduce/module";
-
-/** Where an AppMaster pod finds a ConfigMap that `spec.files` names. */
-export function configMapMount(files: readonly { configMap?: { name: string } }[], name: string): string {
-  return `/var/run/mapreduce/files/${files.findIndex(({ configMap }) => configMap?.name === name)}`;
-}
-
 export const ROLES = ["map", "reduce"] as const;
 export type Role = (typeof ROLES)[number];
 export type PodRole = Role | "appmaster";
-
-/** A worker pod's name within its job. The epoch keeps two AppMasters from choosing the same one. */
-export function workerSlot(role: Role, epoch: number, serial: number): string {
-  return `${role}-${epoch}-${serial}`;
-}
-
-export function appMasterSlot(epoch: number): string {
-  return `appmaster-${epoch}`;
-}
-
-export function parseSlot(slot: string): { role: PodRole; epoch: number } | undefined {
-  const [, role, epoch] = /^(appmaster|map|reduce)-(\d+)/.exec(slot) ?? [];
-  return role === undefined ? undefined : { role: role as PodRole, epoch: Number(epoch) };
-}
 
 export function partName(index: number): string {
   return `part-${String(index).padStart(5, "0")}`;
@@ -52,13 +30,3 @@ export const OUTPUT_NAMES = {
   staging: "_temporary",
   history: "_history",
 } as const;
-
-/** Where a job's pods find the Secret that an `s3.secretName` names. */
-export function s3SecretMount(secretName: string): string {
-  return `/var/run/mapreduce/s3/${secretName}`;
-}
-
-/** One of the files that hold a side file's bytes. */
-export function pagePath(stem: string, page: number): string {
-  return `${stem}-${page}`;
-}

@@ -4,8 +4,10 @@
  */
 import * as z from "zod";
 import { JobError } from "./job-error.ts";
-import { naturalSchema, roleSchema } from "./protocol/task.ts";
+import { ROLES } from "./names.ts";
 import { PHASES, roleProgressSchema } from "./status.ts";
+
+const naturalSchema = z.int().min(0);
 
 /** Its name in `OUTPUT/_history/UID/`, and its key in the ConfigMap. */
 export const REPORT_FILE = "report.json";
@@ -16,7 +18,7 @@ export function reportConfigMapName({ name, uid }: { name: string; uid: string }
 
 export const attemptRecordSchema = z.object({
   id: z.string(),
-  role: roleSchema,
+  role: z.enum(ROLES),
   task: naturalSchema,
   /** From 0, within its task. */
   number: naturalSchema,

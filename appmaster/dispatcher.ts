@@ -1,6 +1,6 @@
-import type { View } from "../api/protocol/control.ts";
-import type { Heartbeat, HeartbeatReply, Orders } from "../api/protocol/heartbeat.ts";
-import type { Assignment, AttemptRef, JobConfig } from "../api/protocol/task.ts";
+import type { View } from "../platform/protocol/control.ts";
+import type { Heartbeat, HeartbeatReply, Orders } from "../platform/protocol/heartbeat.ts";
+import type { Assignment, AttemptRef, JobConfig } from "../platform/protocol/task.ts";
 import type { Effect, Event } from "./core/events.ts";
 import { type JobMachine, TICK_MS } from "./core/machine.ts";
 

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Router } from "express";
 import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
-import { createLogger, type Logger } from "../api/log.ts";
-import { type PodEnvironment, takePodEnvironment, untilStopped } from "../api/pod-environment.ts";
+import { specSchema } from "../api/spec.ts";
+import { validate } from "../api/validation.ts";
+import { createLogger, type Logger } from "../platform/log.ts";
+import { type PodEnvironment, takePodEnvironment, untilStopped } from "../platform/pod-environment.ts";
 import {
   CONTROL_TIMEOUT_MS,
   type JobState,
@@ -11,15 +13,13 @@ import {
   reportPath,
   reportReplySchema,
   type View,
-} from "../api/protocol/control.ts";
-import { HEARTBEAT_PATH, heartbeatSchema } from "../api/protocol/heartbeat.ts";
-import { shortenReport } from "../api/report/shorten.ts";
-import { specSchema } from "../api/spec.ts";
-import { call } from "../api/transport/client.ts";
-import { LongPoll } from "../api/transport/long-poll.ts";
-import { authorize, listen, parseBody, readJson } from "../api/transport/server.ts";
-import { workerTokenOf } from "../api/transport/tokens.ts";
-import { validate } from "../api/validation.ts";
+} from "../platform/protocol/control.ts";
+import { HEARTBEAT_PATH, heartbeatSchema } from "../platform/protocol/heartbeat.ts";
+import { shortenReport } from "../platform/report/shorten.ts";
+import { call } from "../platform/transport/client.ts";
+import { LongPoll } from "../platform/transport/long-poll.ts";
+import { authorize, listen, parseBody, readJson } from "../platform/transport/server.ts";
+import { workerTokenOf } from "../platform/transport/tokens.ts";
 import type { storageResolver } from "../storage/resolve.ts";
 import { JobRun } from "./job-run.ts";
 

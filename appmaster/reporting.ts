@@ -2,14 +2,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type JobFailure, messageOf } from "../api/job-error.ts";
 import { clip } from "../api/limits.ts";
-import type { Logger } from "../api/log.ts";
 import type { Role } from "../api/names.ts";
-import type { Progress } from "../api/protocol/control.ts";
-import { isOrdinary, isSlow, spreadOf, workMs } from "../api/report/analysis.ts";
-import { stopped } from "../api/report/with-status.ts";
 import { type AttemptRecord, type JobReport, REPORT_FILE } from "../api/report.ts";
 import type { JobSpec } from "../api/spec.ts";
 import { isFinished, type Phase } from "../api/status.ts";
+import type { Logger } from "../platform/log.ts";
+import type { Progress } from "../platform/protocol/control.ts";
+import { isOrdinary, isSlow, spreadOf, workMs } from "../platform/report/analysis.ts";
+import { stopped } from "../platform/report/with-status.ts";
 import type { Chronicle } from "./core/history.ts";
 import type { Output } from "./output/layout.ts";
 import { type Plan, workOf } from "./planning/plan.ts";

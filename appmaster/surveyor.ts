@@ -1,7 +1,7 @@
 import { type FailureReason, JobError } from "../api/job-error.ts";
-import type { JobState } from "../api/protocol/control.ts";
-import type { Survey } from "../api/protocol/survey.ts";
 import type { JobSpec } from "../api/spec.ts";
+import type { JobState } from "../platform/protocol/control.ts";
+import type { Survey } from "../platform/protocol/survey.ts";
 import type { Handover } from "./core/events.ts";
 import type { Chronicle } from "./core/history.ts";
 import { JobMachine } from "./core/machine.ts";

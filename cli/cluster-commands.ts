@@ -54,7 +54,9 @@ export function addClusterCommands(program: Command): void {
           "name",
         ]),
       ),
-  ).action((path, options) => launch(async () => (await import("./submit.ts")).submitJob(path, options)));
+  ).action((path, options) =>
+    launch(async () => (await import("./commands/submit.ts")).submitJob(path, options)),
+  );
 
   withCluster(
     command("status", "show a job, or list the jobs of a namespace")
@@ -63,7 +65,7 @@ export function addClusterCommands(program: Command): void {
       .addOption(
         new Option("-o, --output <format>", "as in kubectl").choices(["json", "yaml", "name", "wide"]),
       ),
-  ).action((job, options) => launch(async () => (await import("./inspect/status.ts")).status(job, options)));
+  ).action((job, options) => launch(async () => (await import("./commands/status.ts")).status(job, options)));
 
   withCluster(
     command("logs", "show what a job's tasks printed, also after their pods are gone")
@@ -72,7 +74,7 @@ export function addClusterCommands(program: Command): void {
       .option("--attempt <number>", "only this attempt, from 0", attemptNumber)
       .option("-f, --follow", "go on until the job ends"),
   ).action((job, task, options) =>
-    launch(async () => (await import("./inspect/logs.ts")).logs(job, task, options)),
+    launch(async () => (await import("./commands/logs.ts")).logs(job, task, options)),
   );
 
   withCluster(
@@ -80,17 +82,17 @@ export function addClusterCommands(program: Command): void {
       "<job>",
       "a job's name, or a file, a folder or a glob",
     ),
-  ).action((job, options) => launch(async () => (await import("./inspect/cat.ts")).cat(job, options)));
+  ).action((job, options) => launch(async () => (await import("./commands/cat.ts")).cat(job, options)));
 
   withCluster(command("cancel", "stop a job, and keep its history").argument("<job>", "a job's name")).action(
-    (job, options) => launch(async () => (await import("./cancel.ts")).cancel(job, options)),
+    (job, options) => launch(async () => (await import("./commands/cancel.ts")).cancel(job, options)),
   );
 
   withCluster(
     command("ui", "serve a web page of jobs on this machine's loopback address")
       .argument("[path]", "an output or a report, in place of the cluster")
       .option("--port <number>", "the port (default: any free one)", portNumber),
-  ).action((path, options) => launch(async () => (await import("./ui/main.ts")).ui(path, options)));
+  ).action((path, options) => launch(async () => (await import("./commands/ui.ts")).ui(path, options)));
 }
 
 function withCluster(command: Command): Command {

@@ -2,8 +2,8 @@
 /** The command, and the image's entry point. It loads next to nothing, so that pods start fast. */
 import module from "node:module";
 import { JobError } from "../api/job-error.ts";
+import { requireNodeForKubernetes } from "../platform/kube/node-version.ts";
 import { subcommandFirst } from "./leading-options.ts";
-import { requireNodeForKubernetes } from "./node-version.ts";
 
 /** What pods run. One may return an exit code. */
 const PROGRAMS = new Map<string, (argument: string) => Promise<unknown>>(
@@ -21,7 +21,7 @@ const PROGRAMS = new Map<string, (argument: string) => Promise<unknown>>(
     },
     worker: async () => (await import("../worker/supervisor/main.ts")).runWorker(),
     "install-runtime": async (folder: string) =>
-      (await import("../worker/runtime/install.ts")).installRuntime(folder),
+      (await import("../worker/portable-node/install.ts")).installRuntime(folder),
     transfer: async (part: string) => {
       const { serve, waitWhileUsed } = await import("./transfer/serve.ts");
       return part === "serve" ? serve() : waitWhileUsed();

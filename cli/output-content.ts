@@ -1,5 +1,5 @@
-import { codecOf, requireCodec } from "../api/compression.ts";
 import { AttemptError, JobError } from "../api/job-error.ts";
+import { codecOf, requireCodec } from "../platform/compression.ts";
 import { findFiles } from "../storage/find-files.ts";
 import type { Storage } from "../storage/storage.ts";
 import { readWhole } from "../storage/whole-files.ts";

@@ -2,7 +2,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addClusterCommands } from "./cluster-commands.ts";
-import type { RunOptions } from "./run.ts";
+import type { RunOptions } from "./commands/run.ts";
 
 export const program = new Command("mapreduce")
   .description("Run MapReduce jobs, on this machine or on Kubernetes.")
@@ -17,7 +17,7 @@ program
   .argument("[folder]", "where to write it", ".")
   .addHelpText("after", "\nExample:\n  mapreduce init wordcount")
   .action(async (folder: string) => {
-    const { init } = await import("./init/init.ts");
+    const { init } = await import("./commands/init/init.ts");
     await init(folder);
   });
 
@@ -35,14 +35,14 @@ program
     "\nExamples:\n  mapreduce run job.yaml\n  mapreduce run count.ts --input 'books/*.txt' --output counts",
   )
   .action(async (path: string, options: RunOptions) => {
-    const { run } = await import("./run.ts");
+    const { run } = await import("./commands/run.ts");
     process.exitCode = await run(path, options);
   });
 
 addClusterCommands(program);
 
 withOwnOptions("streaming", "run a Hadoop Streaming job; see streaming -help", async (words) => {
-  const { streaming } = await import("./streaming/main.ts");
+  const { streaming } = await import("./hadoop/streaming/main.ts");
   return streaming(words);
 });
 

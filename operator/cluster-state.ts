@@ -1,11 +1,11 @@
-import type { Logger } from "../api/log.ts";
 import { PLURAL, UID_LABEL } from "../api/names.ts";
+import type { KubeClient } from "../platform/kube/client.ts";
+import { Mirror, type MirrorSetup } from "../platform/kube/informer.ts";
+import { type KubeObject, type PriorityClass, pathOf } from "../platform/kube/resources.ts";
+import type { Logger } from "../platform/log.ts";
 import type { Job, Pod } from "./core/model.ts";
-import type { KubeClient } from "./kube/client.ts";
-import { Mirror, type MirrorSetup } from "./kube/mirror.ts";
 import { type JobObject, readJob } from "./kube/read-job.ts";
 import { type PodObject, readPod } from "./kube/read-pod.ts";
-import { type KubeObject, type PriorityClass, pathOf } from "./kube/resources.ts";
 
 interface Scope {
   jobs: Mirror<JobObject>;

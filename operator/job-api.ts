@@ -1,14 +1,14 @@
 import { clip } from "../api/limits.ts";
 import { API_VERSION, KIND, PLURAL } from "../api/names.ts";
 import type { JobStatus } from "../api/status.ts";
+import { unless } from "../platform/kube/api-error.ts";
+import type { KubeClient } from "../platform/kube/client.ts";
+import { pathOf } from "../platform/kube/resources.ts";
 import type { ClusterState } from "./cluster-state.ts";
 import type { Job, JobEvent, Obstacle, Pod, PodOrder } from "./core/model.ts";
-import { unless } from "./kube/api-error.ts";
-import type { KubeClient } from "./kube/client.ts";
 import { type EventObject, readEvents } from "./kube/read-events.ts";
 import type { JobObject } from "./kube/read-job.ts";
 import type { PodObject } from "./kube/read-pod.ts";
-import { pathOf } from "./kube/resources.ts";
 import { buildPod, buildSecret, type PodContext, podName } from "./pods/build-pod.ts";
 
 /** Of a delete with a uid, both say that the object which was meant is gone. */

@@ -1,9 +1,9 @@
-import { createLogger } from "../api/log.ts";
-import { httpUrl, listen } from "../api/transport/server.ts";
+import { KubeClient } from "../platform/kube/client.ts";
+import { KubeConfig } from "../platform/kube/library.ts";
+import { createLogger } from "../platform/log.ts";
+import { httpUrl, listen } from "../platform/transport/server.ts";
 import { Controller } from "./controller.ts";
-import { KubeClient } from "./kube/client.ts";
 import { type Candidate, Election } from "./kube/election.ts";
-import { KubeConfig } from "./kube/library.ts";
 import { loadSigningKey } from "./kube/signing-key.ts";
 import { Metrics } from "./metrics.ts";
 import { operatorRoutes } from "./routes.ts";

@@ -1,7 +1,7 @@
 import { setImmediate as turn } from "node:timers/promises";
 import { expect, it } from "vitest";
+import { ApiError } from "../platform/kube/api-error.ts";
 import { largeReport } from "../test/harness/reports.ts";
-import { ApiError } from "./kube/api-error.ts";
 import { ReportKeeper } from "./report-keeper.ts";
 
 const spec = { input: [{ path: "/in" }], output: { path: "/out" } };

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../api/job-error.ts";
-import type { Logger } from "../api/log.ts";
 import { API_VERSION, JOB_LABEL, KIND, UID_LABEL } from "../api/names.ts";
-import { shortenReport } from "../api/report/shorten.ts";
-import { reportFromStatus, withStatus } from "../api/report/with-status.ts";
 import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../api/report.ts";
 import { isActive, isFinished } from "../api/status.ts";
+import { unless } from "../platform/kube/api-error.ts";
+import type { KubeClient } from "../platform/kube/client.ts";
+import { pathOf } from "../platform/kube/resources.ts";
+import type { Logger } from "../platform/log.ts";
+import { shortenReport } from "../platform/report/shorten.ts";
+import { reportFromStatus, withStatus } from "../platform/report/with-status.ts";
 import type { Job } from "./core/model.ts";
-import { unless } from "./kube/api-error.ts";
-import type { KubeClient } from "./kube/client.ts";
-import { pathOf } from "./kube/resources.ts";
 
 const RETRIES_MS = [1000, 5000, 30_000];
 

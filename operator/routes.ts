@@ -1,9 +1,9 @@
 import { request as httpRequest } from "node:http";
 import { type Request, type Response, Router } from "express";
-import { Mailbox } from "../api/control/mailbox.ts";
-import { controlRoutes } from "../api/control/routes.ts";
-import { CONTROL_TIMEOUT_MS, JOBS_PATH } from "../api/protocol/control.ts";
-import { appMasterTokenOf } from "../api/transport/tokens.ts";
+import { Mailbox } from "../platform/control/mailbox.ts";
+import { controlRoutes } from "../platform/control/routes.ts";
+import { CONTROL_TIMEOUT_MS, JOBS_PATH } from "../platform/protocol/control.ts";
+import { appMasterTokenOf } from "../platform/transport/tokens.ts";
 import type { Controller } from "./controller.ts";
 import type { Metrics } from "./metrics.ts";
 

@@ -14,10 +14,10 @@ await build({
   plugins: [keptTogether, lazyBuiltins, leanTables],
 });
 // Apart, so that it cuts the code that the programs share into no more files.
-await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "cli/library/in-memory.ts" }, outdir: "dist" });
+await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "sdk/javascript/in-memory.ts" }, outdir: "dist" });
 await build({
   entryPoints: ["main.ts", "page.css", "page.html", "page.svg"].map((name) => ({
-    in: `cli/ui/page/${name}`,
+    in: `ui/page/${name}`,
     out: "page",
   })),
   loader: { ".html": "copy", ".svg": "copy" },

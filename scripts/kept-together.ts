@@ -18,14 +18,14 @@ const GROUPS = [
     "api/spec/shuffle.ts",
     "api/spec/sort.ts",
     "api/spec/streaming.ts",
-    "api/protocol/side-file.ts",
-    "api/protocol/survey.ts",
-    "api/protocol/task.ts",
+    "platform/protocol/side-file.ts",
+    "platform/protocol/survey.ts",
+    "platform/protocol/task.ts",
   ],
   ["api/validation.ts", "api/spec/code.ts", "api/spec.ts"],
-  ["cli/progress-display.ts", "cli/job-end.ts", "cli/local/localize.ts"],
-  ["api/status.ts", "api/protocol/control.ts"],
-  ["storage/storage.ts", "storage/at-once.ts", "storage/errors.ts", "storage/volume.ts"],
+  ["cli/terminal/progress-display.ts", "cli/terminal/job-end.ts", "cli/job/localize.ts"],
+  ["api/status.ts", "platform/protocol/control.ts"],
+  ["storage/storage.ts", "platform/concurrency.ts", "storage/errors.ts", "storage/volume/volume.ts"],
 ].map((group) => group.map((path) => resolve(path)));
 
 export const keptTogether: Plugin = {

@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { expect, it } from "vitest";
 import { Folder } from "../test/harness/folder.ts";
 import { findFiles } from "./find-files.ts";
-import { VolumeStorage } from "./volume.ts";
+import { VolumeStorage } from "./volume/volume.ts";
 
 const names = [
   "a.txt",

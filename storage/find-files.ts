@@ -2,7 +2,7 @@ import { GLOBSTAR, Minimatch, type ParseReturnFiltered } from "minimatch";
 import { JobError } from "../api/job-error.ts";
 import { LIMITS } from "../api/limits.ts";
 import type { InputSpec } from "../api/spec/input.ts";
-import { mapAtOnce } from "./at-once.ts";
+import { mapAtOnce } from "../platform/concurrency.ts";
 import { type Entry, isHidden, joinPath, rootOf, type Storage, schemeOf } from "./storage.ts";
 
 type Subfolders = NonNullable<InputSpec["subfolders"]>;

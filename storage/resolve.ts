@@ -2,7 +2,7 @@ import { JobError } from "../api/job-error.ts";
 import type { S3Spec } from "../api/spec/s3.ts";
 import { lateStorage } from "./late.ts";
 import { joinPath, rootOf, type Storage, type StorageResolver, schemeOf } from "./storage.ts";
-import { VolumeStorage } from "./volume.ts";
+import { VolumeStorage } from "./volume/volume.ts";
 
 interface Place {
   path: string;

@@ -1,4 +1,4 @@
-import type { StagedPart } from "../api/protocol/task.ts";
+import type { StagedPart } from "../platform/protocol/task.ts";
 
 export interface Entry {
   path: string;

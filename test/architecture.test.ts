@@ -1,32 +1,44 @@
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { Folder } from "./harness/folder.ts";
+import { cyclesAmong, importsIn } from "./harness/import-graph.ts";
 
-function importsOf(folder) {
-  const sources = new Folder(folder).files().filter((name) => !name.endsWith(".test.ts"));
-  return sources.flatMap((name) => {
-    const path = join(folder, name);
-    const found = [...readFileSync(path, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)];
-    return found.map(([, from]) => (from.startsWith(".") ? join(dirname(path), from) : from));
-  });
-}
+const PROGRAMS = ["operator", "appmaster", "worker"];
+/** What each folder may import, besides itself. */
+const ROOMS = {
+  api: [],
+  platform: ["api"],
+  storage: ["api", "platform"],
+  operator: ["api", "platform", "storage"],
+  appmaster: ["api", "platform", "storage"],
+  worker: ["api", "platform", "storage"],
+  ui: ["api", "platform"],
+  sdk: ["api", "platform", "worker"],
+  cli: ["api", "platform", "storage", "ui", ...PROGRAMS],
+};
 
-const PROGRAMS = ["operator", "appmaster", "worker", "cli"];
+const importsOf = (folder) => importsIn(folder).map(([, imported]) => imported);
 
-it.each(["api", "storage", "operator", "appmaster", "worker"])("%s imports no other program", (folder) => {
-  const others = PROGRAMS.filter((program) => program !== folder);
-  expect(importsOf(folder).filter((from) => others.includes(from.split("/")[0]))).toEqual([]);
+it.each(Object.entries(ROOMS))("%s imports only %j", (folder, allowed) => {
+  const forbidden = Object.keys(ROOMS).filter((other) => other !== folder && !allowed.includes(other));
+  expect(importsOf(folder).filter((from) => forbidden.includes(from.split("/")[0]))).toEqual([]);
+});
+
+it.each([
+  ["files", ["a/x.ts", "a/y.ts"], ["a/y.ts", "a/x.ts"]],
+  ["folders", ["a/b/x.ts", "a/c/x.ts"], ["a/c/y.ts", "a/b/y.ts"]],
+])("that check finds a cycle of %s", (_, there, back) => {
+  expect(cyclesAmong([there])).toEqual([]);
+  expect(cyclesAmong([there, back])).toEqual([[there.join(" → "), back.join(" → ")]]);
 });
 
 it.each(["api", "storage", "appmaster", "worker"])("%s knows nothing of Kubernetes", (folder) => {
-  expect(importsOf(folder)).not.toContain("@kubernetes/client-node");
+  expect(importsOf(folder).filter((from) => /^(@kubernetes|platform\/kube)\//.test(from))).toEqual([]);
 });
 
 it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I/O", (folder) => {
-  const outside = importsOf(folder).filter(
-    (from) => !/^(api|appmaster\/core|operator\/(core|sharing))\//.test(from),
-  );
+  const pure = /^(api|appmaster\/core|operator\/(core|sharing)|platform\/protocol)\//;
+  const purePlatform = /^platform\/(assert|control\/mailbox|digest|pod-names|pools)\.ts$/;
+  const outside = importsOf(folder).filter((from) => !pure.test(from) && !purePlatform.test(from));
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });
 

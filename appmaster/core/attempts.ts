@@ -1,5 +1,5 @@
 /** How an attempt starts and ends, whatever came of it. */
-import type { AttemptRef } from "../../api/protocol/task.ts";
+import type { AttemptRef } from "../../platform/protocol/task.ts";
 import { recordSoFar } from "./history.ts";
 import type { Job } from "./job.ts";
 import { type Attempt, describeTask, type Task, type Worker } from "./model.ts";

@@ -2,10 +2,10 @@
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import type { Role } from "../../api/names.ts";
-import type { PodRequest, View } from "../../api/protocol/control.ts";
-import type { Heartbeat, Orders } from "../../api/protocol/heartbeat.ts";
-import { naturalSchema, outcomeSchema, type StagedPart } from "../../api/protocol/task.ts";
 import { attemptRecordSchema } from "../../api/report.ts";
+import type { PodRequest, View } from "../../platform/protocol/control.ts";
+import type { Heartbeat, Orders } from "../../platform/protocol/heartbeat.ts";
+import { naturalSchema, outcomeSchema, type StagedPart } from "../../platform/protocol/task.ts";
 
 export interface JobSetup {
   epoch: number;

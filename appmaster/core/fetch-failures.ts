@@ -1,5 +1,5 @@
 /** What to make of reducers that cannot get a map's output. */
-import type { FetchTrouble } from "../../api/protocol/heartbeat.ts";
+import type { FetchTrouble } from "../../platform/protocol/heartbeat.ts";
 import { chargeLoss } from "./attempts.ts";
 import type { Job } from "./job.ts";
 import type { Attempt, Worker } from "./model.ts";

@@ -1,5 +1,5 @@
 /** Hearing a worker, and answering it when there is something to say. */
-import { type Heartbeat, MAX_HOLD_MS, type Orders, type Running } from "../../api/protocol/heartbeat.ts";
+import { type Heartbeat, MAX_HOLD_MS, type Orders, type Running } from "../../platform/protocol/heartbeat.ts";
 import { attach } from "./attempts.ts";
 import { hearTrouble } from "./fetch-failures.ts";
 import type { Job } from "./job.ts";

@@ -1,8 +1,8 @@
 /** The record of every attempt, from which reports are made. No decision depends on it. */
 import { TASK_GROUP, type TaskCounter } from "../../api/counters.ts";
 import { LIMITS } from "../../api/limits.ts";
-import type { AttemptRef, Outcome, TaskResult } from "../../api/protocol/task.ts";
 import type { AttemptRecord, ReducerRow } from "../../api/report.ts";
+import type { AttemptRef, Outcome, TaskResult } from "../../platform/protocol/task.ts";
 import type { Placing } from "./events.ts";
 import type { Job } from "./job.ts";
 import type { Attempt, Worker } from "./model.ts";

@@ -1,9 +1,9 @@
 import type { JobFailure } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import type { View } from "../../api/protocol/control.ts";
-import type { MapOutput } from "../../api/protocol/heartbeat.ts";
-import type { Observation } from "../../api/protocol/task.ts";
+import type { View } from "../../platform/protocol/control.ts";
+import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { Observation } from "../../platform/protocol/task.ts";
 import { CounterTotals } from "./counter-totals.ts";
 import type { Effect, JobSetup } from "./events.ts";
 import { History } from "./history.ts";

@@ -1,5 +1,5 @@
 import { ROLES } from "../../api/names.ts";
-import type { JobState, Progress } from "../../api/protocol/control.ts";
+import type { JobState, Progress } from "../../platform/protocol/control.ts";
 import type { Effect, Event, Handover, JobSetup } from "./events.ts";
 import { answer, hearHeartbeat } from "./heartbeats.ts";
 import { type Chronicle, chronicleOf } from "./history.ts";

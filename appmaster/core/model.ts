@@ -1,6 +1,6 @@
 import type { Role } from "../../api/names.ts";
-import type { FetchTrouble } from "../../api/protocol/heartbeat.ts";
-import type { AttemptRef, StagedPart } from "../../api/protocol/task.ts";
+import type { FetchTrouble } from "../../platform/protocol/heartbeat.ts";
+import type { AttemptRef, StagedPart } from "../../platform/protocol/task.ts";
 import type { PackedCounters } from "./counter-totals.ts";
 
 export interface Task {

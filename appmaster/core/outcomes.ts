@@ -1,6 +1,7 @@
 /** An attempt's outcome can be heard three ways: from its worker, from a journal, and again after a failover. */
-import type { Outcome } from "../../api/protocol/task.ts";
+
 import type { AttemptRecord } from "../../api/report.ts";
+import type { Outcome } from "../../platform/protocol/task.ts";
 import { countLaunch, detach } from "./attempts.ts";
 import type { JournalEntry } from "./events.ts";
 import { placingOf } from "./history.ts";

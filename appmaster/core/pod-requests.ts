@@ -1,6 +1,6 @@
 /** Which pods the job wants. */
 import { ROLES, type Role } from "../../api/names.ts";
-import type { View } from "../../api/protocol/control.ts";
+import type { View } from "../../platform/protocol/control.ts";
 import type { Job } from "./job.ts";
 import type { Worker } from "./model.ts";
 import { releaseWorker, requestWorker } from "./workers.ts";

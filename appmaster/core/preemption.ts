@@ -1,6 +1,6 @@
 /** Where one role holds the room that the other needs, it has to give some up. */
 import type { Role } from "../../api/names.ts";
-import type { View } from "../../api/protocol/control.ts";
+import type { View } from "../../platform/protocol/control.ts";
 import { kill } from "./attempts.ts";
 import type { Job } from "./job.ts";
 import { shed, workersOf } from "./pod-requests.ts";

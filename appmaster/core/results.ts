@@ -1,7 +1,8 @@
 /** Which attempt's result stands for each task, and what follows when one changes or is lost. */
-import { ABANDONED_DIGEST, toggleInDigest } from "../../api/digest.ts";
+
 import { LIMITS } from "../../api/limits.ts";
-import type { AttemptRef, TaskResult } from "../../api/protocol/task.ts";
+import { ABANDONED_DIGEST, toggleInDigest } from "../../platform/digest.ts";
+import type { AttemptRef, TaskResult } from "../../platform/protocol/task.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import type { Job } from "./job.ts";
 import type { Result, Task, Worker } from "./model.ts";

@@ -1,5 +1,5 @@
 import { clip } from "../../api/limits.ts";
-import type { AttemptRef, TaskFailure } from "../../api/protocol/task.ts";
+import type { AttemptRef, TaskFailure } from "../../platform/protocol/task.ts";
 import type { Job } from "./job.ts";
 import { describeTask, type Task } from "./model.ts";
 import { abandon } from "./results.ts";

@@ -2,8 +2,8 @@
 import { type CounterRow, JOB_GROUP, type JobCounter } from "../../api/counters.ts";
 import { clip } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import type { JobState, Progress } from "../../api/protocol/control.ts";
 import type { RoleProgress } from "../../api/status.ts";
+import type { JobState, Progress } from "../../platform/protocol/control.ts";
 import type { Job, Stage } from "./job.ts";
 
 const REPORTED_STAGE: Record<Stage, JobState["stage"]> = {

@@ -1,7 +1,8 @@
 /** How workers come and go. */
 import { SILENCE_MS } from "../../api/limits.ts";
-import { type Role, workerSlot } from "../../api/names.ts";
-import type { PodView, View } from "../../api/protocol/control.ts";
+import type { Role } from "../../api/names.ts";
+import { workerSlot } from "../../platform/pod-names.ts";
+import type { PodView, View } from "../../platform/protocol/control.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import type { Handover } from "./events.ts";
 import type { Job } from "./job.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { progressSchema } from "../../api/protocol/control.ts";
-import { relativePathSchema, stagedPartSchema } from "../../api/protocol/task.ts";
+import { progressSchema } from "../../platform/protocol/control.ts";
+import { relativePathSchema, stagedPartSchema } from "../../platform/protocol/task.ts";
 import type { Output } from "./layout.ts";
 import { readStored } from "./stored.ts";
 

@@ -1,6 +1,6 @@
 import { JobError } from "../../api/job-error.ts";
-import type { Progress } from "../../api/protocol/control.ts";
-import type { StagedPart } from "../../api/protocol/task.ts";
+import type { Progress } from "../../platform/protocol/control.ts";
+import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { type CommitRecord, readCommit } from "./commit-record.ts";
 import { canFinish, finishCommit } from "./finish-commit.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { mapAtOnce } from "../../storage/at-once.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { joinPath } from "../../storage/storage.ts";
 import type { CommitRecord } from "./commit-record.ts";

@@ -3,7 +3,7 @@ import { type Node, type Pattern, type Program, parse } from "acorn";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import { MODULE_EXPORTS } from "../../api/names.ts";
-import type { CompiledModule } from "../../api/protocol/task.ts";
+import type { CompiledModule } from "../../platform/protocol/task.ts";
 import type { ModuleSource } from "./module-source.ts";
 
 type Statement = Program["body"][number];

@@ -1,4 +1,4 @@
-import type { KeysFinding } from "../../api/protocol/survey.ts";
+import type { KeysFinding } from "../../platform/protocol/survey.ts";
 
 interface Weighted {
   key: Buffer;

@@ -1,12 +1,13 @@
 /** How large a job's splits are, and where each of its files may be cut. */
-import { codecOf, outerCodecOf, requireCodec } from "../../api/compression.ts";
+
 import { defaultSplitBytes } from "../../api/defaults.ts";
-import { needsTranscoding } from "../../api/encodings.ts";
 import { JobError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 import { parseBytes } from "../../api/quantity.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { codecOf, outerCodecOf, requireCodec } from "../../platform/compression.ts";
+import { needsTranscoding } from "../../platform/encodings.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { lineCuts } from "./line-splits.ts";
 import type { InputFile } from "./plan.ts";

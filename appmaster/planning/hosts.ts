@@ -1,7 +1,7 @@
 /** Which machines hold each split's data. */
 import * as z from "zod";
-import { nameSchema } from "../../api/protocol/task.ts";
-import { mapAtOnce } from "../../storage/at-once.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
+import { nameSchema } from "../../platform/protocol/task.ts";
 import type { Block, StorageResolver } from "../../storage/storage.ts";
 import type { InputFile, Plan } from "./plan.ts";
 import type { Split } from "./splits.ts";

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { requireCodec } from "../../api/compression.ts";
 import {
   DEFAULT_PROGRESS_TIMEOUT_SECONDS,
   DEFAULT_SORT_BUFFER_BYTES,
@@ -8,6 +7,7 @@ import {
 import type { Role } from "../../api/names.ts";
 import { parseBytes } from "../../api/quantity.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { requireCodec } from "../../platform/compression.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { inspectOutput, refuseToReplaceInput } from "../output/inspect.ts";
 import type { Output } from "../output/layout.ts";

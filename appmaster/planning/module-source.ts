@@ -1,7 +1,7 @@
 import { JobError } from "../../api/job-error.ts";
 import { LIMITS, MIB } from "../../api/limits.ts";
-import { MODULE_MOUNT } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { MODULE_MOUNT } from "../../platform/mounts.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { configMapPath } from "./config-map.ts";
 

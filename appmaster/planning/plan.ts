@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { DEFAULT_MAX_ATTEMPTS } from "../../api/defaults.ts";
 import type { Role } from "../../api/names.ts";
-import { type Assignment, jobConfigSchema, naturalSchema, type Piece } from "../../api/protocol/task.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { type Assignment, jobConfigSchema, naturalSchema, type Piece } from "../../platform/protocol/task.ts";
 import type { JobSetup } from "../core/events.ts";
 import { splitHostsOf } from "./hosts.ts";
 import { type Range, splitSize } from "./splits.ts";

@@ -1,6 +1,6 @@
 /** Which of the input the map runs on, to find the cut points of `sort.total`. It follows from the plan alone. */
 import { KIB, MIB } from "../../api/limits.ts";
-import type { Piece } from "../../api/protocol/task.ts";
+import type { Piece } from "../../platform/protocol/task.ts";
 import { isSplittable } from "./cutting.ts";
 import { type Plan, piecesOf, type Work, workOf } from "./plan.ts";
 

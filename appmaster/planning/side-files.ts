@@ -1,9 +1,9 @@
 /** Finds what `spec.files` names, and refuses what tasks could not be given. It writes nothing. */
 import { JobError } from "../../api/job-error.ts";
 import { GIB, LIMITS } from "../../api/limits.ts";
-import { configMapMount } from "../../api/names.ts";
-import type { SideFile } from "../../api/protocol/side-file.ts";
 import type { FileSpec } from "../../api/spec/code.ts";
+import { configMapMount } from "../../platform/mounts.ts";
+import type { SideFile } from "../../platform/protocol/side-file.ts";
 import { type Entry, joinPath, type Storage, type StorageResolver } from "../../storage/storage.ts";
 import { configMapPath } from "./config-map.ts";
 

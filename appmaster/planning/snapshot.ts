@@ -1,9 +1,9 @@
 /** Copies a job's side files into its staging, page by page, so that later edits do not reach the job. */
 import { pipeline } from "node:stream/promises";
 import { MIB } from "../../api/limits.ts";
-import { pagePath } from "../../api/names.ts";
-import type { SideFile } from "../../api/protocol/side-file.ts";
 import type { FileSpec } from "../../api/spec/code.ts";
+import type { SideFile } from "../../platform/protocol/side-file.ts";
+import { pagePath } from "../../platform/protocol/side-file.ts";
 import { type Entry, joinPath, type Storage, type StorageResolver } from "../../storage/storage.ts";
 import type { Output } from "../output/layout.ts";
 import type { Plan } from "./plan.ts";

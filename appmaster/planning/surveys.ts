@@ -4,8 +4,8 @@ import {
   quotesFindingSchema,
   type Survey,
   splitsFindingSchema,
-} from "../../api/protocol/survey.ts";
-import type { JobConfig } from "../../api/protocol/task.ts";
+} from "../../platform/protocol/survey.ts";
+import type { JobConfig } from "../../platform/protocol/task.ts";
 import { chooseCuts } from "./cut-points.ts";
 import { type Plan, piecesOf, type Work } from "./plan.ts";
 import { planSample } from "./sample.ts";

@@ -1,8 +1,8 @@
 /** What all commands that may reach a cluster share. */
 import { codeOf, JobError, messageOf } from "../../api/job-error.ts";
-import { statusOf } from "./connect.ts";
+import { statusOf } from "../kube/connect.ts";
+import { leave } from "../kube/leaving.ts";
 import { LostContact } from "./follow.ts";
-import { leave } from "./leaving.ts";
 
 /** Returns the exit code. A failed call is the cluster's trouble and no bug, so it is shown without a stack. */
 export async function asClusterCommand(work: () => Promise<number>): Promise<number> {

@@ -3,11 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { CounterRow } from "../../api/counters.ts";
 import { messageOf } from "../../api/job-error.ts";
 import { PLURAL } from "../../api/names.ts";
-import type { Progress } from "../../api/protocol/control.ts";
 import { isFinished, type JobStatus } from "../../api/status.ts";
-import { type KubeObject, pathOf } from "../../operator/kube/resources.ts";
-import type { JobEnd } from "../local/local-cluster.ts";
-import { type Cluster, statusOf } from "./connect.ts";
+import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import type { JobEnd, Progress } from "../../platform/protocol/control.ts";
+import { type Cluster, statusOf } from "../kube/connect.ts";
 import type { SubmittedJob } from "./submit.ts";
 
 const POLL_MS = 500;

@@ -9,7 +9,7 @@ import type { ConfigMapKey } from "../../api/spec/code.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import { findFiles } from "../../storage/find-files.ts";
 import { joinPath } from "../../storage/storage.ts";
-import { VolumeStorage } from "../../storage/volume.ts";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import type { Upload } from "../transfer/transfer.ts";
 
 /** Of a ConfigMap's 1 MiB. */

@@ -2,13 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { API_VERSION, KIND, PLURAL } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
-import { type KubeObject, pathOf } from "../../operator/kube/resources.ts";
 import { problemWith } from "../../operator/pods/check-job.ts";
-import type { Manifest } from "../manifest.ts";
+import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import type { Manifest } from "../job/manifest.ts";
+import { type Cluster, statusOf } from "../kube/connect.ts";
+import { beforeLeaving } from "../kube/leaving.ts";
 import { podDefaults } from "../transfer/pod.ts";
 import { type Upload, withTransfer } from "../transfer/transfer.ts";
-import { type Cluster, statusOf } from "./connect.ts";
-import { beforeLeaving } from "./leaving.ts";
 import type { FilesConfigMap } from "./ship.ts";
 
 const TRIES = 4;

@@ -1,8 +1,8 @@
-import type { JobEnd } from "../local/local-cluster.ts";
-import type { ProgressDisplay } from "../progress-display.ts";
-import type { Cluster } from "./connect.ts";
+import type { JobEnd } from "../../platform/protocol/control.ts";
+import type { Cluster } from "../kube/connect.ts";
+import { beforeLeaving } from "../kube/leaving.ts";
+import type { ProgressDisplay } from "../terminal/progress-display.ts";
 import { follow } from "./follow.ts";
-import { beforeLeaving } from "./leaving.ts";
 import type { SubmittedJob } from "./submit.ts";
 
 /** Shows a job's progress, and what it waits for, until it ends. */

@@ -3,10 +3,10 @@ import { findMatches } from "../../storage/find-files.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Entry, Storage } from "../../storage/storage.ts";
 import { type Content, readWhole, writeWhole } from "../../storage/whole-files.ts";
-import { absolutePath, absolutePattern } from "../local/localize.ts";
-import type { FileSystem } from "../streaming/file-system.ts";
-import { Properties } from "../streaming/properties.ts";
-import { placeOf } from "../streaming/s3.ts";
+import { absolutePath, absolutePattern } from "../job/localize.ts";
+import type { FileSystem } from "./streaming/file-system.ts";
+import { Properties } from "./streaming/properties.ts";
+import { placeOf } from "./streaming/s3.ts";
 
 /** Those of the one command that this process runs. */
 let properties = new Properties([], {});

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { posix } from "node:path";
 import { type Entry, isHidden, joinPath } from "../../storage/storage.ts";
-import type { FileSystem } from "../streaming/file-system.ts";
 import {
   below,
   childrenOf,
@@ -14,6 +13,7 @@ import {
   storageFor,
   writeFile,
 } from "./files.ts";
+import type { FileSystem } from "./streaming/file-system.ts";
 
 interface Call {
   options: ReadonlySet<string>;

@@ -1,12 +1,12 @@
 /** `hadoop fs`: the command line, and Hadoop's way of reporting errors. */
 import { codeOf, messageOf } from "../../api/job-error.ts";
-import { asPlainText } from "../progress-display.ts";
-import { Arguments } from "../streaming/arguments.ts";
-import { loadProperties } from "../streaming/configuration.ts";
-import { FileSystem } from "../streaming/file-system.ts";
-import { Properties } from "../streaming/properties.ts";
+import { asPlainText } from "../terminal/progress-display.ts";
 import { useProperties } from "./files.ts";
 import { COMMANDS, type FsCommand } from "./fs-commands.ts";
+import { Arguments } from "./streaming/arguments.ts";
+import { loadProperties } from "./streaming/configuration.ts";
+import { FileSystem } from "./streaming/file-system.ts";
+import { Properties } from "./streaming/properties.ts";
 
 const BAD_USAGE = 255;
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, realpath, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { messageOf } from "../../api/job-error.ts";
-import { Arguments, refusal } from "../streaming/arguments.ts";
+import { Arguments, refusal } from "./streaming/arguments.ts";
 
 const MARK = "# The hadoop stand-in of mapreduce-operator.";
 const EMPTY_ZIP = Buffer.from("PK\x05\x06".padEnd(22, "\0"), "latin1");

@@ -1,7 +1,7 @@
 /** `mapreduce hadoop`: as much of the `hadoop` command as the tools that drive Streaming call. */
 import { basename } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { refusal } from "../streaming/arguments.ts";
+import { refusal } from "./streaming/arguments.ts";
 
 const HADOOP_VERSION = "3.4.2";
 
@@ -48,5 +48,5 @@ async function jar([path = "", ...words]: readonly string[]): Promise<number> {
   if (!/streaming/i.test(basename(path)) && !args.includes("-input")) {
     throw refusal(`${path} is a Java program, which cannot run here. Only Streaming jobs can.`);
   }
-  return (await import("../streaming/main.ts")).streaming(args, { isQuiet: true });
+  return (await import("./streaming/main.ts")).streaming(args, { isQuiet: true });
 }

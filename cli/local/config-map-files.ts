@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { JobError } from "../../api/job-error.ts";
 import type { ConfigMapKey } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
-import type { ConfigMap } from "../manifest.ts";
+import type { ConfigMap } from "../job/manifest.ts";
 
 /** Stands in for the kubelet: while `work` runs, the side files that come from ConfigMaps lie in a folder. */
 export async function withConfigMapFiles<Result>(

@@ -1,23 +1,25 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
-import { Mailbox } from "../../api/control/mailbox.ts";
-import { controlRoutes } from "../../api/control/routes.ts";
 import { type JobFailure, messageOf } from "../../api/job-error.ts";
 import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
-import { appMasterSlot, type Role, workerSlot } from "../../api/names.ts";
+import type { Role } from "../../api/names.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { Output } from "../../appmaster/output/layout.ts";
+import { discardOrphanedStaging } from "../../appmaster/staging.ts";
+import { Mailbox } from "../../platform/control/mailbox.ts";
+import { controlRoutes } from "../../platform/control/routes.ts";
+import { appMasterSlot, workerSlot } from "../../platform/pod-names.ts";
 import {
   commitLeave,
+  type JobEnd,
   type PodRequest,
   type PodView,
   type Progress,
   type View,
-} from "../../api/protocol/control.ts";
-import type { JobSpec } from "../../api/spec.ts";
-import { listen } from "../../api/transport/server.ts";
-import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
-import { Output } from "../../appmaster/output/layout.ts";
-import { discardOrphanedStaging } from "../../appmaster/output/staging.ts";
+} from "../../platform/protocol/control.ts";
+import { listen } from "../../platform/transport/server.ts";
+import { appMasterTokenOf, workerTokenOf } from "../../platform/transport/tokens.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import { LocalPod } from "./local-pod.ts";
 
@@ -37,11 +39,6 @@ export interface LocalJob {
   /** The job's short report, as JSON. */
   onHistory?(text: string): void;
   onLog(line: string): void;
-}
-
-export interface JobEnd {
-  progress: Progress | undefined;
-  failure: JobFailure | undefined;
 }
 
 interface LocalWorker {

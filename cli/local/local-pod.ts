@@ -1,8 +1,8 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
-import { type PodEnvironment, podVariables } from "../../api/pod-environment.ts";
-import { killGroup } from "../../api/process-group.ts";
+import { type PodEnvironment, podVariables } from "../../platform/pod-environment.ts";
+import { killGroup } from "../../platform/process-group.ts";
 
 const GRACE_MS = 10_000;
 

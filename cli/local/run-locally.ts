@@ -1,6 +1,7 @@
 import { availableParallelism, constants } from "node:os";
 import * as z from "zod";
-import { type JobEnd, LocalCluster, type LocalJob } from "./local-cluster.ts";
+import type { JobEnd } from "../../platform/protocol/control.ts";
+import { LocalCluster, type LocalJob } from "./local-cluster.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

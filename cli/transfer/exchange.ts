@@ -3,7 +3,7 @@ import { PassThrough, Writable } from "node:stream";
 import { JobError } from "../../api/job-error.ts";
 import { MAIN_CONTAINER } from "../../api/names.ts";
 import type { Content } from "../../storage/whole-files.ts";
-import type { Cluster } from "../cluster/connect.ts";
+import type { Cluster } from "../kube/connect.ts";
 import { COMPLAINT_END, CutShort, framed, MessageReader, type Request } from "./protocol.ts";
 
 const COMMAND = ["node", "/app/mapreduce.mjs", "transfer", "serve"];
@@ -16,7 +16,7 @@ export async function* exchange(
   request: Request,
   files: Iterable<Content> = [],
 ): AsyncGenerator<Buffer> {
-  const { Exec } = await import("../../operator/kube/library.ts");
+  const { Exec } = await import("../../platform/kube/library.ts");
   let complaint = "";
   const stdout = new PassThrough();
   const stderr = new Writable({

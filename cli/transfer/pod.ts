@@ -3,9 +3,9 @@ import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { GROUP } from "../../api/names.ts";
-import { type KubeObject, pathOf } from "../../operator/kube/resources.ts";
-import { type Cluster, statusOf } from "../cluster/connect.ts";
-import { beforeLeaving } from "../cluster/leaving.ts";
+import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import { type Cluster, statusOf } from "../kube/connect.ts";
+import { beforeLeaving } from "../kube/leaving.ts";
 import {
   buildTransferPod,
   type PodDefaults,

@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { MIB } from "../../api/limits.ts";
 import type { Content } from "../../storage/whole-files.ts";
-import type { Cluster } from "../cluster/connect.ts";
+import type { Cluster } from "../kube/connect.ts";
 import type { TransferJob } from "./build-pod.ts";
 import { exchange } from "./exchange.ts";
 import { withTransferPod } from "./pod.ts";

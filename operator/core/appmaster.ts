@@ -1,9 +1,9 @@
 /** Listening to a job's AppMaster, and seeing to it that there is exactly one. */
 import { nestCounters } from "../../api/counters.ts";
 import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
-import { appMasterSlot } from "../../api/names.ts";
-import type { JobState, Progress } from "../../api/protocol/control.ts";
 import { isActive, type Runtime } from "../../api/status.ts";
+import { appMasterSlot } from "../../platform/pod-names.ts";
+import type { JobState, Progress } from "../../platform/protocol/control.ts";
 import type { Draft } from "./draft.ts";
 import { fail, isCommitting, succeed } from "./lifecycle.ts";
 import type { Job, Pod } from "./model.ts";

@@ -1,10 +1,11 @@
 /** Which pods to create and remove for an active job, and what to tell its AppMaster of them. */
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_MAX_PODS } from "../../api/defaults.ts";
-import { appMasterSlot, type PodRole, workerSlot } from "../../api/names.ts";
-import { commitLeave, type PodRequest, type View } from "../../api/protocol/control.ts";
+import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { Runtime } from "../../api/status.ts";
+import { appMasterSlot, workerSlot } from "../../platform/pod-names.ts";
+import { commitLeave, type PodRequest, type View } from "../../platform/protocol/control.ts";
 import { appMasterPod, reportedState } from "./appmaster.ts";
 import type { Draft } from "./draft.ts";
 import type { Facts } from "./model.ts";

@@ -1,8 +1,9 @@
 /** All that goes into the reconciler, and all that comes out of it. */
-import type { HeardReport, Notice } from "../../api/control/mailbox.ts";
+
 import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus, Shortage } from "../../api/status.ts";
+import type { HeardReport, Notice } from "../../platform/control/mailbox.ts";
 
 export interface Job {
   uid: string;

@@ -1,7 +1,7 @@
 /** How a job's pods stand, for the reconciler and for the AppMaster. */
 import { SILENCE_MS } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import type { PodRequest, PodView } from "../../api/protocol/control.ts";
+import type { PodRequest, PodView } from "../../platform/protocol/control.ts";
 import type { Draft } from "./draft.ts";
 import type { Obstacle, Pod, PodState, Refusal } from "./model.ts";
 

@@ -1,8 +1,8 @@
 /** What a job does or waits for, in words, and how long it may wait. */
 import { clip } from "../../api/limits.ts";
 import { type PodRole, ROLES } from "../../api/names.ts";
-import type { JobState } from "../../api/protocol/control.ts";
 import type { JobStatus, WaitKind } from "../../api/status.ts";
+import type { JobState } from "../../platform/protocol/control.ts";
 import { appMasterPod, reportedState } from "./appmaster.ts";
 import type { Draft } from "./draft.ts";
 import { fail, stopWaiting } from "./lifecycle.ts";

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../api/job-error.ts";
-import type { Logger } from "../../api/log.ts";
 import { GROUP } from "../../api/names.ts";
-import { unless } from "./api-error.ts";
-import type { KubeClient } from "./client.ts";
-import { type KubeObject, pathOf } from "./resources.ts";
+import { unless } from "../../platform/kube/api-error.ts";
+import type { KubeClient } from "../../platform/kube/client.ts";
+import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import type { Logger } from "../../platform/log.ts";
 
 const LEASE_SECONDS = 15;
 /** A leader that cannot renew stops acting well before another may start. */

@@ -1,8 +1,8 @@
 import { CANCEL_ANNOTATION } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus } from "../../api/status.ts";
+import type { KubeObject } from "../../platform/kube/resources.ts";
 import type { Job } from "../core/model.ts";
-import type { KubeObject } from "./resources.ts";
 
 /** The CRD has checked these shapes. What it cannot check is found before the job starts. */
 export interface JobObject extends KubeObject {

@@ -1,9 +1,10 @@
 /** What a pod's status comes to. A pod is judged by its main container, so sidecars are harmless. */
 import { clip } from "../../api/limits.ts";
-import { MAIN_CONTAINER, parseSlot, SLOT_LABEL, UID_LABEL } from "../../api/names.ts";
-import { RUNTIME_NAME } from "../../api/runtime.ts";
+import { MAIN_CONTAINER, SLOT_LABEL, UID_LABEL } from "../../api/names.ts";
+import type { KubeObject } from "../../platform/kube/resources.ts";
+import { parseSlot } from "../../platform/pod-names.ts";
+import { RUNTIME_NAME } from "../../platform/portable-node.ts";
 import type { Obstacle, Pod, PodState } from "../core/model.ts";
-import type { KubeObject } from "./resources.ts";
 
 interface Cause {
   reason?: string;

@@ -2,8 +2,8 @@ import { messageOf } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import type { PodRole } from "../../api/names.ts";
 import { parseQuantity } from "../../api/quantity.ts";
+import { ApiError } from "../../platform/kube/api-error.ts";
 import type { Refusal } from "../core/model.ts";
-import { ApiError } from "./api-error.ts";
 
 const DETAIL_CHARS = 2000;
 

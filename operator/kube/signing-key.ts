@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { unless } from "./api-error.ts";
-import type { KubeClient } from "./client.ts";
-import { pathOf } from "./resources.ts";
+import { unless } from "../../platform/kube/api-error.ts";
+import type { KubeClient } from "../../platform/kube/client.ts";
+import { pathOf } from "../../platform/kube/resources.ts";
 
 /**
  * The key from which every job's tokens are derived. The first replica to start makes it. The chart does not,

@@ -6,13 +6,13 @@ import {
   KIND,
   MAIN_CONTAINER,
   type PodRole,
-  parseSlot,
   ROLE_LABEL,
   SLOT_LABEL,
   UID_LABEL,
 } from "../../api/names.ts";
-import { POD_VARIABLES, podVariables } from "../../api/pod-environment.ts";
-import { appMasterTokenOf, workerTokenOf } from "../../api/transport/tokens.ts";
+import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
+import { parseSlot } from "../../platform/pod-names.ts";
+import { appMasterTokenOf, workerTokenOf } from "../../platform/transport/tokens.ts";
 import type { Job, PodOrder } from "../core/model.ts";
 import type { Settings } from "../settings.ts";
 import { avoiding, preferring, withTolerations } from "./placement.ts";

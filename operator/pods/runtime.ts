@@ -1,5 +1,5 @@
 /** How a worker runs in an image that has neither Node nor this product. */
-import { nodeCommand, RUNTIME_FILES, RUNTIME_MOUNT, RUNTIME_NAME } from "../../api/runtime.ts";
+import { nodeCommand, RUNTIME_FILES, RUNTIME_MOUNT, RUNTIME_NAME } from "../../platform/portable-node.ts";
 import type { Container, Template } from "./template.ts";
 
 export interface PodParts {

@@ -1,14 +1,9 @@
 /** The part of a pod that users may shape: the defaults, and each layer of settings merged over them. */
 import * as z from "zod";
-import {
-  configMapMount,
-  MAIN_CONTAINER,
-  MODULE_MOUNT,
-  type PodRole,
-  s3SecretMount,
-} from "../../api/names.ts";
+import { MAIN_CONTAINER, type PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
+import { configMapMount, MODULE_MOUNT, s3SecretMount } from "../../platform/mounts.ts";
 import { strategicMerge } from "./strategic-merge.ts";
 
 export const SCRATCH_MOUNT = "/var/run/mapreduce/scratch";

@@ -3,7 +3,7 @@ import { isActive, type JobStatus } from "../../api/status.ts";
 import type { Job, Pod, Turn } from "../core/model.ts";
 import { admit, type Caps } from "./admission.ts";
 import { bySeniority, type Contender, contenderOf } from "./contender.ts";
-import { Levies } from "./levies.ts";
+import { Levies } from "./reclaim.ts";
 import { chooseYielders } from "./yielding.ts";
 
 const GO: Turn = { is: "go" };

@@ -3,7 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import type { StagedPart } from "../../api/protocol/task.ts";
+import type { StagedPart } from "../../platform/protocol/task.ts";
 import type { Sink } from "../storage.ts";
 
 /** For the whole process, since a task may close a thousand parts at once. */

@@ -2,8 +2,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { S3Client } from "@aws-sdk/client-s3";
 import { codeOf, JobError } from "../../api/job-error.ts";
-import { s3SecretMount } from "../../api/names.ts";
 import type { S3Spec } from "../../api/spec/s3.ts";
+import { s3SecretMount } from "../../platform/mounts.ts";
 import { explain, type Intent } from "./failures.ts";
 
 type Sdk = typeof import("./sdk.ts");

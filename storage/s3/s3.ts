@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import type { StagedPart } from "../../api/protocol/task.ts";
 import type { S3Spec } from "../../api/spec/s3.ts";
-import { mapAtOnce } from "../at-once.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
+import type { StagedPart } from "../../platform/protocol/task.ts";
 import { ResumingSource } from "../remote/resuming-source.ts";
 import { spoolingSink } from "../remote/spool.ts";
 import { type Entry, type FileVersion, joinPath, type Sink, type Source, type Storage } from "../storage.ts";

@@ -5,8 +5,8 @@ import { request } from "node:https";
 import { KubeConfig } from "@kubernetes/client-node";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
-import { KubeClient } from "../../operator/kube/client.ts";
-import { Mirror } from "../../operator/kube/mirror.ts";
+import { KubeClient } from "../../platform/kube/client.ts";
+import { Mirror } from "../../platform/kube/informer.ts";
 import { Namespace } from "./namespace.ts";
 
 const space = new Namespace("client");

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
-import { locatePath, reportPath } from "../../api/protocol/control.ts";
-import { HEARTBEAT_PATH } from "../../api/protocol/heartbeat.ts";
+import { locatePath, reportPath } from "../../platform/protocol/control.ts";
+import { HEARTBEAT_PATH } from "../../platform/protocol/heartbeat.ts";
 import { HEADER_BYTES, readHeader, SHUFFLE_PATH } from "../../worker/shuffle/wire.ts";
 import { runJob } from "../harness/command.ts";
 import { GATE, startProbed } from "../harness/probe.ts";

@@ -1,7 +1,7 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { JobRun } from "../../appmaster/job-run.ts";
-import { VolumeStorage } from "../../storage/volume.ts";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { Folder } from "../harness/folder.ts";
 import { intercept } from "../harness/intercept.ts";
 

@@ -2,8 +2,8 @@
 import { expect } from "vitest";
 import { commit } from "../../appmaster/output/commit.ts";
 import { Output } from "../../appmaster/output/layout.ts";
-import { openStaging } from "../../appmaster/output/staging.ts";
 import { makePlan } from "../../appmaster/planning/make-plan.ts";
+import { openStaging } from "../../appmaster/staging.ts";
 import { isHidden, joinPath, type Storage } from "../../storage/storage.ts";
 import { type Around, intercept, type StorageCall } from "./intercept.ts";
 

@@ -1,4 +1,4 @@
-import { mix } from "../../api/digest.ts";
+import { mix } from "../../platform/digest.ts";
 
 /** A small seeded generator, for data and schedules that are too large to come from fast-check. */
 export class Random {

@@ -1,5 +1,5 @@
 /** Reads a file as the map tasks of a job would, one range after another. */
-import { VolumeStorage } from "../../storage/volume.ts";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { zeroCounts } from "../../worker/engine/counts.ts";
 import { Block } from "../../worker/engine/encoding/block.ts";
 import { followQuotes } from "../../worker/formats/csv/reader.ts";

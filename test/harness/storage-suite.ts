@@ -1,7 +1,7 @@
 /** What every storage promises, the commit included. */
 import { describe, expect, it } from "vitest";
 import { MIB } from "../../api/limits.ts";
-import { mapAtOnce } from "../../storage/at-once.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
 import { findFiles } from "../../storage/find-files.ts";
 import { type FileVersion, joinPath, type Storage } from "../../storage/storage.ts";
 import type { MakePlace } from "./commit-scene.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { submissionOf } from "../../cli/cluster/submission.ts";
 import { hasImports } from "../../cli/job/imports.ts";
-import { submissionOf } from "../../cli/job/submission.ts";
 import { mapreduce, succeed } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
 

@@ -6,7 +6,7 @@ import { parse, parseAllDocuments } from "yaml";
 import { specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { addClusterCommands } from "../../cli/cluster-commands.ts";
-import { readManifest } from "../../cli/manifest.ts";
+import { readManifest } from "../../cli/job/manifest.ts";
 import { blocksOf, PAGES, shell } from "../harness/docs.ts";
 import { Folder } from "../harness/folder.ts";
 

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, it } from "vitest";
-import { nodeCommand, RUNTIME_FILES } from "../../api/runtime.ts";
+import { nodeCommand, RUNTIME_FILES } from "../../platform/portable-node.ts";
 import { mapreduce } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
 

@@ -1,4 +1,4 @@
-import { VolumeStorage } from "../../storage/volume.ts";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { Folder } from "../harness/folder.ts";
 import { storageSuite } from "../harness/storage-suite.ts";
 

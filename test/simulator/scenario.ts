@@ -1,6 +1,6 @@
-import type { AttemptRef } from "../../api/protocol/task.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { Caps } from "../../operator/sharing/admission.ts";
+import type { AttemptRef } from "../../platform/protocol/task.ts";
 import type { Random } from "../harness/random.ts";
 import { FAULTS, type FaultName } from "./faults.ts";
 import type { BulkShuffle } from "./programs/bulk-shuffle.ts";

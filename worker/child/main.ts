@@ -4,19 +4,19 @@ import { dirname, join } from "node:path";
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { MIB } from "../../api/limits.ts";
-import type { MapOutput } from "../../api/protocol/heartbeat.ts";
-import type { TaskResult } from "../../api/protocol/task.ts";
+import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { TaskResult } from "../../platform/protocol/task.ts";
+import { Arena } from "../attempt/arena.ts";
+import { Attempt, type Product } from "../attempt/attempt.ts";
+import { describeFailure } from "../attempt/describe-failure.ts";
 import { Progress } from "../engine/progress.ts";
-import { mendExecPath } from "../runtime/own-node.ts";
+import { mendExecPath } from "../portable-node/own-node.ts";
+import { loadModule } from "../runtimes/javascript/load-module.ts";
 import type { ShuffleLink } from "../shuffle/fetcher.ts";
 import { placeSideFiles } from "../side-files/place.ts";
-import { Arena } from "../task/arena.ts";
-import { Attempt, type Product } from "../task/attempt.ts";
 import { runMap } from "../task/map-task.ts";
 import { runReduce } from "../task/reduce-task.ts";
 import { runSurvey } from "../task/survey-task.ts";
-import { describeFailure } from "./describe-failure.ts";
-import { loadModule } from "./load-module.ts";
 import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
 
 /** Node never frees a module, so a child that has grown to this makes way for a new one. */

@@ -1,6 +1,6 @@
 /** Between a worker's supervisor and the child that runs its attempts. Both ends are this same build. */
-import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
-import type { Assignment, JobConfig, TaskFailure, TaskResult } from "../../api/protocol/task.ts";
+import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { Assignment, JobConfig, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 
 export interface RunOrder {
   type: "run";

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { killGroup } from "../../api/process-group.ts";
+import { killGroup } from "../../platform/process-group.ts";
 
 /** A child's own value of this variable is inherited by all that it starts. */
 export const TREE_VARIABLE = "MAPREDUCE_PROCESS_TREE";

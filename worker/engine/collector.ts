@@ -1,6 +1,6 @@
 import { LIMITS, MIB } from "../../api/limits.ts";
 import type { Key } from "../../api/module.ts";
-import type { Observation } from "../../api/protocol/task.ts";
+import type { Observation } from "../../platform/protocol/task.ts";
 import type { Counts } from "./counts.ts";
 import type { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";

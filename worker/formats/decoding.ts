@@ -1,8 +1,8 @@
 /** From the bytes of a file in the input's `encoding` to lines and strings. */
 import { isUtf8 } from "node:buffer";
-import { encodingOf, needsTranscoding } from "../../api/encodings.ts";
 import { AttemptError, codeOf } from "../../api/job-error.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
+import { encodingOf, needsTranscoding } from "../../platform/encodings.ts";
 import type { Block } from "../engine/encoding/block.ts";
 import { type ByteSource, type Chunks, chunksOf, sourceOf } from "./chunks.ts";
 import { firstByteFor, LineReader, markedAs, WHOLE_STREAM } from "./line-reader.ts";

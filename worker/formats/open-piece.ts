@@ -1,4 +1,4 @@
-import { outerCodecOf } from "../../api/compression.ts";
+import { outerCodecOf } from "../../platform/compression.ts";
 import type { Source, Storage } from "../../storage/storage.ts";
 import { type ByteSource, chunksOf, sourceOf } from "./chunks.ts";
 import { decompress } from "./compression/decompress.ts";

@@ -1,6 +1,6 @@
 import { AttemptError } from "../../api/job-error.ts";
-import type { Piece } from "../../api/protocol/task.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
+import type { Piece } from "../../platform/protocol/task.ts";
 import type { Counts } from "../engine/counts.ts";
 import type { Block } from "../engine/encoding/block.ts";
 import type { Field } from "../engine/field.ts";

@@ -1,6 +1,6 @@
-import { ABANDONED_DIGEST, toggleInDigest } from "../../api/digest.ts";
 import { MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
-import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
+import { ABANDONED_DIGEST, toggleInDigest } from "../../platform/digest.ts";
+import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
 import { MAX_OUTPUTS_PER_REQUEST } from "./wire.ts";
 
 export type ReadyOutput = Extract<MapOutput, { state: "ready" }>;

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
-import type { FetchTrouble, MapOutput } from "../../api/protocol/heartbeat.ts";
 import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
-import { post } from "../../api/transport/client.ts";
+import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
+import { post } from "../../platform/transport/client.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";

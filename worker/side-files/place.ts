@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { pagePath } from "../../api/names.ts";
-import type { SideFile } from "../../api/protocol/side-file.ts";
-import type { JobConfig } from "../../api/protocol/task.ts";
+import type { SideFile } from "../../platform/protocol/side-file.ts";
+import { pagePath } from "../../platform/protocol/side-file.ts";
+import type { JobConfig } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Progress } from "../engine/progress.ts";

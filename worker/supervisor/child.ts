@@ -6,10 +6,10 @@ import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { KIB, MIB } from "../../api/limits.ts";
-import { killGroup } from "../../api/process-group.ts";
+import { killGroup } from "../../platform/process-group.ts";
 import { type FromChild, PROGRESS_FD, type ToChild } from "../child/messages.ts";
 import { killTree, TREE_VARIABLE } from "../child/process-tree.ts";
-import { forkOptions } from "../runtime/own-node.ts";
+import { forkOptions } from "../portable-node/own-node.ts";
 import { exitCause } from "./exit-cause.ts";
 
 const STDERR_KEPT_CHARS = 8 * KIB;

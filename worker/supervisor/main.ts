@@ -1,17 +1,17 @@
 import { messageOf } from "../../api/job-error.ts";
-import { createLogger, type Logger } from "../../api/log.ts";
-import { type PodEnvironment, takePodEnvironment, untilStopped } from "../../api/pod-environment.ts";
-import { CONTROL_TIMEOUT_MS, locatePath, locateReplySchema } from "../../api/protocol/control.ts";
+import { createLogger, type Logger } from "../../platform/log.ts";
+import { type PodEnvironment, takePodEnvironment, untilStopped } from "../../platform/pod-environment.ts";
+import { CONTROL_TIMEOUT_MS, locatePath, locateReplySchema } from "../../platform/protocol/control.ts";
 import {
   HEARTBEAT_PATH,
   type HeartbeatReply,
   heartbeatReplySchema,
   MAX_HOLD_MS,
-} from "../../api/protocol/heartbeat.ts";
-import type { JobConfig } from "../../api/protocol/task.ts";
-import { call } from "../../api/transport/client.ts";
-import { LongPoll } from "../../api/transport/long-poll.ts";
-import { listen } from "../../api/transport/server.ts";
+} from "../../platform/protocol/heartbeat.ts";
+import type { JobConfig } from "../../platform/protocol/task.ts";
+import { call } from "../../platform/transport/client.ts";
+import { LongPoll } from "../../platform/transport/long-poll.ts";
+import { listen } from "../../platform/transport/server.ts";
 import { type ServedOutput, shuffleRoutes } from "../shuffle/server.ts";
 import { Runner } from "./runner.ts";
 import { Session } from "./session.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
-import { heartbeatSchema } from "../../api/protocol/heartbeat.ts";
+import { heartbeatSchema } from "../../platform/protocol/heartbeat.ts";
 import { Session } from "./session.ts";
 
 it("tells a backlog of the largest outcomes in heartbeats that each fit a request", () => {

@@ -5,8 +5,8 @@ import {
   type Orders,
   OUTCOMES_PER_HEARTBEAT,
   type Running,
-} from "../../api/protocol/heartbeat.ts";
-import type { AttemptRef, Outcome } from "../../api/protocol/task.ts";
+} from "../../platform/protocol/heartbeat.ts";
+import type { AttemptRef, Outcome } from "../../platform/protocol/task.ts";
 
 /** The rest of a request is for what else a heartbeat says. */
 const OUTCOME_BYTES = LIMITS.requestBytes - MIB;

@@ -1,14 +1,14 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { KIB } from "../../api/limits.ts";
+import type { Attempt } from "../attempt/attempt.ts";
 import { Collector } from "../engine/collector.ts";
 import { zeroCounts } from "../engine/counts.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { Groups } from "../engine/groups.ts";
 import { findSegment } from "../engine/map-output.ts";
 import { SegmentCursor } from "../engine/merge/segment-cursor.ts";
-import type { SortedStage } from "../streaming/reduce-stage.ts";
-import type { Attempt } from "./attempt.ts";
+import type { SortedStage } from "../runtimes/streaming/reducer.ts";
 
 const WINDOW_BYTES = 256 * KIB;
 

@@ -1,18 +1,18 @@
 import type { InputPosition, MapContext } from "../../api/module.ts";
+import type { Attempt, Emitter, Product } from "../attempt/attempt.ts";
+import { watchingText } from "../attempt/stray-bytes.ts";
+import type { UserModule } from "../attempt/user-module.ts";
 import { Collector } from "../engine/collector.ts";
-import { inWords } from "../streaming/framing/choose.ts";
-import { mapByCommand, mapByIdentity } from "../streaming/map-stage.ts";
-import { combineStage } from "../streaming/reduce-stage.ts";
-import type { Attempt, Emitter, Product } from "./attempt.ts";
+import { originOf, type RecordTaker, readSplit } from "../input/read-split.ts";
+import { stageLeftFiles } from "../output/left-files.ts";
+import { Stager } from "../output/stager.ts";
+import { TaskOutput } from "../output/task-output.ts";
+import { GuardedMap } from "../runtimes/javascript/guarded-map.ts";
+import { withoutMap } from "../runtimes/no-code.ts";
+import { inWords } from "../runtimes/streaming/framing/choose.ts";
+import { mapByCommand, mapByIdentity } from "../runtimes/streaming/mapper.ts";
+import { combineStage } from "../runtimes/streaming/reducer.ts";
 import { combineOutput } from "./combine-output.ts";
-import { GuardedMap } from "./input/guarded-map.ts";
-import { originOf, type RecordTaker, readSplit } from "./input/read-split.ts";
-import { stageLeftFiles } from "./output/left-files.ts";
-import { Stager } from "./output/stager.ts";
-import { TaskOutput } from "./output/task-output.ts";
-import { watchingText } from "./stray-bytes.ts";
-import type { UserModule } from "./user-module.ts";
-import { withoutMap } from "./without-map.ts";
 
 type Context = MapContext & { input: { -readonly [Name in keyof InputPosition]: InputPosition[Name] } };
 

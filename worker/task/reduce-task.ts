@@ -1,5 +1,8 @@
 import { clip } from "../../api/limits.ts";
 import type { Key, ReduceContext } from "../../api/module.ts";
+import type { Attempt, Product } from "../attempt/attempt.ts";
+import { watchingText } from "../attempt/stray-bytes.ts";
+import { isThenable, type UserModule } from "../attempt/user-module.ts";
 import { toJson } from "../engine/encoding/json.ts";
 import type { RecordStream, RecordView } from "../engine/encoding/record.ts";
 import { Groups, GroupValues, type ValueListener } from "../engine/groups.ts";
@@ -7,14 +10,11 @@ import { FoldedRecords } from "../engine/merge/folded-records.ts";
 import { MergePasses } from "../engine/merge/merge-passes.ts";
 import type { Merger } from "../engine/merge/merger.ts";
 import { groupKey } from "../engine/sort/key-rules.ts";
+import { TaskOutput } from "../output/task-output.ts";
+import { copierFor } from "../runtimes/no-code.ts";
+import { reduceStage } from "../runtimes/streaming/reducer.ts";
 import { Fetcher, SHUFFLE_SHARE, type ShuffleLink } from "../shuffle/fetcher.ts";
 import { SegmentStore } from "../shuffle/segment-store.ts";
-import { reduceStage } from "../streaming/reduce-stage.ts";
-import type { Attempt, Product } from "./attempt.ts";
-import { TaskOutput } from "./output/task-output.ts";
-import { watchingText } from "./stray-bytes.ts";
-import { isThenable, type UserModule } from "./user-module.ts";
-import { copierFor } from "./without-map.ts";
 
 /** The share of a reducer's memory through which it reads the segments that went to disk. */
 export const MERGE_SHARE = 1 / 16;

@@ -1,9 +1,9 @@
-import type { QuotesFinding, Survey } from "../../api/protocol/survey.ts";
+import type { QuotesFinding, Survey } from "../../platform/protocol/survey.ts";
+import type { Attempt, Product } from "../attempt/attempt.ts";
 import { KeySampler } from "../engine/sort/key-sampler.ts";
 import { followQuotes } from "../formats/csv/reader.ts";
-import type { Attempt, Product } from "./attempt.ts";
-import { findSplits } from "./input/module-format.ts";
-import { piecesOf } from "./input/read-split.ts";
+import { findSplits } from "../input/module-format.ts";
+import { piecesOf } from "../input/read-split.ts";
 import { mapSplit } from "./map-task.ts";
 
 /** A map task that finds something out for the plan, and writes nothing. */

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
-import { shortenReport } from "../../../api/report/shorten.ts";
+import { shortenReport } from "../../../platform/report/shorten.ts";
 import { startJob } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { addressOf, serve } from "../../harness/page.ts";

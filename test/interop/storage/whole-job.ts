@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { S3Spec } from "../../../api/spec/s3.ts";
 import { joinPath, type Storage } from "../../../storage/storage.ts";
-import { VolumeStorage } from "../../../storage/volume.ts";
+import { VolumeStorage } from "../../../storage/volume/volume.ts";
 import { mapreduce } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { startProbed } from "../../harness/probe.ts";

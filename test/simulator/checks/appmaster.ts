@@ -1,7 +1,7 @@
 /** What must hold of everything that an AppMaster reports or commits. */
 import { isDeepStrictEqual } from "node:util";
 import { partName, ROLES } from "../../../api/names.ts";
-import type { JobState } from "../../../api/protocol/control.ts";
+import type { JobState } from "../../../platform/protocol/control.ts";
 import type { Output } from "../world/output.ts";
 import type { SimulatedJob } from "../world/world.ts";
 import { must } from "./ledger.ts";

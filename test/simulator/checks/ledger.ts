@@ -1,5 +1,5 @@
 import type { Role } from "../../../api/names.ts";
-import type { AttemptRef } from "../../../api/protocol/task.ts";
+import type { AttemptRef } from "../../../platform/protocol/task.ts";
 
 export class Violation extends Error {}
 

@@ -1,5 +1,5 @@
 /** What must hold of every order that a worker obeys. */
-import type { Orders } from "../../../api/protocol/heartbeat.ts";
+import type { Orders } from "../../../platform/protocol/heartbeat.ts";
 import type { Steps } from "../../../worker/supervisor/session.ts";
 import type { Worker } from "../programs/worker.ts";
 import { must } from "./ledger.ts";

@@ -1,15 +1,15 @@
+import type { Effect, Event, JournalEntry } from "../../../appmaster/core/events.ts";
+import { JobMachine, TICK_MS } from "../../../appmaster/core/machine.ts";
+import { policyOf } from "../../../appmaster/planning/plan.ts";
+import type { Pod } from "../../../operator/core/model.ts";
 import {
   CONTROL_TIMEOUT_MS,
   type JobState,
   type ReportReply,
   type View,
-} from "../../../api/protocol/control.ts";
-import type { Heartbeat, Orders } from "../../../api/protocol/heartbeat.ts";
-import type { StagedPart } from "../../../api/protocol/task.ts";
-import type { Effect, Event, JournalEntry } from "../../../appmaster/core/events.ts";
-import { JobMachine, TICK_MS } from "../../../appmaster/core/machine.ts";
-import { policyOf } from "../../../appmaster/planning/plan.ts";
-import type { Pod } from "../../../operator/core/model.ts";
+} from "../../../platform/protocol/control.ts";
+import type { Heartbeat, Orders } from "../../../platform/protocol/heartbeat.ts";
+import type { StagedPart } from "../../../platform/protocol/task.ts";
 import { checkCommit, checkReport } from "../checks/appmaster.ts";
 import { Poll, type Process } from "../world/network.ts";
 import type { SimulatedJob, World } from "../world/world.ts";

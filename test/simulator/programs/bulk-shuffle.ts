@@ -1,5 +1,5 @@
-import { toggleInDigest } from "../../../api/digest.ts";
-import type { Orders } from "../../../api/protocol/heartbeat.ts";
+import { toggleInDigest } from "../../../platform/digest.ts";
+import type { Orders } from "../../../platform/protocol/heartbeat.ts";
 
 /**
  * The shuffle of a job without faults, for all of its reducers at once. On a cluster each of them keeps a table of

@@ -1,10 +1,10 @@
-import { Mailbox } from "../../../api/control/mailbox.ts";
 import type { PodRole } from "../../../api/names.ts";
-import type { Location, Report, ReportReply } from "../../../api/protocol/control.ts";
 import { missingAppMaster } from "../../../operator/core/appmaster.ts";
 import type { Decision, Facts, Job, PodOrder } from "../../../operator/core/model.ts";
 import { reconcile } from "../../../operator/core/reconcile.ts";
 import { Arbiter } from "../../../operator/sharing/arbiter.ts";
+import { Mailbox } from "../../../platform/control/mailbox.ts";
+import type { Location, Report, ReportReply } from "../../../platform/protocol/control.ts";
 import { checkDecision, checkPodOrder, checkStatusChange } from "../checks/operator.ts";
 import { Process } from "../world/network.ts";
 import type { World } from "../world/world.ts";

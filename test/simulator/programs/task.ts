@@ -1,7 +1,7 @@
-import { mix } from "../../../api/digest.ts";
 import { partName } from "../../../api/names.ts";
-import type { MapOutput } from "../../../api/protocol/heartbeat.ts";
-import type { AttemptRef, TaskResult } from "../../../api/protocol/task.ts";
+import { mix } from "../../../platform/digest.ts";
+import type { MapOutput } from "../../../platform/protocol/heartbeat.ts";
+import type { AttemptRef, TaskResult } from "../../../platform/protocol/task.ts";
 import { type Batch, FetchPlan } from "../../../worker/shuffle/fetch-plan.ts";
 import { MAP_COUNTER } from "../checks/appmaster.ts";
 import type { Provenance } from "../world/output.ts";

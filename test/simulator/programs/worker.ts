@@ -1,7 +1,7 @@
-import { CONTROL_TIMEOUT_MS, type Location } from "../../../api/protocol/control.ts";
-import { MAX_HOLD_MS, type Orders } from "../../../api/protocol/heartbeat.ts";
-import type { Outcome } from "../../../api/protocol/task.ts";
 import type { Pod } from "../../../operator/core/model.ts";
+import { CONTROL_TIMEOUT_MS, type Location } from "../../../platform/protocol/control.ts";
+import { MAX_HOLD_MS, type Orders } from "../../../platform/protocol/heartbeat.ts";
+import type { Outcome } from "../../../platform/protocol/task.ts";
 import { Session } from "../../../worker/supervisor/session.ts";
 import { checkOrders } from "../checks/worker.ts";
 import { Poll, type Process } from "../world/network.ts";

@@ -1,5 +1,5 @@
-import { parseSlot } from "../../../api/names.ts";
 import type { Job, Obstacle, Pod, PodOrder, PodState } from "../../../operator/core/model.ts";
+import { parseSlot } from "../../../platform/pod-names.ts";
 import { type Machine, Process } from "./network.ts";
 import type { World } from "./world.ts";
 

@@ -1,6 +1,6 @@
-import type { Progress } from "../../../api/protocol/control.ts";
-import type { StagedPart } from "../../../api/protocol/task.ts";
 import type { JournalEntry } from "../../../appmaster/core/events.ts";
+import type { Progress } from "../../../platform/protocol/control.ts";
+import type { StagedPart } from "../../../platform/protocol/task.ts";
 
 /** What a part was made of: for each map that went into it, the digest of the output that was read. */
 export type Provenance = ReadonlyMap<number, number>;

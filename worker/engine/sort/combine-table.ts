@@ -1,4 +1,4 @@
-import { mix } from "../../../api/digest.ts";
+import { mix } from "../../../platform/digest.ts";
 import type { Block } from "../encoding/block.ts";
 
 /** Bounds the cost of keys that were made to collide. */

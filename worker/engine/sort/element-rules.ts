@@ -1,6 +1,7 @@
 /** `sort.groupBy` and `sort.order`: rules about the elements of array keys. */
-import { mix } from "../../../api/digest.ts";
+
 import type { SortSpec } from "../../../api/spec/sort.ts";
+import { mix } from "../../../platform/digest.ts";
 import type { Block } from "../encoding/block.ts";
 import type { ByteWriter } from "../encoding/byte-writer.ts";
 import { ARRAY_KEY, BYTES_KEY, END, elementEnd, STRING_KEY, terminate } from "../encoding/key.ts";

@@ -1,6 +1,6 @@
-import { mix } from "../../../api/digest.ts";
 import { MAX_SAMPLED_KEY_BYTES } from "../../../api/limits.ts";
-import type { KeysFinding } from "../../../api/protocol/survey.ts";
+import { mix } from "../../../platform/digest.ts";
+import type { KeysFinding } from "../../../platform/protocol/survey.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
 import { encodeKey } from "../encoding/key.ts";
 import type { Field } from "../field.ts";

@@ -1,4 +1,4 @@
-import { mix } from "../../../api/digest.ts";
+import { mix } from "../../../platform/digest.ts";
 import type { Block } from "../encoding/block.ts";
 import { BYTES_KEY, STRING_KEY } from "../encoding/key.ts";
 

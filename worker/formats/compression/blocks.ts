@@ -1,7 +1,7 @@
 /** The codecs for blocks inside a file. A block is at hand whole, so it is unpacked at once. */
 import zlib from "node:zlib";
-import type { Codec } from "../../../api/compression.ts";
 import { LIMITS } from "../../../api/limits.ts";
+import type { Codec } from "../../../platform/compression.ts";
 
 export type BlockCodec = Exclude<Codec, "lz4">;
 export type Unpack = (packed: Uint8Array) => Buffer;

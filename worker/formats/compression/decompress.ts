@@ -1,7 +1,7 @@
 import zlib from "node:zlib";
-import type { Codec } from "../../../api/compression.ts";
 import { AttemptError, messageOf } from "../../../api/job-error.ts";
 import { KIB } from "../../../api/limits.ts";
+import type { Codec } from "../../../platform/compression.ts";
 import type { Chunks } from "../chunks.ts";
 import { unpackMembers } from "./members.ts";
 

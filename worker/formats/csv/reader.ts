@@ -1,4 +1,4 @@
-import type { QuotesFinding } from "../../../api/protocol/survey.ts";
+import type { QuotesFinding } from "../../../platform/protocol/survey.ts";
 import type { Counts } from "../../engine/counts.ts";
 import type { Field } from "../../engine/field.ts";
 import { LineDecoder, openLines } from "../decoding.ts";

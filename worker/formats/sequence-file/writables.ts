@@ -1,7 +1,7 @@
 /** Hadoop's common classes of keys and values. */
 import { AttemptError } from "../../../api/job-error.ts";
-import { javaBytes, javaDouble, javaFloat } from "../../streaming/java-text.ts";
 import { damaged } from "../damage.ts";
+import { javaBytes, javaDouble, javaFloat } from "../java-text.ts";
 import { wholeNumber } from "../whole-number.ts";
 import { NAME, readVint, vintSize } from "./data-input.ts";
 

@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { JobError } from "../../api/job-error.ts";
+import { storageResolver } from "../../storage/resolve.ts";
+import { type PodFlags, podSettings } from "../cluster/job-flags.ts";
+import { absolutePattern } from "../job/localize.ts";
+import { type ClusterOptions, connect } from "../kube/connect.ts";
+import { getJob } from "../kube/jobs.ts";
+import { leaveOnSignals } from "../kube/leaving.ts";
+import { outputContent } from "../output-content.ts";
+import { asPlainText } from "../terminal/progress-display.ts";
+import type { TransferJob } from "../transfer/build-pod.ts";
+import { withTransfer } from "../transfer/transfer.ts";
+import { isPath } from "./target.ts";
+
+export type CatOptions = ClusterOptions & PodFlags;
+
+/** `mapreduce cat`. */
+export async function cat(target: string, options: CatOptions): Promise<number> {
+  const needsPod = options.claim ?? options.envFromSecret;
+  if (isPath(target, options) && !needsPod) {
+    const path = absolutePattern(process.cwd(), target);
+    await print(outputContent(storageResolver([], { path })(path), path));
+    return 0;
+  }
+  const cluster = await connect(options);
+  leaveOnSignals();
+  let job: TransferJob = { spec: { input: [], output: { path: target }, ...podSettings(options) } };
+  if (!isPath(target, options)) {
+    const { metadata, spec, status } = await getJob(cluster, target);
+    if (status?.phase !== "Succeeded") {
+      const advice = `See: mapreduce status ${metadata.name} -n ${cluster.namespace}`;
+      throw new JobError(
+        "InvalidSpec",
+        `The job ${metadata.name} has no output, since its phase is ${status?.phase ?? "Queued"}. ${advice}`,
+      );
+    }
+    job = { spec, owner: metadata };
+  }
+  const onNews = (message: string): void => console.error(asPlainText(message));
+  await withTransfer(cluster, job, (transfer) => print(transfer.cat(job.spec.output.path)), onNews);
+  return 0;
+}
+
+async function print(content: AsyncIterable<Uint8Array>): Promise<void> {
+  for await (const bytes of content) if (!process.stdout.write(bytes)) await once(process.stdout, "drain");
+}

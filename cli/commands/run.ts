@@ -1,0 +1,52 @@
+import { dirname, parse, resolve } from "node:path";
+import type { JobSpec } from "../../api/spec.ts";
+import { absolutePath, absolutePattern, localize } from "../job/localize.ts";
+import { readManifest } from "../job/manifest.ts";
+import { withBundledModule } from "../local/bundled-module.ts";
+import { withConfigMapFiles } from "../local/config-map-files.ts";
+import { consoleText, runLocally } from "../local/run-locally.ts";
+import { reportEnd } from "../terminal/job-end.ts";
+import { ProgressDisplay } from "../terminal/progress-display.ts";
+
+export interface RunOptions {
+  input?: string[];
+  output?: string;
+  workers?: number;
+  verbose?: boolean;
+  ui?: boolean;
+}
+
+/** `mapreduce run`. Returns the exit code. */
+export async function run(path: string, options: RunOptions): Promise<number> {
+  const input = options.input?.map((pattern) => absolutePattern(process.cwd(), pattern));
+  const output = options.output && absolutePath(process.cwd(), options.output);
+  const { job, configMaps } = await readManifest(path, { input, output });
+  const spec = localize(job.spec, dirname(resolve(path)), configMaps);
+  const name = job.metadata?.name ?? parse(path).name;
+  return withConfigMapFiles(spec, configMaps, (withFiles) =>
+    withBundledModule(withFiles, (whole) => runHere(name, whole, options)),
+  );
+}
+
+async function runHere(name: string, spec: JobSpec, options: RunOptions): Promise<number> {
+  const page = options.ui ? await (await import("./ui.ts")).openRunPage(name, spec) : undefined;
+  const display = new ProgressDisplay(process.stderr);
+  const startedAtMs = performance.now();
+  const { end, signalCode } = await runLocally({
+    name,
+    spec,
+    workers: options.workers,
+    onProgress: (progress) => display.update(progress),
+    onHistory: page?.onHistory,
+    onLog: (line) => {
+      const text = options.verbose ? line : consoleText(line);
+      if (text !== undefined) display.say(text);
+    },
+  });
+  if (end.progress && !end.failure) display.update(end.progress, true);
+  display.end();
+  const summary = reportEnd(name, spec.output.path, end, performance.now() - startedAtMs);
+  if (summary) console.log(summary);
+  await page?.linger(end);
+  return end.failure ? (signalCode ?? 1) : 0;
+}

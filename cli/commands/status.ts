@@ -1,0 +1,50 @@
+import { JobError } from "../../api/job-error.ts";
+import { readJob } from "../../operator/kube/read-job.ts";
+import { reportFromStatus } from "../../platform/report/with-status.ts";
+import { watch } from "../cluster/watch.ts";
+import { reportAt, reportOf } from "../history/reports.ts";
+import { type Cluster, type ClusterOptions, connect } from "../kube/connect.ts";
+import { getJob, listJobs } from "../kube/jobs.ts";
+import { leaveOnSignals } from "../kube/leaving.ts";
+import { describeJob, jobTable } from "../terminal/describe.ts";
+import { type Format, printData, printList, printObject } from "../terminal/print.ts";
+import { asPlainText, ProgressDisplay } from "../terminal/progress-display.ts";
+import { isPath } from "./target.ts";
+
+export interface StatusOptions extends ClusterOptions {
+  output?: Format;
+  watch?: boolean;
+}
+
+/** `mapreduce status`. Only with `--watch` does it exit as the job did. */
+export async function status(target: string | undefined, options: StatusOptions): Promise<number> {
+  if (target !== undefined && !isPath(target, options))
+    return showJob(await connect(options), target, options);
+  if (options.watch) throw new JobError("InvalidSpec", "--watch needs the name of a job.");
+  if (target === undefined) return showList(await connect(options), options.output);
+  const report = await reportAt(target);
+  if (options.output === "json" || options.output === "yaml") printData(report, options.output);
+  else console.log(asPlainText(options.output === "name" ? report.name : describeJob(report, Date.now())));
+  return 0;
+}
+
+async function showJob(cluster: Cluster, name: string, options: StatusOptions): Promise<number> {
+  const job = await getJob(cluster, name);
+  leaveOnSignals();
+  const end = options.watch
+    ? await watch(cluster, job.metadata, new ProgressDisplay(process.stderr))
+    : undefined;
+  if (options.output && options.output !== "wide")
+    printObject(end ? await getJob(cluster, name) : job, options.output);
+  else console.log(asPlainText(describeJob((await reportOf(cluster, job.metadata.name)).report, Date.now())));
+  return end?.failure ? 1 : 0;
+}
+
+async function showList(cluster: Cluster, format: Format | undefined): Promise<number> {
+  const jobs = await listJobs(cluster);
+  const reports = jobs.map((job) => reportFromStatus(readJob(job), Date.now()));
+  if (format && format !== "wide") printList(jobs, format);
+  else if (jobs.length === 0) console.error(`The namespace ${cluster.namespace} has no jobs.`);
+  else console.log(asPlainText(jobTable(reports, Date.now(), format === "wide")));
+  return 0;
+}

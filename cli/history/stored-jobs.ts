@@ -1,0 +1,65 @@
+import { JobError } from "../../api/job-error.ts";
+import { OUTPUT_NAMES } from "../../api/names.ts";
+import { type JobReport, parseReport, REPORT_FILE } from "../../api/report.ts";
+import { type Entry, joinPath, type Storage } from "../../storage/storage.ts";
+import { type JobAnswer, type JobSummary, type Source, summaryOf } from "../../ui/answers.ts";
+
+/** The jobs whose reports lie at a path: an output, a job's folder in its history, or one report. */
+export class StoredJobs implements Source {
+  readonly place: string;
+  readonly #storage: Storage;
+  /** By path, since a report may be large and the list is asked for again and again. */
+  readonly #summaries = new Map<string, { version: string; summary: JobSummary }>();
+
+  constructor(storage: Storage, path: string) {
+    this.#storage = storage;
+    this.place = path;
+  }
+
+  /** One report that cannot be read does not hide the others. */
+  async list(): Promise<JobSummary[]> {
+    const summaries: JobSummary[] = [];
+    let problem: unknown;
+    for (const file of await this.#find()) {
+      try {
+        summaries.push(await this.#summarize(file));
+      } catch (error) {
+        problem = error;
+      }
+    }
+    if (summaries.length > 0) return summaries;
+    const wanted = joinPath(OUTPUT_NAMES.history, "UID", REPORT_FILE);
+    const message = `${this.place} has no job's report. Name a finished job's output, which has ${wanted}, or that file.`;
+    throw problem ?? new JobError("InvalidInput", message);
+  }
+
+  async job(id: string): Promise<JobAnswer | undefined> {
+    await this.list();
+    const [path] = [...this.#summaries].find(([, { summary }]) => summary.id === id) ?? [];
+    return path === undefined ? undefined : { report: await this.#read(path), isFinal: true };
+  }
+
+  async #find(): Promise<Entry[]> {
+    const storage = this.#storage;
+    const entry = await storage.stat(this.place);
+    if (entry?.kind !== "folder") return entry ? [entry] : [];
+    const isHistory = entry.name === OUTPUT_NAMES.history;
+    const jobs = await storage.list(isHistory ? this.place : joinPath(this.place, OUTPUT_NAMES.history));
+    const folders = jobs.length > 0 ? jobs.map(({ path }) => path) : [this.place];
+    const files = await Promise.all(folders.map((folder) => storage.stat(joinPath(folder, REPORT_FILE))));
+    return files.filter((file) => file !== undefined);
+  }
+
+  async #summarize({ path, version }: Entry): Promise<JobSummary> {
+    const known = this.#summaries.get(path);
+    if (known?.version === version) return known.summary;
+    const report = await this.#read(path);
+    const summary = summaryOf(report.uid, report);
+    this.#summaries.set(path, { version, summary });
+    return summary;
+  }
+
+  async #read(path: string): Promise<JobReport> {
+    return parseReport(String(await this.#storage.read(path)), path);
+  }
+}

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { JobError, messageOf } from "../../api/job-error.ts";
+import type { KubeClient } from "../../platform/kube/client.ts";
+import { requireNodeForKubernetes } from "../../platform/kube/node-version.ts";
+
+/** kubectl's flags of the same names. */
+export interface ClusterOptions {
+  namespace?: string;
+  context?: string;
+  kubeconfig?: string;
+}
+
+export interface Cluster {
+  api: KubeClient;
+  namespace: string;
+}
+
+export async function connect({ namespace, context, kubeconfig }: ClusterOptions): Promise<Cluster> {
+  requireNodeForKubernetes("Running on a cluster");
+  const [{ KubeConfig }, { KubeClient }] = await Promise.all([
+    import("../../platform/kube/library.ts"),
+    import("../../platform/kube/client.ts"),
+  ]);
+  const config = new KubeConfig();
+  try {
+    const { KUBECONFIG, KUBERNETES_SERVICE_HOST } = process.env;
+    if (kubeconfig !== undefined) config.loadFromFile(kubeconfig);
+    else if (KUBECONFIG || KUBERNETES_SERVICE_HOST || existsSync(join(homedir(), ".kube/config"))) {
+      config.loadFromDefault();
+    } else throw new Error("there is none. Set KUBECONFIG, or give --kubeconfig.");
+    if (context !== undefined) config.setCurrentContext(context);
+    if (!config.getCurrentCluster()) {
+      const known = config.getContexts().map(({ name }) => name);
+      throw new Error(
+        `it has no context "${config.currentContext}". Give --context one of: ${known.join(", ")}`,
+      );
+    }
+  } catch (error) {
+    throw new JobError("InvalidSpec", `The kubeconfig cannot be used: ${messageOf(error)}`);
+  }
+  const chosen = namespace ?? config.getContextObject(config.currentContext)?.namespace ?? "default";
+  if (!/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/.test(chosen)) {
+    throw new JobError("InvalidSpec", `"${chosen}" is no namespace: use small letters, digits and hyphens.`);
+  }
+  return { api: new KubeClient(config, () => {}), namespace: chosen };
+}
+
+/** The HTTP status of a failed call, if the API server answered at all. */
+export function statusOf(error: unknown): number | undefined {
+  return error instanceof Error && "status" in error ? Number(error.status) : undefined;
+}

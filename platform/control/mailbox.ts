@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import type { JobFailure } from "../../api/job-error.ts";
+import type { Location, Report, ReportReply, View } from "../protocol/control.ts";
+
+/** What the granter of pods has decided about a job. */
+export type Notice =
+  | { state: "over"; failure?: JobFailure }
+  | { state: "idle"; epoch: number }
+  | { state: "active"; epoch: number; podUid: string | undefined; view: View; spec: unknown };
+
+export interface HeardReport {
+  report: Report;
+  heardAtMs: number;
+}
+
+type Standing = ReportReply["standing"];
+
+/** Where one job's AppMaster and the granter of its pods leave their latest word for each other. */
+export class Mailbox {
+  #notice: Notice | undefined;
+  #revision = "";
+  #latest: HeardReport | undefined;
+  #history: string | undefined;
+  readonly #listeners = new Set<() => void>();
+
+  /** The newest report of the current AppMaster. */
+  get latest(): HeardReport | undefined {
+    return this.#latest && this.standing(this.#latest.report) === "current" ? this.#latest : undefined;
+  }
+
+  get appMaster(): Location | undefined {
+    const report = this.latest?.report;
+    return report && { epoch: report.epoch, url: report.url };
+  }
+
+  post(notice: Notice): void {
+    this.#notice = notice;
+    if (notice.state === "active") {
+      this.#revision = createHash("sha1").update(JSON.stringify(notice.view)).digest("base64url");
+    }
+    this.#notify();
+  }
+
+  standing({ epoch, podUid }: Report): Standing {
+    const notice = this.#notice;
+    if (notice?.state === "over") return "over";
+    if (!notice || epoch > notice.epoch) return "pending";
+    if (epoch < notice.epoch || notice.state === "idle") return "superseded";
+    if (notice.podUid === undefined) return "pending";
+    return notice.podUid === podUid ? "current" : "superseded";
+  }
+
+  /** Keeps a report unless it is stale or from the wrong AppMaster, and says whether it did. */
+  accept(report: Report, nowMs: number): boolean {
+    if (this.standing(report) !== "current" || report.seq <= (this.latest?.report.seq ?? -1)) return false;
+    const { history, ...rest } = report;
+    this.#latest = { report: rest, heardAtMs: nowMs };
+    this.#history = history ?? this.#history;
+    this.#notify();
+    return true;
+  }
+
+  /** The newest short report, once. It is large, and a mailbox lasts as long as its job. */
+  takeHistory(): string | undefined {
+    const history = this.#history;
+    this.#history = undefined;
+    return history;
+  }
+
+  /** Whether the reply to a report is worth sending before its time is up. */
+  hasNews(report: Report): boolean {
+    const standing = this.standing(report);
+    if (standing !== "current") return standing !== "pending";
+    return report.revision !== this.#revision || report.seq !== this.#latest?.report.seq;
+  }
+
+  reply(report: Report): ReportReply {
+    const standing = this.standing(report);
+    if (this.#notice?.state === "over") return { standing: "over", failure: this.#notice.failure };
+    if (standing !== "current") return { standing };
+    if (this.#notice?.state !== "active") return { standing: "pending" };
+    const { view, spec } = this.#notice;
+    return { standing, revision: this.#revision, view, spec: report.revision ? undefined : spec };
+  }
+
+  /** Calls the listener after each change, until the returned function is called. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,15 @@
+import type { InputSpec } from "../api/spec/input.ts";
+
+/** In these, a byte that looks like a line end may be something else. */
+const OPAQUE = ["utf-16le", "utf-16be", "iso-2022-jp"];
+
+/** The encoding's own name, whichever of its labels the input gives. */
+export function encodingOf({ encoding }: InputSpec): string {
+  return new TextDecoder(encoding).encoding;
+}
+
+/** Whether a file must be turned into UTF-8 from its first byte on before its lines can be found. */
+export function needsTranscoding(input: InputSpec): boolean {
+  const encoding = encodingOf(input);
+  return OPAQUE.includes(encoding) || (encoding !== "utf-8" && input.recordDelimiter !== undefined);
+}

@@ -1,0 +1,20 @@
+import * as z from "zod";
+
+/** A side file as planning copied it into the job's staging. */
+export const sideFileSchema = z.object({
+  /** Its name in the working folder. */
+  name: z.string(),
+  /** Where it came from, for messages. */
+  origin: z.string(),
+  /** A folder is stored as a tar. */
+  kind: z.enum(["file", "folder", "archive"]),
+  /** Its bytes are those of the files `STEM-0`, `STEM-1` and so on, on the output's storage. */
+  stem: z.string(),
+  pages: z.int().min(0),
+});
+export type SideFile = z.infer<typeof sideFileSchema>;
+
+/** One of the files that hold a side file's bytes. */
+export function pagePath(stem: string, page: number): string {
+  return `${stem}-${page}`;
+}

@@ -1,0 +1,38 @@
+/** What stands out in a report. The page runs this too, so it needs nothing of Node's. */
+import { KIB } from "../../api/limits.ts";
+import type { AttemptRecord, JobReport, ReducerRow, Spread } from "../../api/report.ts";
+
+/** Twice the usual stands out, unless the difference is too small to matter. */
+const FACTOR = 2;
+const MIN_LAG_MS = 2000;
+const MIN_SURPLUS_BYTES = 64 * KIB;
+
+/** The lower of two middle values is the median, so that one of two can stand out. */
+export function spreadOf(values: readonly number[]): Spread | undefined {
+  if (values.length === 0) return undefined;
+  const sorted = Float64Array.from(values).sort();
+  const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))] ?? 0;
+  return { min: at(0), p25: at(0.25), median: at(0.5), p75: at(0.75), max: at(1) };
+}
+
+/** A reducer that waits for maps is not slow. */
+export function workMs({ startMs, endMs, waitedMs = 0 }: AttemptRecord): number {
+  return Math.max(endMs - startMs - waitedMs, 0);
+}
+
+export function isSlow(attempt: AttemptRecord, usual: Spread | undefined): boolean {
+  if (!usual || attempt.outcome === "failed") return false;
+  return workMs(attempt) > Math.max(FACTOR * usual.median, usual.median + MIN_LAG_MS);
+}
+
+/** The reducers that got far more than the others, the largest first. */
+export function skewedReducers({ reducers, spreads }: JobReport): ReducerRow[] {
+  const median = spreads.reduceBytes?.median ?? 0;
+  const limit = Math.max(FACTOR * median, median + MIN_SURPLUS_BYTES);
+  return reducers.filter(([, bytes]) => bytes > limit).sort((a, b) => b[1] - a[1]);
+}
+
+/** A first attempt that succeeded in the usual time. */
+export function isOrdinary({ outcome, number, isStraggler }: AttemptRecord): boolean {
+  return outcome === "succeeded" && number === 0 && !isStraggler;
+}

@@ -1,0 +1,56 @@
+import { expect, it } from "vitest";
+import { LIMITS } from "../../api/limits.ts";
+import { parseReport } from "../../api/report.ts";
+import { HOT_REDUCER, largeReport, STRAGGLER } from "../../test/harness/reports.ts";
+import { isOrdinary, skewedReducers } from "./analysis.ts";
+import { shortenReport } from "./shorten.ts";
+import { withStatus } from "./with-status.ts";
+
+const sizeOf = (report) => Buffer.byteLength(JSON.stringify(report));
+const stored = (report) => parseReport(JSON.stringify(report), "it");
+
+it("leaves a small report whole", () => {
+  const full = largeReport({ maps: 500, reducers: 20, pods: 4 });
+  expect(stored(shortenReport(full))).toEqual(stored(full));
+});
+
+it("keeps all that stands out of a large one, and accounts for the rest", () => {
+  const full = largeReport({ maps: 30_000, reducers: LIMITS.reduceTasks });
+  const short = stored(shortenReport(full));
+  expect(sizeOf(short)).toBeLessThanOrEqual(LIMITS.shortReportBytes);
+  expect(short.attempts).toEqual(full.attempts.filter((attempt) => !isOrdinary(attempt)));
+  const stragglers = short.attempts.filter(({ isStraggler }) => isStraggler).map(({ task }) => task);
+  expect([stragglers, skewedReducers(short).map(([task]) => task)]).toEqual([
+    [STRAGGLER, HOT_REDUCER],
+    [HOT_REDUCER],
+  ]);
+  const batched = short.batches.reduce((sum, { attempts }) => sum + attempts, 0);
+  expect([batched, short.omitted.attempts]).toEqual(
+    new Array(2).fill(full.attempts.length - short.attempts.length),
+  );
+  expect(short.reducers.length + short.omitted.reducers).toBe(LIMITS.reduceTasks);
+});
+
+it("fits when everything is at its limit, in the characters that JSON makes longest", () => {
+  const text = (chars) => "\u0001".repeat(chars);
+  const message = text(LIMITS.messageChars);
+  const base = largeReport({ maps: 5000, reducers: LIMITS.reduceTasks, pods: 5000 });
+  const failure = { outcome: "failed", cause: message, log: text(LIMITS.attemptLogChars) };
+  const full = {
+    ...base,
+    inputs: new Array(LIMITS.inputs).fill(text(LIMITS.pathChars)),
+    output: text(LIMITS.pathChars),
+    warnings: new Array(20).fill(message),
+    counters: new Array(LIMITS.userCounters).fill([text(128), text(128), Number.MIN_SAFE_INTEGER]),
+    attempts: base.attempts.map((attempt, i) => (i % 2 ? attempt : { ...attempt, ...failure })),
+  };
+  const status = { phase: "Failed", conditions: [{ type: "Failed", reason: "TaskFailed", message }] };
+  const short = withStatus(shortenReport(full), { namespace: "n".repeat(63), status });
+  expect(sizeOf(short)).toBeLessThanOrEqual(LIMITS.shortReportBytes);
+  const last = full.attempts
+    .filter(({ outcome }) => outcome === "failed")
+    .sort((a, b) => b.endMs - a.endMs)[0];
+  expect(short.attempts).toContainEqual(last);
+  for (const list of ["inputs", "warnings", "counters", "reducers", "batches"])
+    expect(short[list], list).not.toEqual([]);
+});

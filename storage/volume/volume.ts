@@ -1,0 +1,192 @@
+import { randomUUID } from "node:crypto";
+import { type BigIntStats, closeSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import * as fs from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import { codeOf } from "../../api/job-error.ts";
+import { MIB } from "../../api/limits.ts";
+import type { StagedPart } from "../../platform/protocol/task.ts";
+import { inputChanged, stagingGone } from "../errors.ts";
+import {
+  type Entry,
+  type FileVersion,
+  foldersOf,
+  joinPath,
+  type Sink,
+  type Source,
+  type Storage,
+} from "../storage.ts";
+
+const MISSING = ["ENOENT", "ENOTDIR"];
+/** A part goes to disk while it is being written, so that closing it has little left to wait for. */
+const WRITE_BEHIND_BYTES = 32 * MIB;
+
+/** A mounted file system. It must have atomic renames and hard links, as local disks and NFS do. */
+export class VolumeStorage implements Storage {
+  async stat(path: string): Promise<Entry | undefined> {
+    const stats = await unless(MISSING, fs.stat(path, { bigint: true }));
+    if (!stats) return undefined;
+    const other = stats.isDirectory() ? "folder" : "other";
+    const kind = stats.isFile() ? "file" : other;
+    const [sizeBytes, modifiedAtMs] = [Number(stats.size), Number(stats.mtimeMs)];
+    return { path, name: basename(path), kind, sizeBytes, version: versionOf(stats), modifiedAtMs };
+  }
+
+  async list(folder: string): Promise<Entry[]> {
+    const names = (await unless(MISSING, fs.readdir(folder))) ?? [];
+    return Promise.all(
+      names.map(async (name): Promise<Entry> => {
+        const path = joinPath(folder, name);
+        return (await this.stat(path)) ?? { path, name, kind: "other", sizeBytes: 0, version: "" };
+      }),
+    );
+  }
+
+  canonical(path: string): Promise<string> {
+    return fs.realpath(path);
+  }
+
+  // A task has nothing else to do while it reads, and a trip to the thread pool costs more than a small file.
+  async open(file: FileVersion, start: number): Promise<Source> {
+    const fd = openPinned(file.path);
+    const close = async (): Promise<void> => {
+      const version = versionOf(fstatSync(fd, { bigint: true }));
+      closeSync(fd);
+      if (version !== file.version) throw inputChanged(file.path);
+    };
+    if (versionOf(fstatSync(fd, { bigint: true })) !== file.version) await close();
+    let position = start;
+    const read = async (target: Uint8Array): Promise<number> => {
+      const count = readSync(fd, target, 0, target.length, position);
+      position += count;
+      return count;
+    };
+    return { read, close };
+  }
+
+  read(path: string): Promise<Buffer | undefined> {
+    return unless(MISSING, fs.readFile(path));
+  }
+
+  async write(path: string, content: string | Uint8Array): Promise<void> {
+    await place(path, content, fs.rename);
+  }
+
+  async create(path: string, content: string): Promise<boolean> {
+    const created = place(path, content, fs.link).then(() => true);
+    return (await unless(["EEXIST"], created)) ?? false;
+  }
+
+  async makeFolder(path: string): Promise<void> {
+    await fs.mkdir(path, { recursive: true });
+  }
+
+  async remove(path: string): Promise<void> {
+    // Retries outlast an attempt that is still adding its file to the folder.
+    await unless(MISSING, fs.rm(path, { recursive: true, maxRetries: 5 }));
+  }
+
+  async removeIfEmpty(folder: string): Promise<void> {
+    await unless([...MISSING, "ENOTEMPTY", "EEXIST", "EBUSY"], fs.rmdir(folder));
+  }
+
+  async stage(output: string, staging: string, name: string): Promise<Sink> {
+    // Not recursive: a late attempt must not bring back staging that was removed.
+    await fs.mkdir(staging).catch((error: unknown) => {
+      throw codeOf(error) === "ENOENT" ? stagingGone(output) : error;
+    });
+    const path = join(staging, basename(name));
+    const file = await fs.open(path, "wx");
+    const syncs: Promise<unknown>[] = [];
+    let writtenBytes = 0;
+    return {
+      write: (bytes) => {
+        writeFileSync(file.fd, bytes);
+        writtenBytes += bytes.length;
+        if (writtenBytes < (syncs.length + 1) * WRITE_BEHIND_BYTES) return;
+        const sync = file.datasync();
+        // Its error is thrown by `close`.
+        sync.catch(() => {});
+        syncs.push(sync);
+      },
+      close: async () => {
+        await Promise.all([...syncs, file.sync()]).finally(() => file.close());
+        await syncFolder(staging);
+        const stats = await fs.stat(path, { bigint: true });
+        return {
+          name,
+          sizeBytes: Number(stats.size),
+          version: versionOf(stats),
+          handle: relative(output, path),
+        };
+      },
+    };
+  }
+
+  async canPublish(output: string, part: StagedPart): Promise<boolean> {
+    const file = (await this.stat(join(output, part.handle))) ?? (await this.stat(join(output, part.name)));
+    return file?.version === part.version;
+  }
+
+  async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
+    for (const part of parts) {
+      const [staged, path] = [join(output, part.handle), join(output, part.name)];
+      // A late caller, whose part is gone, must not leave a folder behind.
+      if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(dirname(path));
+      await fs.rename(staged, path).catch(async (error: unknown) => {
+        if (codeOf(error) !== "ENOENT" || (await this.stat(staged))) throw error;
+        if (!(await this.canPublish(output, part))) throw stagingGone(output);
+      });
+    }
+    for (const folder of new Set(["", ...parts.flatMap(({ name }) => foldersOf(name))]))
+      await syncFolder(join(output, folder));
+  }
+
+  async withdraw(file: FileVersion, staging: string): Promise<void> {
+    if ((await this.stat(file.path))?.version !== file.version) return;
+    // A move, since that fails in the same step if the staging is gone, however long ago the check was.
+    await unless(MISSING, fs.rename(file.path, join(staging, `withdrawn-${randomUUID()}`)));
+  }
+}
+
+// Without the inode, which some network file systems number differently on each node.
+function versionOf(stats: BigIntStats): string {
+  return `${stats.size}-${stats.mtimeNs}`;
+}
+
+function openPinned(path: string): number {
+  try {
+    return openSync(path, "r");
+  } catch (error) {
+    throw codeOf(error) === "ENOENT" ? inputChanged(path) : error;
+  }
+}
+
+/** Writes a hidden draft beside the path, and then gives it its name in one step. */
+async function place(
+  path: string,
+  content: string | Uint8Array,
+  giveName: (draft: string, path: string) => Promise<void>,
+): Promise<void> {
+  const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
+  try {
+    await fs.writeFile(draft, content, { flush: true });
+    await giveName(draft, path);
+  } finally {
+    await fs.rm(draft, { force: true });
+  }
+  await syncFolder(dirname(path));
+}
+
+async function syncFolder(path: string): Promise<void> {
+  const folder = await fs.open(path);
+  // Some network file systems refuse, because their folders are durable already.
+  await unless(["EINVAL", "ENOTSUP"], folder.sync()).finally(() => folder.close());
+}
+
+/** Resolves to undefined when the work fails with one of these codes. */
+function unless<Result>(codes: readonly string[], work: Promise<Result>): Promise<Result | undefined> {
+  return work.catch((error: unknown) => {
+    if (codes.includes(codeOf(error) ?? "")) return undefined;
+    throw error;
+  });
+}

@@ -1,0 +1,170 @@
+import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
+import type { Context } from "../../api/module.ts";
+import type { Assignment, JobConfig, TaskResult } from "../../platform/protocol/task.ts";
+import { storageResolver } from "../../storage/resolve.ts";
+import type { StorageResolver } from "../../storage/storage.ts";
+import { type Counts, zeroCounts } from "../engine/counts.ts";
+import { InvalidDataError } from "../engine/encoding/data.ts";
+import type { FieldSink } from "../engine/field.ts";
+import type { Fold } from "../engine/merge/folded-records.ts";
+import type { Progress } from "../engine/progress.ts";
+import type { KeyRules } from "../engine/sort/key-rules.ts";
+import type { Workspace } from "../engine/workspace.ts";
+import type { Arena } from "./arena.ts";
+import { BadRecords } from "./bad-records.ts";
+import { folderIn } from "./folders.ts";
+import { keyRulesOf } from "./key-rules.ts";
+import { UserCounters } from "./user-counters.ts";
+import type { UserModule } from "./user-module.ts";
+
+/** Where a stage's records go: into the shuffle, or into a part. */
+export interface Emitter extends FieldSink {
+  emit(key: unknown, value: unknown): void;
+  write?(row: unknown, folder?: string): void;
+}
+
+/** What a task adds to its counters. */
+export type Product = Partial<Omit<TaskResult, "counters">>;
+
+export interface AttemptSetup {
+  config: JobConfig;
+  assignment: Assignment;
+  folder: string;
+  arena: Arena;
+  progress: Progress;
+}
+
+/** One attempt at one task: what it was given, what it has counted, and where it stands. */
+export class Attempt implements Workspace {
+  readonly config: JobConfig;
+  readonly assignment: Assignment;
+  readonly folder: string;
+  readonly arena: Arena;
+  readonly progress: Progress;
+  readonly keyRules: KeyRules;
+  readonly storageFor: StorageResolver;
+  readonly counts: Counts = zeroCounts();
+  readonly userCounters = new UserCounters();
+  readonly badRecords: BadRecords = new BadRecords(this);
+  readonly context: Omit<Context, "emit" | "write">;
+  module: UserModule = {};
+  /** Names the record at hand, for the message if the attempt fails. */
+  place: (() => string) | undefined;
+  #fault: { error: unknown } | undefined;
+  #isSealed = false;
+  #isCombining = false;
+  #hasCombineFailed = false;
+
+  constructor(setup: AttemptSetup) {
+    this.config = setup.config;
+    this.assignment = setup.assignment;
+    this.folder = setup.folder;
+    this.arena = setup.arena;
+    this.progress = setup.progress;
+    this.keyRules = keyRulesOf(setup.config);
+    this.storageFor = storageResolver(setup.config.inputs, setup.config.output);
+    this.context = this.#baseContext();
+  }
+
+  /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */
+  #baseContext(): Omit<Context, "emit" | "write"> {
+    const { id, role, index, number } = this.assignment.attempt;
+    const { progress, userCounters } = this;
+    return {
+      role,
+      task: { id, index, attempt: number },
+      params: JSON.parse(this.config.params),
+      count: (name, amount = 1, group = "user") => {
+        userCounters.add(group, name, amount);
+        progress.beat();
+      },
+      progress: () => progress.beat(),
+    };
+  }
+
+  /** The rest of `ctx`. */
+  outlets(emitter: Omit<Emitter, "put">): Pick<Context, "emit" | "write"> {
+    const { progress } = this;
+    return {
+      emit: (key, value) => {
+        this.#checkOpen();
+        try {
+          emitter.emit(key, value);
+        } catch (error) {
+          throw this.noteFault(error);
+        }
+        progress.beat();
+      },
+      write: (row, options) => {
+        this.#checkOpen();
+        if (!emitter.write)
+          throw new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.");
+        try {
+          emitter.write(row, folderIn(options));
+        } catch (error) {
+          throw this.noteFault(error);
+        }
+        progress.beat();
+      },
+    };
+  }
+
+  #checkOpen(): void {
+    if (this.#isSealed) throw tooLate();
+    if (this.#isCombining) throw new TypeError("combine cannot emit or write. Return the combined value.");
+  }
+
+  /** The module's `combine`. It runs in the middle of the engine's work, and long after the records that it folds. */
+  get fold(): Fold | undefined {
+    const { combine } = this.module;
+    if (!combine) return undefined;
+    return (a, b) => {
+      this.#isCombining = true;
+      try {
+        return combine(a, b);
+      } catch (error) {
+        this.#hasCombineFailed = true;
+        throw error;
+      } finally {
+        this.#isCombining = false;
+      }
+    };
+  }
+
+  /** The record to blame for a failure, if there is one. */
+  get blamedPlace(): string | undefined {
+    return this.#hasCombineFailed ? undefined : this.place?.();
+  }
+
+  /** The engine's errors pass through the module, which may catch them. Records were lost all the same. */
+  noteFault(error: unknown): unknown {
+    if (!(error instanceof InvalidDataError)) this.#fault ??= { error };
+    return error;
+  }
+
+  throwIfFaulted(): void {
+    if (this.#fault) throw this.#fault.error;
+  }
+
+  /** Runs the module's `cleanup`, after which nothing more can be emitted. */
+  async seal(ctx: Context): Promise<void> {
+    this.throwIfFaulted();
+    this.place = undefined;
+    await this.badRecords.save();
+    await this.module.cleanup?.(ctx);
+    this.#isSealed = true;
+    this.throwIfFaulted();
+  }
+
+  get counters(): CounterRow[] {
+    const counted = Object.entries(this.counts).filter(([, value]) => value !== 0);
+    return [
+      ...counted.map(([name, value]): CounterRow => [TASK_GROUP, name, value]),
+      ...this.userCounters.rows,
+    ];
+  }
+}
+
+function tooLate(): Error {
+  return new Error("a record was emitted after its task had ended. Await every promise that emits.");
+}

@@ -1,0 +1,76 @@
+import { AttemptError } from "../../api/job-error.ts";
+import { clip, KIB, MIB } from "../../api/limits.ts";
+import { joinPath } from "../../storage/storage.ts";
+import { textOf } from "../engine/field.ts";
+import type { Attempt } from "./attempt.ts";
+import { describeFailure } from "./describe-failure.ts";
+
+const PAGE_CHARS = 4 * MIB;
+const SAVED_RECORD_CHARS = 64 * KIB;
+
+export interface Place {
+  path: string;
+  offset: number;
+  line: number | undefined;
+}
+
+export function describePlace({ path, offset, line }: Place): string {
+  return `${path}, offset ${offset}${line === undefined ? "" : ` (line ${line})`}`;
+}
+
+/** The records that one attempt skips. Only the AppMaster sees the whole job's, and holds those to the limit too. */
+export class BadRecords {
+  /** The latest, in words. */
+  last: string | undefined;
+  readonly #attempt: Attempt;
+  #page = "";
+  #pages = 0;
+
+  constructor(attempt: Attempt) {
+    this.#attempt = attempt;
+  }
+
+  /** Rejects if this one is one too many. */
+  async skip(error: unknown, place: Place, record: unknown): Promise<void> {
+    const attempt = this.#attempt;
+    const { maxBadRecords, module } = attempt.config;
+    const before = attempt.place;
+    attempt.place = () => describePlace(place);
+    attempt.throwIfFaulted();
+    if (maxBadRecords === 0) throw error;
+
+    const cause = describeFailure(error, module, undefined).message;
+    const text = clip(textOrNothing(record), SAVED_RECORD_CHARS);
+    this.#page += `${JSON.stringify({ version: 1, ...place, cause, record: text })}\n`;
+    this.last = describeFailure(error, module, describePlace(place)).message;
+    const isTooMany = ++attempt.counts.BAD_RECORDS > maxBadRecords;
+    if (isTooMany || this.#page.length >= PAGE_CHARS) await this.save();
+    if (isTooMany)
+      throw new AttemptError(
+        `more than map.maxBadRecords (${maxBadRecords}) records are bad. The last: ${cause}`,
+      );
+    attempt.place = before;
+  }
+
+  /** Not through the commit, since a job that fails of them needs them most. A task's attempts use the same names. */
+  async save(): Promise<void> {
+    const { assignment, config, storageFor } = this.#attempt;
+    const page = this.#page;
+    this.#page = "";
+    if (page === "" || config.survey) return;
+    const { badRecordsPath, attempt } = assignment;
+    const storage = storageFor(config.output.path);
+    const name = `map-${String(attempt.index).padStart(5, "0")}-${this.#pages++}.jsonl`;
+    await storage.makeFolder(badRecordsPath);
+    await storage.write(joinPath(badRecordsPath, name), page);
+  }
+}
+
+/** A module's own format may give anything as a record. */
+function textOrNothing(record: unknown): string {
+  try {
+    return textOf(record);
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,134 @@
+/** A module's `inputFormat`. */
+import { JobError } from "../../api/job-error.ts";
+import { clip, KIB, LIMITS, MAX_FINDING_BYTES, MIB } from "../../api/limits.ts";
+import type { FormatContext, InputFile, InputPosition } from "../../api/module.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import type { UserModule } from "../attempt/user-module.ts";
+import { describeType } from "../engine/encoding/data.ts";
+import type { Field } from "../engine/field.ts";
+import type { RecordReader } from "../formats/record-reader.ts";
+
+type Format = NonNullable<UserModule["inputFormat"]>;
+
+export type Origin = Omit<InputPosition, "offset">;
+
+const CHUNK_BYTES = 256 * KIB;
+
+/** The job's splits as JSON. The attempt's pieces are all of the input's files. */
+export async function findSplits(format: Format, attempt: Attempt): Promise<string> {
+  const { assignment, config, progress } = attempt;
+  const files = assignment.pieces.map(
+    ({ input, path, sizeBytes }): InputFile => ({ name: config.inputs[input]?.name, path, sizeBytes }),
+  );
+  const splits: string[] = [];
+  let sizeBytes = 1;
+  const given = format.splits ? await format.splits({ ...contextOf(attempt), files }) : files;
+  for await (const split of asIterable(given, "splits")) {
+    const json = JSON.stringify(split) ?? "null";
+    sizeBytes += Buffer.byteLength(json) + 1;
+    if (splits.push(json) > LIMITS.mapTasks || sizeBytes > MAX_FINDING_BYTES) {
+      const message = `inputFormat.splits gives more than ${MAX_FINDING_BYTES / MIB} MiB of JSON. Let a split name its data, and not hold it.`;
+      throw new JobError("LimitExceeded", message);
+    }
+    progress.beat();
+  }
+  return `[${splits}]`;
+}
+
+export function originOfSplit(split: unknown): Origin {
+  const { name, path } = Object(split);
+  return {
+    name: typeof name === "string" ? name : undefined,
+    path: typeof path === "string" ? path : `the split ${clip(JSON.stringify(split ?? null), 200)}`,
+  };
+}
+
+export async function readModuleSplit(format: Format, attempt: Attempt): Promise<RecordReader> {
+  return new IteratedRecords(
+    asIterable(await format.read(attempt.assignment.split, contextOf(attempt)), "read"),
+  );
+}
+
+function asIterable(given: unknown, method: string): Iterable<unknown> | AsyncIterable<unknown> {
+  if (
+    typeof given === "object" &&
+    given !== null &&
+    (Symbol.iterator in given || Symbol.asyncIterator in given)
+  ) {
+    return given as Iterable<unknown>;
+  }
+  const message = `inputFormat.${method} returned ${describeType(given)}. Return an array, or make it a generator.`;
+  throw new JobError("InvalidModule", message);
+}
+
+function contextOf(attempt: Attempt): FormatContext {
+  const { params, progress } = attempt.context;
+  const inputs = attempt.config.inputs.map(({ name, path }) => ({ name, path }));
+  return { params, progress, inputs, open: (path, range) => chunksAt(attempt, path, range) };
+}
+
+/** The AppMaster checks before the commit that the input's files are still those that it listed. */
+async function* chunksAt(
+  { storageFor, counts, progress }: Attempt,
+  path: string,
+  { start = 0, end = Number.POSITIVE_INFINITY } = {},
+): AsyncGenerator<Uint8Array> {
+  const file = await storageFor(path).stat(path);
+  if (file?.kind !== "file") throw new Error(`there is no file ${path}`);
+  const source = await storageFor(path).open(file, start);
+  try {
+    for (let left = Math.min(end, file.sizeBytes) - start; left > 0; ) {
+      const chunk = Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES));
+      const count = await source.read(chunk);
+      if (count === 0) return;
+      left -= count;
+      counts.BYTES_READ += count;
+      progress.beat();
+      yield chunk.subarray(0, count);
+    }
+  } finally {
+    await source.close();
+  }
+}
+
+/** A synchronous iterator costs no promise for each record. */
+class IteratedRecords implements RecordReader {
+  offset = -1;
+  readonly #waited: AsyncIterator<unknown> | undefined;
+  readonly #direct: Iterator<unknown> | undefined;
+  #ahead: IteratorResult<unknown> | undefined;
+  #record: unknown;
+  #isDone = false;
+
+  constructor(records: Iterable<unknown> | AsyncIterable<unknown>) {
+    if (Symbol.asyncIterator in records) this.#waited = records[Symbol.asyncIterator]();
+    else this.#direct = records[Symbol.iterator]();
+  }
+
+  get shape(): RecordReader["shape"] {
+    return typeof this.#record === "string" || this.#record instanceof Uint8Array ? "line" : "row";
+  }
+
+  async fill(): Promise<boolean> {
+    if (!this.#isDone) this.#ahead = await this.#waited?.next();
+    return !this.#isDone;
+  }
+
+  next(): boolean {
+    const result = this.#direct?.next() ?? this.#ahead;
+    this.#ahead = undefined;
+    this.#isDone = result?.done ?? false;
+    if (!result || result.done) return false;
+    this.#record = result.value;
+    this.offset++;
+    return true;
+  }
+
+  record(): unknown {
+    return this.#record;
+  }
+
+  line(into: Field): void {
+    into.setData(this.#record);
+  }
+}

@@ -1,0 +1,147 @@
+import { MIB } from "../../api/limits.ts";
+import { mix } from "../../platform/digest.ts";
+import type { Piece } from "../../platform/protocol/task.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import { describePlace } from "../attempt/bad-records.ts";
+import { isThenable } from "../attempt/user-module.ts";
+import { Block } from "../engine/encoding/block.ts";
+import { INPUT_FORMATS } from "../formats/formats.ts";
+import { type OpenPiece, openPiece } from "../formats/open-piece.ts";
+import { BadRecordError, type RecordReader } from "../formats/record-reader.ts";
+import { type Origin, originOfSplit, readModuleSplit } from "./module-format.ts";
+
+const READ_BYTES = MIB / 2;
+
+export interface RecordTaker {
+  /** The records go to a command, which gets their bytes whatever they are. */
+  isRaw?: boolean;
+  onPiece?(origin: Origin): void;
+  /** If it returns a promise, the next record waits for that. */
+  take(reader: RecordReader): unknown;
+  /** Asked after each wait. The rest of the split is then left unread. */
+  isDone?(): boolean;
+}
+
+interface Reading {
+  reader: RecordReader;
+  path: string;
+  /** How much of the split is done, once the record at this offset is. */
+  fractionAt(offset: number): number;
+}
+
+export function originOf(
+  { assignment, config }: Attempt,
+  piece: Piece | undefined = assignment.pieces[0],
+): Origin {
+  return piece
+    ? { name: config.inputs[piece.input]?.name, path: piece.path }
+    : originOfSplit(assignment.split);
+}
+
+/** Hands each record of the attempt's split to the taker, and counts them. */
+export async function readSplit(attempt: Attempt, taker: RecordTaker): Promise<void> {
+  const { inputFormat } = attempt.module;
+  if (!inputFormat) return readPieces(attempt, taker);
+  const { path } = originOf(attempt);
+  attempt.place = () => path;
+  const reader = await readModuleSplit(inputFormat, attempt);
+  attempt.place = () => `${path}, record ${reader.offset}`;
+  await readRecords(attempt, { reader, path, fractionAt: () => 0 }, taker);
+}
+
+/** Opens the split's pieces one after another. */
+export async function* piecesOf(attempt: Attempt, isRaw = false): AsyncGenerator<OpenPiece> {
+  const { assignment, config, counts } = attempt;
+  const block = Block.allocate(READ_BYTES);
+  for (const piece of assignment.pieces) {
+    attempt.place = () => piece.path;
+    const input = config.inputs[piece.input] ?? { path: piece.path };
+    const open = openPiece(attempt.storageFor(piece.path, piece.input), {
+      piece,
+      input,
+      block,
+      counts,
+      isRaw,
+    });
+    try {
+      yield open;
+    } finally {
+      await open.close();
+    }
+    counts.BYTES_READ += piece.end - piece.start;
+  }
+}
+
+async function readPieces(attempt: Attempt, taker: RecordTaker): Promise<void> {
+  const { pieces } = attempt.assignment;
+  const totalBytes = pieces.reduce((sum, piece) => sum + piece.end - piece.start, 0) || 1;
+  for await (const open of piecesOf(attempt, taker.isRaw)) {
+    if (taker.isDone?.()) return;
+    const { piece, input } = open;
+    const { path, share } = piece;
+    const reader = await INPUT_FORMATS[input.format ?? "text"](open);
+    // A command reads ahead, so no offset would be that of the record which it failed on.
+    attempt.place = taker.isRaw
+      ? () => describeSplit(piece, pieces)
+      : () => describePlace({ path, offset: reader.offset, line: reader.lineNumber });
+    taker.onPiece?.(originOf(attempt, piece));
+    const before = attempt.counts.BYTES_READ - piece.start;
+    // Offsets in a compressed file run ahead of its bytes.
+    const fractionAt = (offset: number): number => (before + Math.min(offset, open.readTo)) / totalBytes;
+    await readRecords(
+      attempt,
+      { reader, path, fractionAt },
+      share === undefined ? taker : thinned(taker, share, attempt),
+    );
+  }
+}
+
+function describeSplit({ path, start, end }: Piece, pieces: readonly Piece[]): string {
+  return pieces.length > 1
+    ? `${path}, or a file before it in its split`
+    : `${path}, bytes ${start} to ${end}`;
+}
+
+/** Takes the same records on every run, but follows no period that the data might share. */
+function thinned(taker: RecordTaker, share: number, { counts, assignment }: Attempt): RecordTaker {
+  const seed = mix(assignment.attempt.index + 1);
+  const isChosen = (): boolean => mix(seed + counts.MAP_INPUT_RECORDS) >>> 0 < share * 2 ** 32;
+  return { isDone: () => taker.isDone?.() ?? false, take: (reader) => isChosen() && taker.take(reader) };
+}
+
+async function readRecords(attempt: Attempt, reading: Reading, taker: RecordTaker): Promise<void> {
+  while (await reading.reader.fill()) {
+    for (
+      let pending = takeAtHand(attempt, reading, taker);
+      pending;
+      pending = takeAtHand(attempt, reading, taker)
+    ) {
+      await pending;
+      if (taker.isDone?.()) return;
+    }
+    attempt.throwIfFaulted();
+    attempt.progress.beat();
+  }
+}
+
+/** Stops early at a call that has to be awaited. */
+function takeAtHand(
+  attempt: Attempt,
+  { reader, path, fractionAt }: Reading,
+  taker: RecordTaker,
+): PromiseLike<unknown> | undefined {
+  const { counts, progress } = attempt;
+  try {
+    while (reader.next()) {
+      counts.MAP_INPUT_RECORDS++;
+      progress.reach(fractionAt(reader.offset));
+      const result = taker.take(reader);
+      if (isThenable(result)) return result;
+    }
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof BadRecordError)) throw error;
+    const place = { path, offset: reader.offset, line: reader.lineNumber };
+    return attempt.badRecords.skip(error, place, reader.verbatim?.());
+  }
+}

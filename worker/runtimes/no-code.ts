@@ -1,0 +1,55 @@
+/** What becomes of records in a job that has no `map`. */
+
+import type { Attempt, Emitter } from "../attempt/attempt.ts";
+import { watchingText } from "../attempt/stray-bytes.ts";
+import type { RecordView } from "../engine/encoding/record.ts";
+import { Field } from "../engine/field.ts";
+import type { RecordTaker } from "../input/read-split.ts";
+import type { TaskOutput } from "../output/task-output.ts";
+
+/** A line is a key, and a pair passes on. A row is sorted by its text, and is its value. */
+export function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
+  const { config, module } = attempt;
+  const [line, noValue] = [new Field(), new Field()];
+  const [plainKey, plainValue] = [new Field(), new Field()];
+  const lines = watchingText(attempt, emitter);
+  const takeRow = (row: unknown): void => {
+    const isSeenByCode = module.reduce ?? module.combine;
+    emitter.emit(line.toString(), isSeenByCode ? row : { [rowMark(attempt)]: row });
+  };
+  return {
+    take: (reader) => {
+      if (reader.isPlainPair && reader.fields) {
+        reader.fields(plainKey, plainValue);
+        lines.put(plainKey, plainValue);
+      } else if (reader.shape === "pair") {
+        const { key, value } = reader.record() as { key: unknown; value: unknown };
+        emitter.emit(key, value);
+      } else if (reader.shape === "row" && emitter.write) {
+        emitter.write(reader.record());
+      } else {
+        reader.line(line);
+        if (reader.shape === "line" || config.commands.reduce) lines.put(line, noValue);
+        else takeRow(reader.record());
+      }
+    },
+  };
+}
+
+/** How a job without `reduce` writes a record. A row that went through the sort comes out as a row again. */
+export function copierFor(attempt: Attempt, output: TaskOutput): (record: RecordView) => void {
+  const { config, module } = attempt;
+  const hasRows = module.inputFormat ?? config.inputs.some(({ format = "text" }) => format !== "text");
+  if (module.map || config.commands.map || !hasRows) return (record) => output.copy(record);
+  const mark = rowMark(attempt);
+  return (record) => {
+    const value: Record<string, unknown> = Object(record.value());
+    if (Object.hasOwn(value, mark)) output.write(value[mark]);
+    else output.copy(record);
+  };
+}
+
+/** No data that was there before the job can hold it. */
+function rowMark({ config }: Attempt): string {
+  return config.planId.slice(0, 13);
+}
