@@ -11,7 +11,8 @@ export type FailureReason =
   | "TooManyLosses"
   | "DeadlineExceeded"
   | "WaitedTooLong"
-  | "StorageFailed";
+  | "StorageFailed"
+  | "InternalError";
 
 export interface JobFailure {
   reason: string;
@@ -26,6 +27,16 @@ export class JobError extends Error {
     super(message);
     this.name = "JobError";
     this.reason = reason;
+  }
+}
+
+/** A bug of ours. */
+export class InternalError extends JobError {
+  constructor(what: string) {
+    super(
+      "InternalError",
+      `This is a bug in mapreduce-operator, and not in the job. Please report it: ${what}`,
+    );
   }
 }
 

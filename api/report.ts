@@ -5,7 +5,7 @@
 import * as z from "zod";
 import { JobError } from "./job-error.ts";
 import { ROLES } from "./names.ts";
-import { PHASES, roleProgressSchema } from "./status.ts";
+import { currentStepSchema, PHASES, roleProgressSchema, stepStatusSchema } from "./status.ts";
 
 const naturalSchema = z.int().min(0);
 
@@ -16,10 +16,19 @@ export function reportConfigMapName({ name, uid }: { name: string; uid: string }
   return `${name}-${uid.slice(0, 8)}-report`;
 }
 
+/** What a task other than a map or a reducer is for. All but `output`, which copies a loop's result, serve planning. */
+export const PURPOSES = ["exports", "splits", "lines", "quotes", "keys", "output"] as const;
+export type Purpose = (typeof PURPOSES)[number];
+
 export const attemptRecordSchema = z.object({
   id: z.string(),
   role: z.enum(ROLES),
   task: naturalSchema,
+  /** In a job that has steps: the step's name and, in a loop, the round. */
+  step: z.string().optional(),
+  round: naturalSchema.optional(),
+  /** Set where the task is not one of its step's own maps or reducers. */
+  purpose: z.enum(PURPOSES).optional(),
   /** From 0, within its task. */
   number: naturalSchema,
   /** The pod's slot, which ends its name. */
@@ -79,6 +88,9 @@ export const jobReportSchema = z.object({
   updatedAtMs: z.number(),
   map: roleProgressSchema.optional(),
   reduce: roleProgressSchema.optional(),
+  steps: z.array(stepStatusSchema).optional(),
+  /** The step that `map`, `reduce`, `reducers` and `spreads` describe. */
+  step: currentStepSchema.optional(),
   counters: z.array(z.tuple([z.string(), z.string(), z.number()])),
   warnings: z.array(z.string()),
   /** In the order of their starts. */

@@ -25,6 +25,30 @@ export const roleProgressSchema = z.object({
 });
 export type RoleProgress = z.infer<typeof roleProgressSchema>;
 
+export const STEP_PHASES = ["Pending", "Running", "Succeeded", "Failed"] as const;
+
+export const stepStatusSchema = z.object({
+  name: z.string().describe("The step's name."),
+  phase: z
+    .enum(STEP_PHASES)
+    .describe("Only the current step is Running. Between its rounds, a step of a loop is Pending again."),
+  rounds: z.int().describe("How often it has begun. That is at most 1, unless it is part of a loop."),
+  startTime: time.optional().describe("When it first began."),
+  completionTime: time.optional().describe("When its last round ended."),
+});
+export type StepStatus = z.infer<typeof stepStatusSchema>;
+
+export const currentStepSchema = z.object({
+  name: z.string().describe("The step's name."),
+  round: z.int().optional().describe("In a loop: the round, from 0."),
+});
+export type CurrentStep = z.infer<typeof currentStepSchema>;
+
+/** As messages name it: `rank, round 3`. */
+export function describeStep({ name, round }: CurrentStep): string {
+  return round === undefined ? name : `${name}, round ${round}`;
+}
+
 const condition = z.object({
   type: z.enum(["Complete", "Failed", "Suspended"]),
   status: z.enum(["True", "False"]),
@@ -74,8 +98,12 @@ export const statusSchema = z.object({
     .optional()
     .describe("Complete, Failed and Suspended.")
     .meta({ "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["type"] }),
-  map: roleProgressSchema.optional().describe("The progress of the map tasks."),
-  reduce: roleProgressSchema.optional().describe("The progress of the reduce tasks."),
+  map: roleProgressSchema.optional().describe("The progress of the current step's map tasks."),
+  reduce: roleProgressSchema.optional().describe("The progress of the current step's reduce tasks."),
+  steps: z.array(stepStatusSchema).optional().describe("How each of spec.steps stands."),
+  step: currentStepSchema
+    .optional()
+    .describe("The step that map and reduce describe, in a job that has steps."),
   counters: z
     .record(z.string(), z.record(z.string(), z.number()))
     .optional()

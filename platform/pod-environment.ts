@@ -15,6 +15,8 @@ const schema = z.object({
   scratch: z.string(),
   /** Under `mapreduce run`, standard input closes when the command is gone. */
   launcher: z.enum(["operator", "local"]),
+  /** Under `mapreduce run --until`, the AppMaster is told the step whose result is the output. */
+  until: z.string().optional(),
 });
 export type PodEnvironment = z.infer<typeof schema>;
 
@@ -31,6 +33,7 @@ export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
   port: "MAPREDUCE_PORT",
   scratch: "MAPREDUCE_SCRATCH",
   launcher: "MAPREDUCE_LAUNCHER",
+  until: "MAPREDUCE_UNTIL",
 };
 
 /** Reads the variables, and removes the token so that no child process inherits it. */
@@ -41,7 +44,8 @@ export function takePodEnvironment(): PodEnvironment {
 }
 
 export function podVariables(values: Partial<PodEnvironment>): Record<string, string> {
-  const fields = Object.keys(values) as (keyof PodEnvironment)[];
+  const given = Object.keys(values) as (keyof PodEnvironment)[];
+  const fields = given.filter((field) => values[field] !== undefined);
   return Object.fromEntries(fields.map((field) => [POD_VARIABLES[field], String(values[field])]));
 }
 

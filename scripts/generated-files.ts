@@ -5,6 +5,9 @@ import { statusSchema } from "../api/status.ts";
 
 const NOTICE = "Generated from api/ by `npm run generate`. Do not edit.";
 
+/** These have the fields that the job's have, which are listed once. */
+const AS_THE_JOBS = ["module", "map", "reduce", "sort", "streaming"].map((field) => `steps[].${field}`);
+
 /** Each file that is made from the schemas, by its path. */
 export function generatedFiles(): Record<string, string> {
   const yaml = stringify(customResourceDefinition(), { aliasDuplicateObjects: false, lineWidth: 110 });
@@ -46,10 +49,8 @@ function rows({ properties = {} }: OpenApiSchema, prefix = ""): string[] {
   return Object.entries(properties).flatMap(([name, field]) => {
     if (field.description === undefined) return [];
     const path = `${prefix}${name}${field.items ? "[]" : ""}`;
-    return [
-      `| \`${path}\` | ${typeOf(field)} | ${field.description} |`,
-      ...rows(field.items ?? field, `${path}.`),
-    ];
+    const row = `| \`${path}\` | ${typeOf(field)} | ${field.description} |`;
+    return AS_THE_JOBS.includes(path) ? [row] : [row, ...rows(field.items ?? field, `${path}.`)];
   });
 }
 

@@ -1,7 +1,7 @@
 /** How workers come and go. */
 import { SILENCE_MS } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import { workerSlot } from "../../platform/pod-names.ts";
+import { workerName } from "../../platform/pod-names.ts";
 import type { PodView, View } from "../../platform/protocol/control.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import type { Handover } from "./events.ts";
@@ -15,7 +15,7 @@ export const UNATTENDED_MS = 10_000;
 const MAX_STILLBORN = 20;
 
 export function requestWorker(job: Job, role: Role): void {
-  const slot = workerSlot(role, job.setup.epoch, job.nextSerial[role]++);
+  const slot = workerName({ role, step: 0 }, job.setup.epoch, job.nextSerial[role]++);
   const host = role === "map" ? job.locality.hostForPod(job.workers.values()) : undefined;
   job.workers.set(slot, newWorker(slot, role, job.nowMs, host));
   job.podsChanged = true;
@@ -76,7 +76,7 @@ function takeOver(job: Job, { pods, nextSerial }: Handover): void {
 }
 
 function adopt(job: Job, view: View): void {
-  const firstOwn = workerSlot("map", job.setup.epoch, 0);
+  const firstOwn = workerName({ role: "map", step: 0 }, job.setup.epoch, 0);
   for (const pod of view.pods) {
     // The operator starts this one unasked. A slot is never used twice, even if its pod is dead.
     if (pod.slot === firstOwn) job.nextSerial.map = 1;

@@ -9,7 +9,7 @@ import { Output } from "../../appmaster/output/layout.ts";
 import { discardOrphanedStaging } from "../../appmaster/staging.ts";
 import { Mailbox } from "../../platform/control/mailbox.ts";
 import { controlRoutes } from "../../platform/control/routes.ts";
-import { appMasterSlot, workerSlot } from "../../platform/pod-names.ts";
+import { appMasterName, workerName } from "../../platform/pod-names.ts";
 import {
   commitLeave,
   type JobEnd,
@@ -82,7 +82,7 @@ export class LocalCluster {
     const server = await listen(routes, 0, LOOPBACK);
     this.#controlUrl = server.url;
     this.#startAppMaster();
-    this.#startWorker({ slot: workerSlot("map", this.#epoch, 0), role: "map" });
+    this.#startWorker({ slot: workerName({ role: "map", step: 0 }, this.#epoch, 0), role: "map" });
     this.#post();
     const watch = setInterval(() => this.#watchAppMaster(), WATCH_MS);
 
@@ -157,7 +157,7 @@ export class LocalCluster {
   #startAppMaster(): void {
     const token = appMasterTokenOf(this.#key, this.#uid);
     this.#silentMs = 0;
-    this.#appMaster = this.#spawn("appmaster", appMasterSlot(++this.#epoch), token, (how) => {
+    this.#appMaster = this.#spawn("appmaster", appMasterName(++this.#epoch), token, (how) => {
       if (this.#epoch <= MAX_APPMASTER_LOSSES) this.#startAppMaster();
       else
         this.#finish({

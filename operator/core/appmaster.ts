@@ -2,7 +2,7 @@
 import { nestCounters } from "../../api/counters.ts";
 import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
 import { isActive, type Runtime } from "../../api/status.ts";
-import { appMasterSlot } from "../../platform/pod-names.ts";
+import { appMasterName } from "../../platform/pod-names.ts";
 import type { JobState, Progress } from "../../platform/protocol/control.ts";
 import type { Draft } from "./draft.ts";
 import { fail, isCommitting, succeed } from "./lifecycle.ts";
@@ -26,7 +26,7 @@ export function appMasterPod({ facts, status }: Draft): Pod | undefined {
 export function missingAppMaster({ status }: Job, pods: readonly Pod[]): string | undefined {
   const { runtime } = status;
   if (!isActive(status.phase) || runtime?.podUid === undefined) return undefined;
-  return pods.some(({ uid }) => uid === runtime.podUid) ? undefined : appMasterSlot(runtime.epoch);
+  return pods.some(({ uid }) => uid === runtime.podUid) ? undefined : appMasterName(runtime.epoch);
 }
 
 export function hearAppMaster(draft: Draft): void {

@@ -4,7 +4,7 @@ import { DEFAULT_MAX_PODS } from "../../api/defaults.ts";
 import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { Runtime } from "../../api/status.ts";
-import { appMasterSlot, workerSlot } from "../../platform/pod-names.ts";
+import { appMasterName, workerName } from "../../platform/pod-names.ts";
 import { commitLeave, type PodRequest, type View } from "../../platform/protocol/control.ts";
 import { appMasterPod, reportedState } from "./appmaster.ts";
 import type { Draft } from "./draft.ts";
@@ -62,14 +62,14 @@ function createAppMaster(draft: Draft, { epoch }: Runtime, workers: readonly Wor
   const { create } = draft.decision;
   const { spec } = draft.facts.job;
   if (!mayTry(draft, "appmaster")) return;
-  create.push({ slot: appMasterSlot(epoch), role: "appmaster" });
+  create.push({ slot: appMasterName(epoch), role: "appmaster" });
   if (workers.some((pod) => pod.goneByMs === undefined)) return;
   // A mistake in the reducers' settings should not wait to be found until the maps are done.
   if (!isInterchangeable(spec) && spec.reduce?.tasks !== 0) {
-    create.push({ slot: workerSlot("reduce", epoch, 0), role: "reduce", isTrial: true });
+    create.push({ slot: workerName({ role: "reduce", step: 0 }, epoch, 0), role: "reduce", isTrial: true });
   }
   // Unasked, so that it boots while the AppMaster plans.
-  create.push({ slot: workerSlot("map", epoch, 0), role: "map" });
+  create.push({ slot: workerName({ role: "map", step: 0 }, epoch, 0), role: "map" });
 }
 
 /** Returns the requests that have no pod. */

@@ -2,7 +2,7 @@
 import { clip } from "../../api/limits.ts";
 import { MAIN_CONTAINER, SLOT_LABEL, UID_LABEL } from "../../api/names.ts";
 import type { KubeObject } from "../../platform/kube/resources.ts";
-import { parseSlot } from "../../platform/pod-names.ts";
+import { parsePodName } from "../../platform/pod-names.ts";
 import { RUNTIME_NAME } from "../../platform/portable-node.ts";
 import type { Obstacle, Pod, PodState } from "../core/model.ts";
 
@@ -67,7 +67,7 @@ const SCHEDULING_ADVICE: Advice = [
 export function readPod(object: PodObject, nowMs: number): Pod | undefined {
   const { uid, name, namespace = "", labels = {}, deletionTimestamp } = object.metadata;
   const { [UID_LABEL]: jobUid, [SLOT_LABEL]: slot = "" } = labels;
-  const place = parseSlot(slot);
+  const place = parsePodName(slot);
   if (!place || !jobUid) return undefined;
   const goneByMs = deletionTimestamp === undefined ? undefined : Date.parse(deletionTimestamp);
   const state = misfitOf(object) ?? deathOf(object) ?? lifeOf(object);

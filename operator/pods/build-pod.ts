@@ -11,7 +11,7 @@ import {
   UID_LABEL,
 } from "../../api/names.ts";
 import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
-import { parseSlot } from "../../platform/pod-names.ts";
+import { parsePodName } from "../../platform/pod-names.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../platform/transport/tokens.ts";
 import type { Job, PodOrder } from "../core/model.ts";
 import type { Settings } from "../settings.ts";
@@ -109,7 +109,7 @@ function environmentOf(job: Job, { slot, role }: PodOrder, context: PodContext):
     controlUrl: context.settings.controlUrl,
     jobName: job.name,
     jobUid: job.uid,
-    epoch: parseSlot(slot)?.epoch,
+    epoch: parsePodName(slot)?.epoch,
     slot,
     port: JOB_PORT,
     // A folder below the mount, so that the worker can make and remove it.

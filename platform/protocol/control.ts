@@ -5,7 +5,13 @@
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
-import { durationRowSchema, roleProgressSchema, TASK_SECONDS_BUCKETS } from "../../api/status.ts";
+import {
+  currentStepSchema,
+  durationRowSchema,
+  roleProgressSchema,
+  stepStatusSchema,
+  TASK_SECONDS_BUCKETS,
+} from "../../api/status.ts";
 import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./task.ts";
 
 export const JOBS_PATH = "/v1/jobs";
@@ -18,6 +24,9 @@ export const CONTROL_TIMEOUT_MS = 8000;
 export const progressSchema = z.object({
   map: roleProgressSchema,
   reduce: roleProgressSchema,
+  /** Both are missing in a job without steps. */
+  steps: listOf(stepStatusSchema, LIMITS.steps).optional(),
+  step: currentStepSchema.optional(),
   counters: countersSchema,
   warnings: listOf(messageSchema, 20),
   lastFailure: messageSchema.optional(),
@@ -32,7 +41,8 @@ export interface JobEnd {
 }
 
 const podRequestSchema = z.object({
-  slot: z.string().regex(/^(map|reduce)-\d{1,9}-\d{1,9}$/),
+  /** The pod's name within its job, as `workerName` gives it. */
+  slot: z.string().regex(/^(map|reduce)-\d{1,9}-\d{1,9}(-s\d{1,3})?$/),
   role: roleSchema,
   /** A machine that holds data for it. */
   preferredHost: nameSchema.optional(),
@@ -84,7 +94,7 @@ export type PodView = z.infer<typeof podViewSchema>;
 const viewSchema = z.object({
   pods: z.array(podViewSchema),
   limits: z.object({ map: naturalSchema, reduce: naturalSchema, total: naturalSchema }),
-  /** Whether a pod of one role can run the tasks of the other. */
+  /** For the first release's AppMasters: whether a pod of one role can run the tasks of the other. */
   interchangeable: z.boolean(),
   /** `inherited`: a predecessor was given leave, and may still use it. */
   commit: z.enum(["withheld", "inherited", "granted"]),

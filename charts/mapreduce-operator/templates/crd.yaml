@@ -334,6 +334,395 @@ spec:
                           type: string
                           minLength: 1
                           maxLength: 253
+                steps:
+                  description: "Each is one map and reduce. They run in order, and the last writes the output. Default: one."
+                  minItems: 1
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 40
+                        pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                        description: The module's export of this name is an object that holds the step's functions.
+                      from:
+                        description: "The inputs and earlier steps that it reads, in order. Default: the step before, or for the first
+                          step all inputs, less what it broadcasts."
+                        minItems: 1
+                        maxItems: 1000
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                      broadcast:
+                        description: Inputs and earlier steps that each task may read whole, through ctx.read(name).
+                        maxItems: 1000
+                        type: array
+                        items:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                      repeat:
+                        description: Makes this step the end of a loop.
+                        type: object
+                        required:
+                          - maxRounds
+                        properties:
+                          maxRounds:
+                            type: integer
+                            minimum: 1
+                            maximum: 10000
+                            description: The most rounds. Without while, exactly so many run.
+                          while:
+                            description: A counter of the group user. Another round follows while its sum over a round is above `above`.
+                            type: string
+                            minLength: 1
+                            maxLength: 128
+                          above:
+                            description: "What the counter must exceed. Default: 0."
+                            type: number
+                          since:
+                            description: "The loop's first step. Default: this one."
+                            type: string
+                            maxLength: 40
+                            pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                          replaces:
+                            description: "What the last round's result stands in for, from the second round on. Default: the first entry
+                              of the first step's from."
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                      module:
+                        description: A module of the step's own, whose top level holds its functions.
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: "[has(self.inline), has(self.path), has(self.configMap)].exists_one(x, x)"
+                            message: set exactly one of inline, path and configMap
+                        properties:
+                          inline:
+                            description: The module's source.
+                            type: string
+                            maxLength: 786432
+                          path:
+                            description: A file that holds the module's source.
+                            type: string
+                            minLength: 1
+                            maxLength: 4096
+                          configMap:
+                            description: A ConfigMap that holds the module's source.
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                                description: A ConfigMap in the job's namespace.
+                              key:
+                                description: "One of its keys. Default: the only key."
+                                type: string
+                                minLength: 1
+                                maxLength: 253
+                      params:
+                        description: Merged over the job's params, by top-level field.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      image:
+                        description: "The image of the step's workers. Default: the job's."
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                      map:
+                        description: Merged over the job's map, by top-level field. It has the same fields, but for maxPods.
+                        type: object
+                        properties:
+                          command:
+                            description: A program and its arguments, which speaks Hadoop Streaming's protocol in place of the module's
+                              function.
+                            minItems: 1
+                            maxItems: 256
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 32768
+                          tasksPerPod:
+                            description: "How many tasks a pod runs at once, each in its own process, sharing its resources. Default: 1."
+                            type: integer
+                            minimum: 1
+                            maximum: 64
+                          maxAttempts:
+                            description: "How often a task may fail. Default: 4."
+                            type: integer
+                            minimum: 1
+                            maximum: 100
+                          speculative:
+                            description: "Give stragglers a backup attempt. Default: true."
+                            type: boolean
+                          progressTimeoutSeconds:
+                            description: "Fail an attempt that makes no progress for this long; 0 is never. Default: 600."
+                            type: integer
+                            minimum: 0
+                            maximum: 2147483647
+                          resources:
+                            description: "The main container's resources. Default: requests of 500m CPU and 512Mi of memory."
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          podTemplate:
+                            description: A PodTemplateSpec for this role, merged after the job's.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          combineCommand:
+                            description: A command that shortens a map's sorted output. It reads and prints as a reduce command does.
+                            minItems: 1
+                            maxItems: 256
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 32768
+                          splitSize:
+                            description: "The input of one map task. Default: an eighth of the input, from 8Mi to 64Mi."
+                            minimum: 1
+                            maxLength: 32
+                            pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                            x-kubernetes-int-or-string: true
+                          sortBuffer:
+                            description: "The memory in which a map task sorts before it spills, from 1Ki to 1Gi. Default: 96Mi."
+                            minimum: 1
+                            maxLength: 32
+                            pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                            x-kubernetes-int-or-string: true
+                          concurrency:
+                            description: "How many calls of an async map may overlap in one task. Their order is kept. Default: 1."
+                            type: integer
+                            minimum: 1
+                            maximum: 10000
+                          maxBadRecords:
+                            description: "How many records of the job may be skipped and saved, if they do not parse or make map throw.
+                              Default: 0."
+                            type: integer
+                            minimum: 0
+                            maximum: 2147483647
+                          maxFailedTasks:
+                            description: "How many map tasks may use up their attempts and be left out of the result. Default: 0."
+                            type: integer
+                            minimum: 0
+                            maximum: 1000000
+                      reduce:
+                        description: Merged over the job's reduce, by top-level field. It has the same fields, but for maxPods.
+                        type: object
+                        properties:
+                          command:
+                            description: A program and its arguments, which speaks Hadoop Streaming's protocol in place of the module's
+                              function.
+                            minItems: 1
+                            maxItems: 256
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 32768
+                          tasksPerPod:
+                            description: "How many tasks a pod runs at once, each in its own process, sharing its resources. Default: 1."
+                            type: integer
+                            minimum: 1
+                            maximum: 64
+                          maxAttempts:
+                            description: "How often a task may fail. Default: 4."
+                            type: integer
+                            minimum: 1
+                            maximum: 100
+                          speculative:
+                            description: "Give stragglers a backup attempt. Default: true."
+                            type: boolean
+                          progressTimeoutSeconds:
+                            description: "Fail an attempt that makes no progress for this long; 0 is never. Default: 600."
+                            type: integer
+                            minimum: 0
+                            maximum: 2147483647
+                          resources:
+                            description: "The main container's resources. Default: requests of 500m CPU and 512Mi of memory."
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          podTemplate:
+                            description: A PodTemplateSpec for this role, merged after the job's.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          tasks:
+                            description: "The number of reducers and of parts; 0 is a map-only job. Default: one per 128Mi of input."
+                            type: integer
+                            minimum: 0
+                            maximum: 20000
+                      sort:
+                        description: As the sort of a job without steps.
+                        type: object
+                        properties:
+                          groupBy:
+                            description: How many leading elements of an array key partition and group. The rest order a group's values.
+                            type: integer
+                            minimum: 1
+                            maximum: 64
+                          order:
+                            description: "The direction of each element of the key, or of a key that is no array. Default: asc."
+                            maxItems: 64
+                            type: array
+                            items:
+                              type: string
+                              enum:
+                                - asc
+                                - desc
+                          total:
+                            description: Sort across parts too. The map first runs on a sample, from which the cut points are chosen.
+                            type: boolean
+                      streaming:
+                        description: As the streaming of a job without steps.
+                        type: object
+                        properties:
+                          map:
+                            description: The pipes of map.command.
+                            type: object
+                            properties:
+                              input:
+                                description: "How records reach the command. Default: text."
+                                type: string
+                                enum:
+                                  - text
+                                  - keyonlytext
+                                  - rawbytes
+                                  - typedbytes
+                              output:
+                                description: "How the command prints records. Default: text."
+                                type: string
+                                enum:
+                                  - text
+                                  - keyonlytext
+                                  - rawbytes
+                                  - typedbytes
+                              inputSeparator:
+                                description: "What stands between key and value in its input. Default: a tab."
+                                type: string
+                                minLength: 1
+                                maxLength: 256
+                              outputSeparator:
+                                description: "What cuts the lines that it prints into fields. Default: a tab."
+                                type: string
+                                minLength: 1
+                                maxLength: 256
+                              keyFields:
+                                description: "How many of those fields are the key. Default: 1."
+                                type: integer
+                                minimum: 1
+                                maximum: 2147483647
+                              ignoreKey:
+                                description: "Leave each record's key off the command's text input. Default: true if the key is an offset."
+                                type: boolean
+                              identity:
+                                description: Without a command, emit each line under its key, as Hadoop's identity mapper does.
+                                type: boolean
+                          reduce:
+                            description: The pipes of reduce.command and map.combineCommand.
+                            type: object
+                            properties:
+                              input:
+                                description: "How records reach the command. Default: text."
+                                type: string
+                                enum:
+                                  - text
+                                  - keyonlytext
+                                  - rawbytes
+                                  - typedbytes
+                              output:
+                                description: "How the command prints records. Default: text."
+                                type: string
+                                enum:
+                                  - text
+                                  - keyonlytext
+                                  - rawbytes
+                                  - typedbytes
+                              inputSeparator:
+                                description: "What stands between key and value in its input. Default: a tab."
+                                type: string
+                                minLength: 1
+                                maxLength: 256
+                              outputSeparator:
+                                description: "What cuts the lines that it prints into fields. Default: a tab."
+                                type: string
+                                minLength: 1
+                                maxLength: 256
+                              keyFields:
+                                description: "How many of those fields are the key. Default: 1."
+                                type: integer
+                                minimum: 1
+                                maximum: 2147483647
+                              aggregate:
+                                description: Without a command, combine and reduce keys such as LongValueSum:id, as Hadoop's aggregate does.
+                                type: boolean
+                          inputKeySeparator:
+                            description: "Cut each input line into key and value at the first of these. Default: the key is its offset."
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          partitionBy:
+                            description: The key fields that choose the reducer, such as -k1,2.
+                            type: string
+                            maxLength: 1024
+                          sortBy:
+                            description: The key fields that order records, such as -k1,1 -k2,2nr.
+                            type: string
+                            maxLength: 1024
+                          keyFieldSeparator:
+                            description: "What cuts a key for those two. Default: a tab."
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          ignoreExitStatus:
+                            description: Let a command succeed whatever its exit status.
+                            type: boolean
+                          reporterPrefix:
+                            description: "What starts counter and status lines on standard error. Default: reporter and a colon."
+                            type: string
+                            minLength: 1
+                            maxLength: 256
+                          properties:
+                            description: Hadoop properties for commands to see as variables, with _ for each dot. They change nothing
+                              else.
+                            type: object
+                            additionalProperties:
+                              type: string
+                              maxLength: 32768
+                          env:
+                            description: Variables for commands alone, taken literally.
+                            type: object
+                            additionalProperties:
+                              type: string
+                              maxLength: 32768
+                          splits:
+                            description: Hadoop's rules for the size of splits.
+                            type: object
+                            properties:
+                              maps:
+                                description: Cut the input into about this many splits, of at most map.splitSize.
+                                type: integer
+                                minimum: 1
+                                maximum: 2147483647
+                              minSize:
+                                description: Cut no split smaller than this.
+                                minimum: 1
+                                maxLength: 32
+                                pattern: ^[0-9]+(\.[0-9]+)?([kMGTP]|[KMGTP]i)?$
+                                x-kubernetes-int-or-string: true
+                              combineFiles:
+                                description: Let small files share a split under a command too.
+                                type: boolean
+                          maxFailedMapsPercent:
+                            description: map.maxFailedTasks, as a share of the map tasks.
+                            type: integer
+                            minimum: 0
+                            maximum: 100
                 params:
                   description: Settings for the code, which sees them as ctx.params.
                   type: object
@@ -541,10 +930,15 @@ spec:
                         type: string
                         maxLength: 32768
                     maxPods:
-                      description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
+                      description: "The most pods of this role. Times tasksPerPod, it caps the role's running tasks. Default: 8."
                       type: integer
                       minimum: 1
                       maximum: 5000
+                    tasksPerPod:
+                      description: "How many tasks a pod runs at once, each in its own process, sharing its resources. Default: 1."
+                      type: integer
+                      minimum: 1
+                      maximum: 64
                     maxAttempts:
                       description: "How often a task may fail. Default: 4."
                       type: integer
@@ -616,10 +1010,15 @@ spec:
                         type: string
                         maxLength: 32768
                     maxPods:
-                      description: "The most pods of this role, and the most of its tasks that run at once. Default: 8."
+                      description: "The most pods of this role. Times tasksPerPod, it caps the role's running tasks. Default: 8."
                       type: integer
                       minimum: 1
                       maximum: 5000
+                    tasksPerPod:
+                      description: "How many tasks a pod runs at once, each in its own process, sharing its resources. Default: 1."
+                      type: integer
+                      minimum: 1
+                      maximum: 64
                     maxAttempts:
                       description: "How often a task may fail. Default: 4."
                       type: integer
@@ -785,6 +1184,8 @@ spec:
                   message: output cannot change; delete the job and apply it again
                 - rule: "has(self.module) ? has(oldSelf.module) && self.module == oldSelf.module : !(has(oldSelf.module))"
                   message: module cannot change; delete the job and apply it again
+                - rule: "has(self.steps) ? has(oldSelf.steps) && self.steps == oldSelf.steps : !(has(oldSelf.steps))"
+                  message: steps cannot change; delete the job and apply it again
                 - rule: "has(self.params) ? has(oldSelf.params) && self.params == oldSelf.params : !(has(oldSelf.params))"
                   message: params cannot change; delete the job and apply it again
                 - rule: "has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !(has(oldSelf.files))"
@@ -797,6 +1198,10 @@ spec:
                 - rule: "has(self.map) && has(self.map.command) ? has(oldSelf.map) && has(oldSelf.map.command) &&
                     self.map.command == oldSelf.map.command : !(has(oldSelf.map) && has(oldSelf.map.command))"
                   message: map.command cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.tasksPerPod) ? has(oldSelf.map) && has(oldSelf.map.tasksPerPod) &&
+                    self.map.tasksPerPod == oldSelf.map.tasksPerPod : !(has(oldSelf.map) &&
+                    has(oldSelf.map.tasksPerPod))"
+                  message: map.tasksPerPod cannot change; delete the job and apply it again
                 - rule: "has(self.map) && has(self.map.maxAttempts) ? has(oldSelf.map) && has(oldSelf.map.maxAttempts) &&
                     self.map.maxAttempts == oldSelf.map.maxAttempts : !(has(oldSelf.map) &&
                     has(oldSelf.map.maxAttempts))"
@@ -846,6 +1251,10 @@ spec:
                     self.reduce.command == oldSelf.reduce.command : !(has(oldSelf.reduce) &&
                     has(oldSelf.reduce.command))"
                   message: reduce.command cannot change; delete the job and apply it again
+                - rule: "has(self.reduce) && has(self.reduce.tasksPerPod) ? has(oldSelf.reduce) &&
+                    has(oldSelf.reduce.tasksPerPod) && self.reduce.tasksPerPod == oldSelf.reduce.tasksPerPod :
+                    !(has(oldSelf.reduce) && has(oldSelf.reduce.tasksPerPod))"
+                  message: reduce.tasksPerPod cannot change; delete the job and apply it again
                 - rule: "has(self.reduce) && has(self.reduce.maxAttempts) ? has(oldSelf.reduce) &&
                     has(oldSelf.reduce.maxAttempts) && self.reduce.maxAttempts == oldSelf.reduce.maxAttempts :
                     !(has(oldSelf.reduce) && has(oldSelf.reduce.maxAttempts))"
@@ -947,7 +1356,7 @@ spec:
                         type: string
                         format: date-time
                 map:
-                  description: The progress of the map tasks.
+                  description: The progress of the current step's map tasks.
                   type: object
                   required:
                     - total
@@ -972,7 +1381,7 @@ spec:
                       type: integer
                       description: How much of the work is done, by bytes.
                 reduce:
-                  description: The progress of the reduce tasks.
+                  description: The progress of the current step's reduce tasks.
                   type: object
                   required:
                     - total
@@ -996,6 +1405,50 @@ spec:
                     percent:
                       type: integer
                       description: How much of the work is done, by bytes.
+                steps:
+                  description: How each of spec.steps stands.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - phase
+                      - rounds
+                    properties:
+                      name:
+                        type: string
+                        description: The step's name.
+                      phase:
+                        type: string
+                        enum:
+                          - Pending
+                          - Running
+                          - Succeeded
+                          - Failed
+                        description: Only the current step is Running. Between its rounds, a step of a loop is Pending again.
+                      rounds:
+                        type: integer
+                        description: How often it has begun. That is at most 1, unless it is part of a loop.
+                      startTime:
+                        description: When it first began.
+                        type: string
+                        format: date-time
+                      completionTime:
+                        description: When its last round ended.
+                        type: string
+                        format: date-time
+                step:
+                  description: The step that map and reduce describe, in a job that has steps.
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    name:
+                      type: string
+                      description: The step's name.
+                    round:
+                      description: "In a loop: the round, from 0."
+                      type: integer
                 counters:
                   description: The counters of finished tasks, by group and name.
                   type: object

@@ -1,5 +1,5 @@
 import type { Job, Obstacle, Pod, PodOrder, PodState } from "../../../operator/core/model.ts";
-import { parseSlot } from "../../../platform/pod-names.ts";
+import { parsePodName } from "../../../platform/pod-names.ts";
 import { type Machine, Process } from "./network.ts";
 import type { World } from "./world.ts";
 
@@ -48,7 +48,7 @@ export class Nodes {
       jobUid,
       slot,
       role,
-      epoch: parseSlot(slot)?.epoch ?? 0,
+      epoch: parsePodName(slot)?.epoch ?? 0,
       node: undefined,
       state: { is: "waiting", obstacle: STARTING },
       seenAtMs: 0,

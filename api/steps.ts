@@ -1,0 +1,36 @@
+import { dataflowOf, type Flow } from "./spec/dataflow.ts";
+import type { StepSpec } from "./spec/steps.ts";
+import type { JobSpec } from "./spec.ts";
+
+/** What code sees as the name of the one step of a job without `steps`. */
+export const SOLE_STEP = "main";
+
+/** A step with all that it inherits from its job. */
+export interface Step extends Flow, Pick<StepSpec, "name" | "sort" | "streaming" | "image"> {
+  index: number;
+  map: NonNullable<StepSpec["map"]>;
+  reduce: NonNullable<StepSpec["reduce"]>;
+  params: Record<string, unknown>;
+  /** Unset where the step uses the job's module, or none. */
+  ownModule: StepSpec["module"];
+}
+
+/** A job without `steps` is a job of one step. The spec must be valid. */
+export function stepsOf(spec: JobSpec): Step[] {
+  const sole: StepSpec = { name: SOLE_STEP, sort: spec.sort, streaming: spec.streaming };
+  return dataflowOf(spec).map((flow, index) => {
+    const own = spec.steps?.[index] ?? sole;
+    return {
+      ...flow,
+      index,
+      name: own.name,
+      sort: own.sort,
+      streaming: own.streaming,
+      image: own.image ?? spec.image,
+      map: { ...spec.map, ...own.map },
+      reduce: { ...spec.reduce, ...own.reduce },
+      params: { ...spec.params, ...own.params },
+      ownModule: own.module,
+    };
+  });
+}

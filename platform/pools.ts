@@ -1,0 +1,31 @@
+/** Which pods can run which tasks. The operator and the AppMaster each work this out from the spec. */
+import { isDeepStrictEqual } from "node:util";
+import type { Role } from "../api/names.ts";
+import type { JobSpec } from "../api/spec.ts";
+import { type Step, stepsOf } from "../api/steps.ts";
+
+/** The pods of one role that have the same settings. Steps whose settings are the same share a pool. */
+export interface Pool {
+  role: Role;
+  /** The first step that has these settings. */
+  step: number;
+  /** Pools of one shape differ only in their role, so their pods can run each other's tasks. */
+  shape: number;
+}
+
+/** For each step, the pool of each role. */
+export function poolsOf(spec: JobSpec): Record<Role, Pool>[] {
+  const shapes: unknown[] = [];
+  const pools: Pool[] = [];
+  const poolOf = (step: Step, role: Role): Pool => {
+    const settings = [step.image, step[role].resources, step[role].podTemplate];
+    const known = shapes.findIndex((other) => isDeepStrictEqual(other, settings));
+    const shape = known < 0 ? shapes.push(settings) - 1 : known;
+    const shared = pools.find((pool) => pool.role === role && pool.shape === shape);
+    if (shared) return shared;
+    const pool = { role, step: step.index, shape };
+    pools.push(pool);
+    return pool;
+  };
+  return stepsOf(spec).map((step) => ({ map: poolOf(step, "map"), reduce: poolOf(step, "reduce") }));
+}
