@@ -23,20 +23,53 @@ export interface InputPosition {
   readonly offset: number;
 }
 
-export interface Context<Params = Record<string, unknown>> {
+/** What `emit` was given, as a later step gets it. `value` is undefined where there was none. */
+export interface Pair<K = Key, V = Value | undefined> {
+  readonly key: K;
+  readonly value: V;
+}
+
+type AnyPair = Pair<unknown, unknown>;
+type ValueArgument<V> = undefined extends V ? [value?: V] : [value: V];
+
+export interface StepInfo {
+  /** `main` in a job without `steps`. */
+  readonly name: string;
+  /** From 0, and 0 outside a loop. */
+  readonly round: number;
+}
+
+/** What a task knows of its job's steps. `Broadcast` has the type of the records of each name. */
+export interface StepAccess<Broadcast = Record<string, unknown>> {
+  readonly step: StepInfo;
+  /** By step and name: the group `user` of each step's latest run, as it stood when this step and round began. */
+  readonly counters: Readonly<Record<string, Readonly<Record<string, number>>>>;
+  /** The records of an entry of the step's `broadcast`, as `map` would get them, in order. */
+  read<Name extends keyof Broadcast & string>(name: Name): AsyncIterable<Broadcast[Name]>;
+}
+
+interface TaskContext<Params, Emitted extends AnyPair, Row> {
   readonly role: "map" | "reduce";
   readonly task: TaskInfo;
   /** `spec.params`. */
   readonly params: Params;
   /** Passes a record on. Its key and value are copied, so they may be changed afterwards. */
-  emit(key: Key, value?: Value): void;
-  /** Writes a row without a key, optionally into a folder of the output. Only the job's last stage can. */
-  write(row: Value, options?: { folder?: string }): void;
+  emit(key: Emitted["key"], ...value: ValueArgument<Emitted["value"]>): void;
+  /** Writes a row without a key, optionally into a folder of the output. Only a step's last stage can. */
+  write(row: Row, options?: { folder?: string }): void;
   /** Adds to a counter. Only the attempt that wins a task is counted. */
   count(name: string, amount?: number, group?: string): void;
   /** Says that the attempt is alive, during long work that reads, emits and counts nothing. */
   progress(): void;
 }
+
+/**
+ * Every job gives `step`, `counters` and `read`. They are optional here, so that a test which builds a context by hand
+ * need not have them. To use them, type the functions with `Step`, or the context as `MapContext & StepAccess`.
+ */
+export interface Context<Params = Record<string, unknown>>
+  extends TaskContext<Params, Pair, Value>,
+    Partial<StepAccess> {}
 
 export interface MapContext<Params = Record<string, unknown>> extends Context<Params> {
   /** Where the current record comes from. */
@@ -68,6 +101,80 @@ export type Reducer<K = Key, V = Value, Params = Record<string, unknown>> = (
 
 /** `setup` and `cleanup`, which run once for each attempt of either role. */
 export type Hook<Params = Record<string, unknown>> = (ctx: Context<Params>) => void | Promise<void>;
+
+/** What flows through a step. Each field may be left out. */
+export interface StepTypes {
+  /** What `map` gets. For an earlier step's result, that is `ResultOf<typeof step>`. Default: a string. */
+  input?: unknown;
+  /** The `Pair` that `map` emits, and so what `combine` and `reduce` get. Default: `output`. */
+  mapOutput?: Pair;
+  /** Under `sort.groupBy`: the start of the key, which `reduce` gets. */
+  group?: Key;
+  /** The `Pair` that `reduce` emits. Default: `mapOutput`. */
+  output?: Pair;
+  /** What the step gives to `ctx.write`. */
+  row?: Value;
+  /** By name, the records that `ctx.read` gives. */
+  broadcast?: object;
+  params?: object;
+}
+
+/** A misspelt field would silently loosen the types, so it is refused. */
+type OnlyStepTypes<Types> = { [Name in keyof Types]: Name extends keyof StepTypes ? StepTypes[Name] : never };
+type Field<Types, Name extends keyof StepTypes, Default> = Name extends keyof Types ? Types[Name] : Default;
+type PairField<Types, First extends keyof StepTypes, Second extends keyof StepTypes> = Extract<
+  Field<Types, First, Field<Types, Second, Pair>>,
+  AnyPair
+>;
+type MapOutput<Types> = PairField<Types, "mapOutput", "output">;
+type Output<Types> = PairField<Types, "output", "mapOutput">;
+
+/** A step that declares its pairs and no rows writes none, since the next step would not expect them. */
+type RowOf<Types> = Field<Types, "row", "output" extends keyof Types ? never : Value>;
+
+interface StepContext<Types, Emitted extends AnyPair>
+  extends TaskContext<Field<Types, "params", Record<string, unknown>>, Emitted, RowOf<Types>>,
+    StepAccess<Field<Types, "broadcast", Record<string, unknown>>> {}
+
+export interface StepMapContext<Types> extends StepContext<Types, MapOutput<Types>> {
+  readonly role: "map";
+  /** Where the current record comes from. For an earlier step's result, `name` is that step's. */
+  readonly input: InputPosition;
+}
+
+export interface StepReduceContext<Types> extends StepContext<Types, Output<Types>> {
+  readonly role: "reduce";
+  /** The whole key of the current value, of which `sort.groupBy` gives `reduce` only the start. */
+  readonly key: MapOutput<Types>["key"];
+}
+
+type StepHook<Types> = (ctx: StepMapContext<Types> | StepReduceContext<Types>) => void | Promise<void>;
+
+interface StepFunctions<Types> {
+  setup?: StepHook<Types>;
+  map?: (record: Field<Types, "input", string>, ctx: StepMapContext<Types>) => void | Promise<void>;
+  combine?: Combiner<MapOutput<Types>["value"]>;
+  partition?: Partitioner<MapOutput<Types>["key"]>;
+  reduce?: (
+    key: Field<Types, "group", MapOutput<Types>["key"]>,
+    values: IterableIterator<MapOutput<Types>["value"]>,
+    ctx: StepReduceContext<Types>,
+  ) => void | Promise<void>;
+  cleanup?: StepHook<Types>;
+}
+
+/**
+ * The functions of one step, each of which gets what the one before emits. Without `reduce`, what `map` emits is the
+ * result, so `reduce` is required where `mapOutput` and `output` differ.
+ */
+export type Step<Types extends OnlyStepTypes<Types> = Record<never, never>> = StepFunctions<Types> &
+  ([MapOutput<Types>] extends [Output<Types>] ? unknown : Required<Pick<StepFunctions<Types>, "reduce">>);
+
+/** The records that a later step gets from this one, in `map` or from `ctx.read`. */
+export type ResultOf<Earlier> =
+  Earlier extends StepFunctions<infer Types>
+    ? Field<Types, "row", never> | Field<Types, "output", "row" extends keyof Types ? never : Output<Types>>
+    : never;
 
 export interface InputFile {
   /** The `name` of its entry in `spec.input`, if it has one. */
