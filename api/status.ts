@@ -82,6 +82,10 @@ const runtime = z.object({
   podUid: z.string().optional().describe("The only pod that may act as this epoch's AppMaster."),
   commitEpoch: z.int().optional().describe("The last epoch that was allowed to commit."),
   stalledSince: time.optional().describe("Since when the job has only waited, for one thing or another."),
+  fault: z
+    .object({ pool: z.string(), cause: z.string() })
+    .optional()
+    .describe("The fault that keeps pods from starting. An Event has told of it."),
   durations: z.array(durationRowSchema).optional().describe("The attempts that the metrics have counted."),
   requeue: z
     .object({ time, for: z.enum(SHORTAGES), rests: z.boolean() })

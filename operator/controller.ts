@@ -1,72 +1,75 @@
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../api/job-error.ts";
-import type { PodRole } from "../api/names.ts";
 import { isFinished, type JobStatus } from "../api/status.ts";
+import { present } from "../platform/assert.ts";
+import { type Clock, every } from "../platform/clock.ts";
 import { Mailbox } from "../platform/control/mailbox.ts";
-import type { KubeClient } from "../platform/kube/client.ts";
-import type { Logger } from "../platform/log.ts";
-import { ClusterState } from "./cluster-state.ts";
-import { missingAppMaster } from "./core/appmaster.ts";
-import type { Decision, Facts, Job } from "./core/model.ts";
+import type { Granter } from "../platform/control/service.ts";
+import type { Cluster } from "./cluster.ts";
+import { missingAppMaster } from "./core/current-appmaster.ts";
+import type { Decision, Facts, Job, PodOrder, Policy, PoolKey, Refusal } from "./core/model.ts";
+import { poolKey } from "./core/pod-pools.ts";
+import { isLeaving } from "./core/pod-view.ts";
 import { reconcile } from "./core/reconcile.ts";
-import { Announcer } from "./event-recorder.ts";
-import { JobApi } from "./job-api.ts";
-import { readRefusal } from "./kube/read-refusal.ts";
-import type { Metrics } from "./metrics.ts";
-import { problemWith } from "./pods/check-job.ts";
-import { ReportKeeper } from "./report-keeper.ts";
-import type { Settings } from "./settings.ts";
+import { EventRecorder } from "./event-recorder.ts";
+import { JobReportKeeper } from "./job-report-keeper.ts";
+import type { ControllerMetrics, Log } from "./observers.ts";
+import type { Caps } from "./sharing/admission.ts";
 import { Arbiter } from "./sharing/arbiter.ts";
 import { SlowStarts } from "./slow-starts.ts";
 import { WorkQueue } from "./work-queue.ts";
 
 const REVIEW_MS = 1000;
-/** A job that wants thousands of pods gets them in rounds, between which other jobs have their turn. */
-const CALLS_PER_ROUND = 25;
+/** A job that wants thousands of pods gets them over many passes, between which other jobs are served. */
+const PODS_PER_PASS = 25;
 const NEVER = Number.POSITIVE_INFINITY;
 
 export interface ControllerSetup {
-  client: KubeClient;
-  settings: Settings;
-  signingKey: string;
-  metrics: Metrics;
-  log: Logger;
+  cluster: Cluster;
+  clock: Clock;
+  policy: Policy;
+  caps: Caps;
+  metrics: ControllerMetrics;
+  log: Log;
+  /** Sees each decision before any of it is carried out. */
+  onDecision?(facts: Facts, decision: Decision): void;
 }
 
 /** What the leader knows of a job beyond the cluster's objects. Losing it costs nothing but a moment. */
 interface Notes {
   mailbox: Mailbox;
-  announcer: Announcer;
-  reports: ReportKeeper;
-  refusals: Facts["refusals"];
+  events: EventRecorder;
+  jobReports: JobReportKeeper;
+  refusals: Map<PoolKey, Refusal & { atMs: number }>;
   slowStarts: SlowStarts;
   checked?: { generation: number; problem: string | undefined };
 }
 
 /** One term of leadership: the shell that gathers each job's facts, and carries out what the reconciler decides. */
-export class Controller {
+export class Controller implements Granter {
   readonly #setup: ControllerSetup;
-  readonly #state: ClusterState;
-  readonly #api: JobApi;
+  readonly #cluster: Cluster;
+  readonly #clock: Clock;
   readonly #arbiter: Arbiter;
   readonly #queue: WorkQueue;
   readonly #notes = new Map<string, Notes>();
   #leaderSinceMs: number | undefined;
 
   constructor(setup: ControllerSetup) {
-    const { client, settings, metrics, log } = setup;
+    const { cluster, clock, caps, metrics, log } = setup;
     this.#setup = setup;
-    this.#state = new ClusterState(client, settings.namespaces, log, (uid) => this.wake(uid));
-    this.#api = new JobApi(client, this.#state);
-    this.#arbiter = new Arbiter(settings.caps, {
-      podsOf: (uid) => this.#state.podsOf(uid),
-      priorityOf: (job) => this.#state.priorityOf(job),
-      onTurnChange: (uid) => this.#queue.add(uid),
+    this.#cluster = cluster;
+    this.#clock = clock;
+    this.#arbiter = new Arbiter(caps, {
+      podsOf: (uid) => cluster.podsOf(uid),
+      priorityOf: (job) => cluster.priorityOf(job),
+      onAdmissionChange: (uid) => this.#queue.add(uid),
     });
     this.#queue = new WorkQueue(
+      clock,
       (uid) => metrics.timeReconcile(() => this.#handle(uid)),
       (uid, error) =>
-        log.warn({ job: this.#state.jobs.get(uid)?.name, cause: messageOf(error) }, "will try again"),
+        log.warn({ job: cluster.jobs.get(uid)?.name, cause: messageOf(error) }, "will try again"),
     );
   }
 
@@ -75,146 +78,162 @@ export class Controller {
   }
 
   get jobs(): Iterable<Job> {
-    return this.#state.jobs.values();
+    return this.#cluster.jobs.values();
   }
 
+  /** Resolves when it is ready, and works on until the term ends. */
   async run(term: AbortSignal): Promise<void> {
-    await this.#state.start(term);
+    await this.#cluster.start(term, (uid) => this.wake(uid));
     if (term.aborted) return;
-    this.#leaderSinceMs = Date.now();
-    for (const job of this.jobs) this.#arbiter.enter(job);
-    const review = setInterval(() => this.#arbiter.review(Date.now()), REVIEW_MS);
+    this.#leaderSinceMs = this.#clock.now();
+    for (const job of this.jobs) {
+      this.#arbiter.enter(job);
+      this.#queue.add(job.uid);
+    }
+    const review = every(this.#clock, REVIEW_MS, () => this.#arbiter.review(this.#clock.now()));
     this.#queue.start();
     term.addEventListener("abort", () => {
-      clearInterval(review);
+      review.cancel();
       this.#queue.stop();
     });
   }
 
   wake(jobUid: string): void {
-    const job = this.#state.jobs.get(jobUid);
-    // Entered at once, so that of jobs which arrive together the most senior starts first.
+    const job = this.#cluster.jobs.get(jobUid);
+    // It is entered at once, so that of jobs which arrive together the most senior starts first.
     if (job && !this.#arbiter.knows(jobUid)) this.#arbiter.enter(job);
     this.#queue.add(jobUid);
   }
 
   mailbox(jobUid: string): Mailbox {
-    if (this.#state.jobs.has(jobUid)) return this.#notesOn(jobUid).mailbox;
+    if (this.#cluster.jobs.has(jobUid)) return this.#notesOn(jobUid).mailbox;
     const closed = new Mailbox();
     closed.post({ state: "over" });
     return closed;
   }
 
+  /** One pass over a job. Returns when the next is due. */
   async #handle(uid: string): Promise<number> {
-    const cached = this.#state.jobs.get(uid);
-    const missing = cached && missingAppMaster(cached, this.#state.podsOf(uid));
-    if (missing) await this.#api.readPod(cached, missing);
-    if (cached) await this.#lookAtSlowStarts(cached);
-    const job = this.#state.jobs.get(uid);
+    const cached = this.#cluster.jobs.get(uid);
+    if (cached) await this.#lookBeyondCache(cached);
+    const job = this.#cluster.jobs.get(uid);
     if (!job || job.isDeleted) return this.#forget(uid);
 
     const notes = this.#notesOn(uid);
-    notes.announcer.settle(job);
+    notes.events.settle(job);
     const decision = this.#decide(job, notes);
-    // As the API server would give it back, without the fields that are undefined.
+    // The API server would give it back like this, without the fields that are undefined.
     const status: JobStatus = JSON.parse(JSON.stringify(decision.status));
     const change = { job, status, events: decision.events };
     if (!isDeepStrictEqual(status, job.status)) {
-      const isWritten = await this.#api.writeStatus(job, status).catch((error: unknown) => {
-        notes.announcer.doubt(change);
+      const isWritten = await this.#cluster.writeStatus(job, status).catch((error: unknown) => {
+        notes.events.doubt(change);
         throw error;
       });
-      if (!isWritten) return Date.now() + REVIEW_MS;
+      if (!isWritten) return this.#clock.now() + REVIEW_MS;
     }
-    notes.announcer.announce(change);
-    notes.reports.update(job, { ...job, status }, notes.mailbox.takeHistory());
+    notes.events.record(change);
+    notes.jobReports.update(job, { ...job, status }, notes.mailbox.takeJobReport());
     return this.#carryOut({ ...job, status }, decision, notes);
   }
 
-  /** A job must go on even if its pods' Events cannot be read. */
-  async #lookAtSlowStarts({ uid, name, namespace }: Job): Promise<void> {
-    await this.#notesOn(uid)
-      .slowStarts.look(this.#state.podsOf(uid), Date.now(), (pod) => this.#api.readObstacle(pod))
-      .catch((error: unknown) => {
-        this.#setup.log.warn(
-          { job: name, namespace, cause: messageOf(error) },
-          "could not read a pod's Events",
-        );
-      });
+  async #lookBeyondCache(job: Job): Promise<void> {
+    const { uid, name, namespace } = job;
+    const missing = missingAppMaster(job, this.#cluster.podsOf(uid));
+    if (missing) await this.#cluster.readPod(job, missing);
+    const { slowStarts } = this.#notesOn(uid);
+    try {
+      await slowStarts.look(this.#cluster.podsOf(uid), this.#clock.now(), (pod) =>
+        this.#cluster.readObstacle(pod),
+      );
+    } catch (error) {
+      // A job must go on even if its pods' Events cannot be read.
+      this.#setup.log.warn(
+        { job: name, namespace, cause: messageOf(error) },
+        "could not read a pod's Events",
+      );
+    }
   }
 
   #decide(job: Job, notes: Notes): Decision {
-    const { settings } = this.#setup;
-    const nowMs = Date.now();
+    const nowMs = this.#clock.now();
     if (notes.checked?.generation !== job.generation && !isFinished(job.status.phase)) {
-      notes.checked = { generation: job.generation, problem: problemWith(job.spec, settings.podTemplate) };
+      notes.checked = { generation: job.generation, problem: this.#cluster.problemWith(job.spec) };
     }
     this.#arbiter.enter(job);
-    const decision = reconcile({
+    const facts: Facts = {
       job,
       problem: notes.checked?.problem,
-      pods: notes.slowStarts.explain(this.#state.podsOf(job.uid)),
+      pods: notes.slowStarts.explain(this.#cluster.podsOf(job.uid)),
       heard: notes.mailbox.latest,
       refusals: notes.refusals,
-      turn: this.#arbiter.turnOf(job.uid, nowMs),
-      image: settings.image,
-      deadlines: settings.deadlines,
-      leaderSinceMs: this.#leaderSinceMs ?? nowMs,
+      admission: this.#arbiter.admissionOf(job.uid, nowMs),
+      policy: this.#setup.policy,
+      leaderSinceMs: present(this.#leaderSinceMs, "the start of the term"),
       nowMs,
-    });
+    };
+    const decision = reconcile(facts);
+    this.#setup.onDecision?.(facts, decision);
     this.#arbiter.propose(job, decision.status);
     return decision;
   }
 
   async #carryOut(job: Job, decision: Decision, notes: Notes): Promise<number> {
     notes.mailbox.post(decision.notice);
-    if (decision.notice.state !== "active") notes.refusals = {};
-    const removals = decision.remove.slice(0, CALLS_PER_ROUND);
-    await Promise.all(removals.map(({ pod, force }) => this.#api.deletePod(pod, force)));
-    const wasRefused = await this.#createPods(job, decision, notes);
-    if (decision.deleteJob) await this.#api.deleteJob(job);
-    // Each pod that came or went has woken the job again through the cache.
-    return wasRefused ? Date.now() : Math.min(decision.wakeAtMs, notes.slowStarts.nextLookAtMs);
+    if (decision.notice.state !== "active") notes.refusals.clear();
+    const removals = decision.remove.slice(0, PODS_PER_PASS);
+    await Promise.all(removals.map(({ pod, force }) => this.#cluster.deletePod(pod, force)));
+    const wasRefused = await this.#createPods(job, decision.create, notes);
+    if (decision.deleteJob) await this.#cluster.deleteJob(job);
+    // Each pod that came or went has woken the job again through the cache, but a refusal has not.
+    return wasRefused ? this.#clock.now() : Math.min(decision.wakeAtMs, notes.slowStarts.nextLookAtMs);
   }
 
-  async #createPods(job: Job, { create }: Decision, notes: Notes): Promise<boolean> {
-    const { settings, signingKey } = this.#setup;
-    const context = { settings, signingKey, avoidNodes: notes.mailbox.latest?.report.state.avoidNodes ?? [] };
-    const refused = new Set<PodRole>();
-    for (const order of create.slice(0, CALLS_PER_ROUND)) {
-      if (refused.has(order.role) || refused.has("appmaster")) continue;
-      try {
-        await this.#api.createPod(job, order, context);
-        delete notes.refusals[order.role];
-      } catch (error) {
-        notes.refusals[order.role] = readRefusal(error, order.role, Date.now());
-        refused.add(order.role);
-      }
+  /** Returns whether any order was refused. Trials are ordered only once, so none is left for a later pass. */
+  async #createPods(job: Job, orders: readonly PodOrder[], notes: Notes): Promise<boolean> {
+    const refused = new Set<PoolKey>();
+    let pods = 0;
+    for (const order of orders) {
+      if (pods === PODS_PER_PASS) break;
+      if (refused.has(poolKey(order))) continue;
+      if (!order.isTrial) pods++;
+      if (await this.#createPod(job, order, notes)) continue;
+      refused.add(poolKey(order));
+      if (order.role === "appmaster") break;
     }
     return refused.size > 0;
+  }
+
+  async #createPod(job: Job, order: PodOrder, { mailbox, refusals }: Notes): Promise<boolean> {
+    try {
+      await this.#cluster.createPod(job, order, mailbox.latest?.state.avoidNodes ?? []);
+      refusals.delete(poolKey(order));
+      return true;
+    } catch (error) {
+      refusals.set(poolKey(order), {
+        ...this.#cluster.refusalOf(error, job, order),
+        atMs: this.#clock.now(),
+      });
+      return false;
+    }
   }
 
   /** The garbage collector would remove the pods too, unless the job was deleted with `--cascade=orphan`. */
   async #forget(uid: string): Promise<number> {
     this.#notes.get(uid)?.mailbox.post({ state: "over" });
-    if (!this.#state.jobs.has(uid)) this.#notes.delete(uid);
+    if (!this.#cluster.jobs.has(uid)) this.#notes.delete(uid);
     this.#arbiter.forget(uid);
-    const pods = this.#state.podsOf(uid).filter(({ goneByMs }) => goneByMs === undefined);
-    await Promise.all(pods.slice(0, CALLS_PER_ROUND).map((pod) => this.#api.deletePod(pod, false)));
+    const pods = this.#cluster.podsOf(uid).filter((pod) => !isLeaving(pod));
+    await Promise.all(pods.slice(0, PODS_PER_PASS).map((pod) => this.#cluster.deletePod(pod, false)));
     return NEVER;
   }
 
   #notesOn(uid: string): Notes {
-    const { client, metrics, log } = this.#setup;
     const notes = this.#notes.get(uid) ?? {
       mailbox: new Mailbox(),
-      announcer: new Announcer({
-        recordEvent: (...details) => this.#api.recordEvent(...details),
-        observeChange: (job, status) => metrics.observeChange(job, status),
-        log,
-      }),
-      reports: new ReportKeeper(client, log),
-      refusals: {},
+      events: new EventRecorder(this.#setup),
+      jobReports: new JobReportKeeper(this.#setup),
+      refusals: new Map(),
       slowStarts: new SlowStarts(),
     };
     this.#notes.set(uid, notes);

@@ -1,9 +1,11 @@
+import { systemClock } from "../platform/clock.ts";
 import { KubeClient } from "../platform/kube/client.ts";
 import { KubeConfig } from "../platform/kube/library.ts";
 import { createLogger } from "../platform/log.ts";
 import { httpUrl, listen } from "../platform/transport/server.ts";
 import { Controller } from "./controller.ts";
 import { type Candidate, Election } from "./kube/election.ts";
+import { KubeCluster } from "./kube/kube-cluster.ts";
 import { loadSigningKey } from "./kube/signing-key.ts";
 import { Metrics } from "./metrics.ts";
 import { operatorRoutes } from "./routes.ts";
@@ -12,7 +14,8 @@ import { readSettings } from "./settings.ts";
 /** One replica of the operator. It serves from the start, and acts only while it holds the Lease. */
 export async function runOperator(): Promise<void> {
   const settings = readSettings(process.env);
-  const { name, namespace, podName, podIp, port } = settings;
+  const { name, namespace, podName, podIp, port, image, deadlines, caps } = settings;
+  const clock = systemClock;
   const log = createLogger({ pod: podName });
   const stopping = new AbortController();
   process.on("SIGTERM", () => stopping.abort());
@@ -32,14 +35,15 @@ export async function runOperator(): Promise<void> {
     url: httpUrl(podIp, port),
     // Each term starts from a fresh list, so nothing that an earlier term believed can mislead it.
     onElected: (term) => {
-      leading = new Controller({ client, settings, signingKey, metrics, log });
+      const cluster = new KubeCluster({ client, clock, settings, signingKey, log });
+      leading = new Controller({ cluster, clock, policy: { image, deadlines }, caps, metrics, log });
       term.addEventListener("abort", () => {
         leading = undefined;
       });
       void leading.run(term);
     },
   };
-  const election = new Election(client, candidate, log);
+  const election = new Election(client, clock, candidate, log);
   const routes = operatorRoutes({
     signingKey,
     metrics,

@@ -3,6 +3,7 @@ import { JOB_GROUP, type JobCounter, TASK_GROUP, type TaskCounter } from "../api
 import { ROLES } from "../api/names.ts";
 import { isFinished, type JobStatus, PHASES, TASK_SECONDS_BUCKETS, WAIT_KINDS } from "../api/status.ts";
 import type { Job } from "./core/model.ts";
+import type { ControllerMetrics } from "./observers.ts";
 
 const SECONDS_TO_DAYS = exponentialBuckets(1, 3, 12);
 /** Attempts are observed one by one, so no report may keep the operator busy for long. */
@@ -38,7 +39,7 @@ const TOTALS: { name: string; help: string; label: string; of: Record<string, Ta
   ];
 
 /** No label holds a job's name or namespace, so the number of series is fixed. */
-export class Metrics {
+export class Metrics implements ControllerMetrics {
   readonly registry = new Registry();
   readonly #totals = TOTALS.map(({ name, help, label, of }) => ({
     counter: this.#counter(name, help, label),

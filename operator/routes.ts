@@ -1,9 +1,10 @@
 import { request as httpRequest } from "node:http";
 import { type Request, type Response, Router } from "express";
+import { systemClock } from "../platform/clock.ts";
 import { Mailbox } from "../platform/control/mailbox.ts";
 import { controlRoutes } from "../platform/control/routes.ts";
+import { ControlService, type Granter } from "../platform/control/service.ts";
 import { CONTROL_TIMEOUT_MS, JOBS_PATH } from "../platform/protocol/control.ts";
-import { appMasterTokenOf } from "../platform/transport/tokens.ts";
 import type { Controller } from "./controller.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -22,13 +23,12 @@ export interface Replica {
 
 export function operatorRoutes(replica: Replica): Router {
   const { registry } = replica.metrics;
-  const jobTraffic = controlRoutes({
-    holdMs: HOLD_MS,
-    appMasterToken: (uid) => appMasterTokenOf(replica.signingKey, uid),
+  const granter: Granter = {
     // A term can end while a body is read. An empty mailbox tells the job to ask again.
     mailbox: (uid) => replica.controller()?.mailbox(uid) ?? new Mailbox(),
-    onReport: (uid) => replica.controller()?.wake(uid),
-  });
+    wake: (uid) => replica.controller()?.wake(uid),
+  };
+  const jobTraffic = controlRoutes(new ControlService(systemClock, granter, HOLD_MS), replica.signingKey);
   return Router()
     .get("/healthz", (_request, response) => void response.send("ok\n"))
     .get("/readyz", (_request, response) => void response.sendStatus(replica.isReady() ? 200 : 503))

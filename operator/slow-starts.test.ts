@@ -8,9 +8,10 @@ const event = (version, reason, message = "") => ({
   message,
 });
 const MISSING = event(9, "FailedMount", 'MountVolume.SetUp failed for volume "v" : configmap "c" not found');
-const podOf = (uid, role = "map") => ({
+const podOf = (uid, role = "map", step = 0) => ({
   uid,
   role,
+  step,
   node: "n",
   state: { is: "waiting", obstacle: { kind: "Start" } },
 });
@@ -26,13 +27,14 @@ it.each([
   expect(readEvents(events)?.message).toEqual(advice && expect.stringContaining(advice));
 });
 
-it("asks about one slow pod of each role, ever more rarely, and forgets one that starts", async () => {
+it("asks about one slow pod of each pool, ever more rarely, and forgets one that starts", async () => {
   const slowStarts = new SlowStarts();
   const pods = [
     podOf("a"),
     podOf("b"),
     podOf("c", "appmaster"),
     { ...podOf("d", "reduce"), node: undefined },
+    podOf("e", "map", 2),
   ];
   const asked = [];
   const ask = async ({ uid }) => {
@@ -42,10 +44,10 @@ it("asks about one slow pod of each role, ever more rarely, and forgets one that
   await slowStarts.look(pods, 0, ask);
   expect(asked).toEqual([]);
   while (slowStarts.nextLookAtMs < 300_000) await slowStarts.look(pods, slowStarts.nextLookAtMs, ask);
-  expect(new Set(asked)).toEqual(new Set(["a", "c"]));
-  expect(asked.length).toBeLessThan(60);
+  expect(new Set(asked)).toEqual(new Set(["a", "c", "e"]));
+  expect(asked.length).toBeLessThan(3 * 30);
   const kinds = slowStarts.explain(pods).map(({ state }) => state.obstacle.kind);
-  expect(kinds).toEqual(["Fault", "Start", "Fault", "Start"]);
+  expect(kinds).toEqual(["Fault", "Start", "Fault", "Start", "Fault"]);
 
   const running = pods.map((pod) => ({ ...pod, state: { is: "running" } }));
   expect(slowStarts.explain(running)).toEqual(running);

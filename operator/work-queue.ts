@@ -1,6 +1,8 @@
-const WORKERS = 8;
-const FIRST_BACKOFF_MS = 100;
-const LAST_BACKOFF_MS = 10_000;
+import type { Clock, Timer } from "../platform/clock.ts";
+import { type Backoff, backoffMs } from "../platform/retry.ts";
+
+const KEYS_AT_ONCE = 8;
+const BACKOFF: Backoff = { firstMs: 100, longestMs: 10_000 };
 /** Far below the 24 days at which a timer overflows. Waking early only sets the timer again. */
 const LONGEST_SLEEP_MS = 3_600_000;
 
@@ -9,15 +11,17 @@ export type Handler = (key: string) => Promise<number>;
 
 /** Runs a handler for each key that is added: never twice at once for one key, and again later if it fails. */
 export class WorkQueue {
+  readonly #clock: Clock;
   readonly #handle: Handler;
   readonly #onError: (key: string, error: unknown) => void;
   readonly #waiting = new Set<string>();
   readonly #running = new Set<string>();
-  readonly #timers = new Map<string, NodeJS.Timeout>();
+  readonly #timers = new Map<string, Timer>();
   readonly #failures = new Map<string, number>();
   #isOpen = false;
 
-  constructor(handle: Handler, onError: (key: string, error: unknown) => void) {
+  constructor(clock: Clock, handle: Handler, onError: (key: string, error: unknown) => void) {
+    this.#clock = clock;
     this.#handle = handle;
     this.#onError = onError;
   }
@@ -29,18 +33,18 @@ export class WorkQueue {
 
   stop(): void {
     this.#isOpen = false;
-    for (const timer of this.#timers.values()) clearTimeout(timer);
+    for (const timer of this.#timers.values()) timer.cancel();
   }
 
   add(key: string): void {
     this.#waiting.add(key);
-    // Not at once, so that the handler never runs inside whatever called this.
+    // The handler must never run inside whatever called this.
     queueMicrotask(() => this.#pump());
   }
 
   #pump(): void {
     for (const key of this.#waiting) {
-      if (!this.#isOpen || this.#running.size >= WORKERS) return;
+      if (!this.#isOpen || this.#running.size >= KEYS_AT_ONCE) return;
       if (!this.#running.has(key)) void this.#run(key);
     }
   }
@@ -48,15 +52,14 @@ export class WorkQueue {
   async #run(key: string): Promise<void> {
     this.#waiting.delete(key);
     this.#running.add(key);
-    clearTimeout(this.#timers.get(key));
+    this.#timers.get(key)?.cancel();
     this.#timers.delete(key);
     const sleepMs = await this.#attempt(key);
     this.#running.delete(key);
     if (this.#isOpen && Number.isFinite(sleepMs)) {
-      this.#timers.set(
-        key,
-        setTimeout(() => this.add(key), Math.min(Math.max(sleepMs, 0), LONGEST_SLEEP_MS)),
-      );
+      const delayMs = Math.min(Math.max(sleepMs, 0), LONGEST_SLEEP_MS);
+      const timer = this.#clock.after(delayMs, () => this.add(key));
+      this.#timers.set(key, timer);
     }
     this.#pump();
   }
@@ -65,12 +68,12 @@ export class WorkQueue {
     try {
       const wakeAtMs = await this.#handle(key);
       this.#failures.delete(key);
-      return wakeAtMs - Date.now();
+      return wakeAtMs - this.#clock.now();
     } catch (error) {
-      const failures = this.#failures.get(key) ?? 0;
-      this.#failures.set(key, failures + 1);
+      const failures = (this.#failures.get(key) ?? 0) + 1;
+      this.#failures.set(key, failures);
       this.#onError(key, error);
-      return Math.min(FIRST_BACKOFF_MS * 2 ** failures, LAST_BACKOFF_MS);
+      return backoffMs(BACKOFF, failures);
     }
   }
 }

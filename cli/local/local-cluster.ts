@@ -7,8 +7,10 @@ import type { Role } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { Output } from "../../appmaster/output/layout.ts";
 import { discardOrphanedStaging } from "../../appmaster/staging.ts";
+import { systemClock } from "../../platform/clock.ts";
 import { Mailbox } from "../../platform/control/mailbox.ts";
 import { controlRoutes } from "../../platform/control/routes.ts";
+import { ControlService } from "../../platform/control/service.ts";
 import { appMasterName, workerName } from "../../platform/pod-names.ts";
 import {
   commitLeave,
@@ -73,12 +75,14 @@ export class LocalCluster {
     const ended = new Promise<JobFailure | undefined>((resolve) => {
       this.#finish = resolve;
     });
-    const routes = controlRoutes({
-      holdMs: REPORT_MS,
-      appMasterToken: (uid) => appMasterTokenOf(this.#key, uid),
-      mailbox: () => this.#mailbox,
-      onReport: () => this.#hearReport(),
-    });
+    const routes = controlRoutes(
+      new ControlService(
+        systemClock,
+        { mailbox: () => this.#mailbox, wake: () => this.#hearReport() },
+        REPORT_MS,
+      ),
+      this.#key,
+    );
     const server = await listen(routes, 0, LOOPBACK);
     this.#controlUrl = server.url;
     this.#startAppMaster();
@@ -116,12 +120,12 @@ export class LocalCluster {
   }
 
   #hearReport(): void {
-    const state = this.#mailbox.latest?.report.state;
+    const state = this.#mailbox.latest?.state;
     if (!state || this.#isOver) return;
     this.#silentMs = 0;
     this.#progress = state.progress ?? this.#progress;
     if (state.progress) this.#job.onProgress(state.progress);
-    const history = this.#mailbox.takeHistory();
+    const history = this.#mailbox.takeJobReport();
     if (history) this.#job.onHistory?.(history);
     if (state.stage === "succeeded" || state.stage === "failed") this.#finish(state.failure);
     if (state.stage === "ready") this.#commitEpoch = this.#epoch;

@@ -1,11 +1,12 @@
 import { clip } from "../../api/limits.ts";
-import type { Condition, JobStatus } from "../../api/status.ts";
+import type { Condition, JobStatus, Runtime } from "../../api/status.ts";
+import { present } from "../../platform/assert.ts";
 import type { Decision, Facts, JobEvent, Pod } from "./model.ts";
 
 /** A node that is alive has ended a pod well within this much of the end of its grace period. */
 const OVERDUE_MS = 10_000;
 
-/** A decision while it is being made. The steps of the reconciler each add to it. */
+/** A decision while it is being made. The rules of the reconciler each add to it. */
 export class Draft {
   readonly facts: Facts;
   readonly status: JobStatus;
@@ -30,6 +31,11 @@ export class Draft {
     return new Date(this.facts.nowMs).toISOString();
   }
 
+  /** Every job that has started has one. */
+  get runtime(): Runtime {
+    return present(this.status.runtime, "the runtime of a job that has started");
+  }
+
   /** Whether this time has come. If it has not, the job is woken when it does. */
   isDue(atMs: number): boolean {
     if (atMs <= this.facts.nowMs) return true;
@@ -46,6 +52,15 @@ export class Draft {
     const others = this.status.conditions?.filter((condition) => condition.type !== type) ?? [];
     const condition = { type, status, reason, message: clip(message), lastTransitionTime: this.now } as const;
     this.status.conditions = [...others, condition];
+  }
+
+  stopWaiting(): void {
+    const { status } = this;
+    status.waiting = undefined;
+    if (!status.runtime) return;
+    status.runtime.stalledSince = undefined;
+    status.runtime.requeue = undefined;
+    status.runtime.fault = undefined;
   }
 
   /** A pod on a dead node would stay Terminating, and hold its quota. Epochs make it safe to let it go. */

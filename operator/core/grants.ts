@@ -1,97 +1,95 @@
 /** Which pods to create and remove for an active job, and what to tell its AppMaster of them. */
 import { isDeepStrictEqual } from "node:util";
 import { DEFAULT_MAX_PODS } from "../../api/defaults.ts";
-import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
-import type { Runtime } from "../../api/status.ts";
-import { appMasterName, workerName } from "../../platform/pod-names.ts";
-import { commitLeave, type PodRequest, type View } from "../../platform/protocol/control.ts";
-import { appMasterPod, reportedState } from "./appmaster.ts";
+import { appMasterName } from "../../platform/pod-names.ts";
+import { commitLeave, type View } from "../../platform/protocol/control.ts";
+import { appMasterPod, reportedState } from "./current-appmaster.ts";
 import type { Draft } from "./draft.ts";
-import type { Facts } from "./model.ts";
-import { isShortage, isWorker, viewOfPod, viewOfWaiting, type WorkerPod } from "./pod-view.ts";
+import { firstWorkers } from "./first-workers.ts";
+import type { Facts, PodPool } from "./model.ts";
+import { APPMASTER_POOL, orderFor, poolKey, type WorkerOrder } from "./pod-pools.ts";
+import { isLeaving, isShortage, isWorker, viewOfPod, viewOfWaiting, type WorkerPod } from "./pod-view.ts";
 
-const RETRY_MS = { Quota: 1000, Fault: 5000, Invalid: 5000 };
+/** How long a pool rests after a refusal. Room comes free sooner than a fault is mended. */
+const SHORTAGE_REST_MS = 1000;
+const FAULT_REST_MS = 5000;
 /** How long a new AppMaster waits for room before the job's own workers have to give it some. */
 const APPMASTER_PATIENCE_MS = 15_000;
 
 export function grantPods(draft: Draft): void {
-  const { facts, status, decision } = draft;
-  const { runtime } = status;
-  if (!runtime) return;
+  const { facts, decision } = draft;
+  const { epoch, podUid, commitEpoch } = draft.runtime;
   const workers = facts.pods.filter(isWorker);
   const limits = limitsOf(facts);
-  draft.remove(facts.pods.filter(({ role, epoch }) => role === "appmaster" && epoch < runtime.epoch));
-  if (!appMasterPod(draft)) createAppMaster(draft, runtime, workers);
+  draft.remove(facts.pods.filter((pod) => pod.role === "appmaster" && pod.epoch < epoch));
+  if (!appMasterPod(draft)) createAppMaster(draft, workers);
 
-  const wanted = reportedState(draft)?.pods;
-  const missing = wanted ? matchRequests(draft, wanted, workers, limits) : [];
-  if (!reportedState(draft)) makeRoomForAppMaster(draft, workers);
+  const state = reportedState(draft);
+  const missing = state?.pods ? matchRequests(draft, state.pods.map(orderFor), workers, limits) : [];
+  if (!state) makeRoomForAppMaster(draft, workers);
 
-  const refused = missing.flatMap((request) => {
-    const refusal = facts.refusals[request.role];
-    return refusal ? [viewOfWaiting(request, refusal)] : [];
+  const refused = missing.flatMap((order) => {
+    const refusal = facts.refusals.get(poolKey(order));
+    return refusal ? [viewOfWaiting(order, refusal)] : [];
   });
   const view: View = {
     pods: [...workers.map((pod) => viewOfPod(draft, pod)), ...refused],
     limits,
     interchangeable: isInterchangeable(facts.job.spec),
-    commit: commitLeave(runtime.commitEpoch, runtime.epoch),
+    commit: commitLeave(commitEpoch, epoch),
   };
-  const { epoch, podUid } = runtime;
   decision.notice = { state: "active", epoch, podUid, view, spec: facts.job.spec };
 }
 
-function limitsOf({ job, turn }: Facts): View["limits"] {
-  const map = job.spec.map?.maxPods ?? DEFAULT_MAX_PODS;
-  const reduce = job.spec.reduce?.maxPods ?? DEFAULT_MAX_PODS;
-  const shared = turn.is === "go" ? turn.podLimit : undefined;
-  return { map, reduce, total: Math.min(map + reduce, shared ?? Number.POSITIVE_INFINITY) };
+/** A role's limit is over all of its pools. */
+function limitsOf({ job, admission, policy }: Facts): View["limits"] {
+  const machineLimit = policy.machine?.workers;
+  const sharedLimit = admission.is === "go" ? admission.podLimit : undefined;
+  const map = job.spec.map?.maxPods ?? machineLimit ?? DEFAULT_MAX_PODS;
+  const reduce = job.spec.reduce?.maxPods ?? machineLimit ?? DEFAULT_MAX_PODS;
+  const totals = [map + reduce, machineLimit, sharedLimit].filter((limit) => limit !== undefined);
+  return { map, reduce, total: Math.min(...totals) };
 }
 
 function isInterchangeable({ map, reduce }: JobSpec): boolean {
   return isDeepStrictEqual([map?.resources, map?.podTemplate], [reduce?.resources, reduce?.podTemplate]);
 }
 
-function mayTry(draft: Draft, role: PodRole): boolean {
-  const refusal = draft.facts.refusals[role];
-  return !refusal || draft.isDue(refusal.atMs + RETRY_MS[refusal.kind]);
+function mayTry(draft: Draft, pool: PodPool): boolean {
+  const refusal = draft.facts.refusals.get(poolKey(pool));
+  if (!refusal) return true;
+  return draft.isDue(refusal.atMs + (isShortage(refusal) ? SHORTAGE_REST_MS : FAULT_REST_MS));
 }
 
-function createAppMaster(draft: Draft, { epoch }: Runtime, workers: readonly WorkerPod[]): void {
+function createAppMaster(draft: Draft, workers: readonly WorkerPod[]): void {
   const { create } = draft.decision;
-  const { spec } = draft.facts.job;
-  if (!mayTry(draft, "appmaster")) return;
-  create.push({ slot: appMasterName(epoch), role: "appmaster" });
-  if (workers.some((pod) => pod.goneByMs === undefined)) return;
-  // A mistake in the reducers' settings should not wait to be found until the maps are done.
-  if (!isInterchangeable(spec) && spec.reduce?.tasks !== 0) {
-    create.push({ slot: workerName({ role: "reduce", step: 0 }, epoch, 0), role: "reduce", isTrial: true });
-  }
-  // Unasked, so that it boots while the AppMaster plans.
-  create.push({ slot: workerName({ role: "map", step: 0 }, epoch, 0), role: "map" });
+  const { epoch } = draft.runtime;
+  if (!mayTry(draft, APPMASTER_POOL)) return;
+  create.push({ ...APPMASTER_POOL, name: appMasterName(epoch) });
+  if (workers.every(isLeaving)) create.push(...firstWorkers(draft.facts.job.spec, epoch));
 }
 
-/** Returns the requests that have no pod. */
+/** Returns the orders that have no pod. */
 function matchRequests(
   draft: Draft,
-  wanted: readonly PodRequest[],
+  wanted: readonly WorkerOrder[],
   workers: readonly WorkerPod[],
   limits: View["limits"],
-): PodRequest[] {
-  const wantedSlots = new Set(wanted.map(({ slot }) => slot));
-  const takenSlots = new Set(workers.map(({ slot }) => slot));
-  draft.remove(workers.filter((pod) => !wantedSlots.has(pod.slot) || pod.goneByMs !== undefined));
+): WorkerOrder[] {
+  const wantedNames = new Set(wanted.map(({ name }) => name));
+  const takenNames = new Set(workers.map(({ name }) => name));
+  const isKept = (pod: WorkerPod): boolean => wantedNames.has(pod.name) && !isLeaving(pod);
+  draft.remove(workers.filter((pod) => !isKept(pod)));
 
   const held = { map: 0, reduce: 0 };
-  for (const pod of workers) if (wantedSlots.has(pod.slot) && pod.goneByMs === undefined) held[pod.role]++;
-  const missing = wanted.filter(({ slot }) => !takenSlots.has(slot));
-  for (const request of missing) {
-    const { role } = request;
-    if (held[role] >= limits[role] || held.map + held.reduce >= limits.total || !mayTry(draft, role))
-      continue;
-    held[role]++;
-    draft.decision.create.push(request);
+  for (const { role } of workers.filter(isKept)) held[role]++;
+  const missing = wanted.filter(({ name }) => !takenNames.has(name));
+  for (const order of missing) {
+    const isWithinLimits = held[order.role] < limits[order.role] && held.map + held.reduce < limits.total;
+    if (!isWithinLimits || !mayTry(draft, order)) continue;
+    held[order.role]++;
+    draft.decision.create.push(order);
   }
   return missing;
 }
@@ -100,8 +98,8 @@ function matchRequests(
 function makeRoomForAppMaster(draft: Draft, workers: readonly WorkerPod[]): void {
   const { waiting } = draft.status;
   if (waiting?.for !== "Quota" && waiting?.for !== "Capacity") return;
-  const leaving = workers.filter(({ goneByMs }) => goneByMs !== undefined);
-  const rivals = workers.filter(({ state }) => "obstacle" in state && isShortage(state.obstacle));
-  if (leaving.length + rivals.length > 0) draft.remove([...new Set([...leaving, ...rivals])]);
+  const wantsRoom = ({ state }: WorkerPod): boolean => "obstacle" in state && isShortage(state.obstacle);
+  const inTheWay = workers.filter((pod) => isLeaving(pod) || wantsRoom(pod));
+  if (inTheWay.length > 0) draft.remove(inTheWay);
   else if (draft.isDue(Date.parse(waiting.since) + APPMASTER_PATIENCE_MS)) draft.remove(workers.slice(-1));
 }

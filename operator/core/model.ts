@@ -3,7 +3,7 @@
 import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus, Shortage } from "../../api/status.ts";
-import type { HeardReport, Notice } from "../../platform/control/mailbox.ts";
+import type { HeardState, Notice } from "../../platform/control/mailbox.ts";
 
 export interface Job {
   uid: string;
@@ -18,11 +18,21 @@ export interface Job {
   status: JobStatus;
 }
 
-/** Why a pod is not running yet. */
-export interface Obstacle {
-  kind: "Start" | Shortage | "Fault";
-  message: string;
-}
+/** What someone has to mend. Kubernetes words one fault differently at each try, but its cause stays the same. */
+export type FaultCause =
+  | "Admission"
+  | "ApiServer"
+  | "Container"
+  | "Image"
+  | "Node"
+  | "QuotaTooSmall"
+  | "Runtime"
+  | "Scheduling"
+  | "Volume";
+
+/** Why a pod is not running yet. The message goes on from a subject such as "A map pod". */
+export type Obstacle =
+  { kind: "Start" | Shortage; message: string } | { kind: "Fault"; cause: FaultCause; message: string };
 
 export type PodState =
   /** `unclaimed`: it has a node, but that node has said nothing of it. */
@@ -31,13 +41,21 @@ export type PodState =
   /** `overused`: it died of the memory or the disk that its task used. */
   | { is: "dead" | "overused"; reason: string };
 
-export interface Pod {
+/** The pods that are made alike. `step` is the one whose settings shape them, and 0 for an AppMaster. */
+export interface PodPool {
+  role: PodRole;
+  step: number;
+}
+export type PoolKey = `${PodRole}/${number}`;
+
+export interface Pod extends PodPool {
   uid: string;
+  /** Its name within its job, such as `map-1-0`. */
   name: string;
+  /** Its name within its namespace. */
+  objectName: string;
   namespace: string;
   jobUid: string;
-  slot: string;
-  role: PodRole;
   epoch: number;
   node: string | undefined;
   state: PodState;
@@ -47,15 +65,14 @@ export interface Pod {
   goneByMs: number | undefined;
 }
 
-/** The API server's answer to the latest try at creating a pod of some role. */
-export interface Refusal {
-  kind: "Quota" | "Fault" | "Invalid";
-  message: string;
-  atMs: number;
-}
+/** Why a pod could not be created. `Invalid` fails the job, and its message is a whole sentence. */
+export type Refusal = Obstacle | { kind: "Invalid"; message: string };
+
+/** For each pool whose latest order was refused, why and when. */
+export type Refusals = ReadonlyMap<PoolKey, Refusal & { atMs: number }>;
 
 /** What the sharing of the cluster asks of one job. */
-export type Turn =
+export type Admission =
   | { is: "go"; podLimit?: number }
   | { is: "wait"; message: string }
   | { is: "yield"; message: string; shortage: Shortage; rests: boolean };
@@ -65,8 +82,17 @@ export interface Deadlines {
   faultSeconds: number;
   /** For a pod to start, and for planning. */
   startSeconds: number;
-  /** For a turn and for room, and for any unbroken run of waits. */
+  /** For admission and for room, and for any unbroken run of waits. */
   queueSeconds: number;
+}
+
+/** What holds for every job. */
+export interface Policy {
+  /** The runtime image of jobs that start now. */
+  image: string;
+  deadlines: Deadlines;
+  /** Set where pods are processes on one machine. `workers` caps them, and is each role's default `maxPods`. */
+  machine?: { workers: number };
 }
 
 export interface Facts {
@@ -74,11 +100,10 @@ export interface Facts {
   /** What is wrong with the spec, beyond what the CRD checks. */
   problem: string | undefined;
   pods: readonly Pod[];
-  heard: HeardReport | undefined;
-  refusals: Partial<Record<PodRole, Refusal>>;
-  turn: Turn;
-  image: string;
-  deadlines: Deadlines;
+  heard: HeardState | undefined;
+  refusals: Refusals;
+  admission: Admission;
+  policy: Policy;
   leaderSinceMs: number;
   nowMs: number;
 }
@@ -89,9 +114,9 @@ export interface JobEvent {
   message: string;
 }
 
-export interface PodOrder {
-  slot: string;
-  role: PodRole;
+export interface PodOrder extends PodPool {
+  /** The pod's name within its job. */
+  name: string;
   preferredHost?: string | undefined;
   /** Only ask whether the API server would take it. */
   isTrial?: boolean;
@@ -103,7 +128,7 @@ export interface Decision {
   notice: Notice;
   events: JobEvent[];
   remove: { pod: Pod; force: boolean }[];
-  /** An order that is refused ends the list for its role, and an AppMaster's ends it for all. */
+  /** An order that is refused ends the list for its pool, and an AppMaster's ends it for all. */
   create: PodOrder[];
   deleteJob: boolean;
   wakeAtMs: number;

@@ -1,9 +1,12 @@
 /** How a job's pods stand, for the reconciler and for the AppMaster. */
 import { SILENCE_MS } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import type { PodRequest, PodView } from "../../platform/protocol/control.ts";
+import type { PodView } from "../../platform/protocol/control.ts";
 import type { Draft } from "./draft.ts";
-import type { Obstacle, Pod, PodState, Refusal } from "./model.ts";
+import type { Pod, PodState, Refusal } from "./model.ts";
+
+/** The protocol's word for a pod that waits for quota or for a node with room. */
+const UNSCHEDULABLE = "crowded";
 
 export type WorkerPod = Pod & { role: Role };
 
@@ -11,7 +14,11 @@ export function isWorker(pod: Pod): pod is WorkerPod {
   return pod.role !== "appmaster";
 }
 
-export function isShortage({ kind }: Obstacle | Refusal): boolean {
+export function isLeaving({ goneByMs }: Pod): boolean {
+  return goneByMs !== undefined;
+}
+
+export function isShortage({ kind }: Refusal): boolean {
   return kind === "Quota" || kind === "Capacity";
 }
 
@@ -22,13 +29,13 @@ export function stateOf(draft: Draft, pod: Pod): PodState {
 }
 
 export function viewOfPod(draft: Draft, pod: WorkerPod): PodView {
-  const { slot, role, uid, node } = pod;
+  const { name, role, uid, node } = pod;
   const state = stateOf(draft, pod);
-  if ("reason" in state) return { slot, role, uid, node, state: state.is, reason: state.reason };
-  if (state.is === "running") return { slot, role, uid, node, state: "running" };
-  return { ...viewOfWaiting({ slot, role }, state.obstacle), uid, node };
+  if ("obstacle" in state) return { ...viewOfWaiting(pod, state.obstacle), uid, node };
+  const reason = "reason" in state ? state.reason : undefined;
+  return { slot: name, role, uid, node, state: state.is, reason };
 }
 
-export function viewOfWaiting({ slot, role }: PodRequest, why: Obstacle | Refusal): PodView {
-  return { slot, role, state: isShortage(why) ? "crowded" : "starting", reason: why.message };
+export function viewOfWaiting({ name, role }: Pick<WorkerPod, "name" | "role">, why: Refusal): PodView {
+  return { slot: name, role, state: isShortage(why) ? UNSCHEDULABLE : "starting", reason: why.message };
 }

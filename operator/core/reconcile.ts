@@ -1,24 +1,36 @@
 import { isActive, isFinished } from "../../api/status.ts";
 import { hearAppMaster, keepAppMaster } from "./appmaster.ts";
 import { Draft } from "./draft.ts";
+import { cleanUp, fail } from "./ending.ts";
+import { explain } from "./explain.ts";
 import { grantPods } from "./grants.ts";
-import { cleanUp, enforceDeadline, fail, isCommitting, queue, requeue, suspend } from "./lifecycle.ts";
+import { enforceDeadline, isCommitting, requeue, startOrQueue, suspend } from "./lifecycle.ts";
 import type { Decision, Facts } from "./model.ts";
-import { explain } from "./waiting.ts";
+
+type Rule = (draft: Draft) => void;
 
 /** What to do about one job, from how things stand. It is pure, and gives the same answer when asked twice. */
 export function reconcile(facts: Facts): Decision {
   const draft = new Draft(facts);
   const { status } = draft;
   status.observedGeneration = facts.job.generation;
-  const whileActive = (step: (draft: Draft) => void): void => {
-    if (isActive(status.phase)) step(draft);
+  const whileActive = (rule: Rule): void => {
+    if (isActive(status.phase)) rule(draft);
+  };
+  // A commit that was allowed may already be visible, so nothing but its own end stops the job.
+  const untilCommit = (rule: Rule): void => {
+    if (!isFinished(status.phase) && !isCommitting(status)) rule(draft);
   };
 
   whileActive(hearAppMaster);
   if (!isFinished(status.phase)) refuseInvalid(draft);
-  // A commit that was allowed may already be visible, so nothing but its own end stops the job.
-  if (!isFinished(status.phase) && !isCommitting(status)) interruptOrStart(draft);
+  untilCommit(obeyCancel);
+  if (facts.job.spec.suspend) {
+    untilCommit(suspend);
+  } else {
+    untilCommit(enforceDeadline);
+    untilCommit(obeyAdmission);
+  }
   whileActive(keepAppMaster);
   whileActive(explain);
   whileActive(grantPods);
@@ -28,16 +40,17 @@ export function reconcile(facts: Facts): Decision {
 
 function refuseInvalid(draft: Draft): void {
   const { problem, refusals } = draft.facts;
-  const message = problem ?? Object.values(refusals).find(({ kind }) => kind === "Invalid")?.message;
+  const message = problem ?? [...refusals.values()].find(({ kind }) => kind === "Invalid")?.message;
   if (message !== undefined) fail(draft, { reason: "InvalidSpec", message });
 }
 
-function interruptOrStart(draft: Draft): void {
-  const { job, turn } = draft.facts;
-  if (job.isCancelled)
-    fail(draft, { reason: "Cancelled", message: "It was cancelled, and has committed nothing." });
-  else if (job.spec.suspend) suspend(draft);
-  else if (enforceDeadline(draft)) return;
-  else if (!isActive(draft.status.phase)) queue(draft);
-  else if (turn.is === "yield") requeue(draft, turn);
+function obeyCancel(draft: Draft): void {
+  if (!draft.facts.job.isCancelled) return;
+  fail(draft, { reason: "Cancelled", message: "It was cancelled, and has committed nothing." });
+}
+
+function obeyAdmission(draft: Draft): void {
+  const { admission } = draft.facts;
+  if (!isActive(draft.status.phase)) startOrQueue(draft);
+  else if (admission.is === "yield") requeue(draft, admission);
 }

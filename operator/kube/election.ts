@@ -1,6 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../api/job-error.ts";
 import { GROUP } from "../../api/names.ts";
+import type { Clock, Timer } from "../../platform/clock.ts";
 import { unless } from "../../platform/kube/api-error.ts";
 import type { KubeClient } from "../../platform/kube/client.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
@@ -30,16 +30,18 @@ export interface Candidate {
 export class Election {
   /** Where the other replica is, while it leads. */
   leaderUrl: string | undefined;
-  readonly #client: KubeClient;
+  readonly #client: Pick<KubeClient, "call">;
+  readonly #clock: Clock;
   readonly #candidate: Candidate;
   readonly #log: Logger;
   #lease: Lease | undefined;
   #changedAtMs = 0;
   #term: AbortController | undefined;
-  #expiry: NodeJS.Timeout | undefined;
+  #expiry: Timer | undefined;
 
-  constructor(client: KubeClient, candidate: Candidate, log: Logger) {
+  constructor(client: Pick<KubeClient, "call">, clock: Clock, candidate: Candidate, log: Logger) {
     this.#client = client;
+    this.#clock = clock;
     this.#candidate = candidate;
     this.#log = log;
   }
@@ -54,11 +56,24 @@ export class Election {
       await this.#contend().catch((error: unknown) => {
         this.#log.warn({ cause: messageOf(error) }, "cannot read or renew the Lease");
       });
-      await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+      await this.#rest(signal);
     }
     if (!this.#term) return;
     this.#resign();
     await this.#write(undefined).catch(() => {});
+  }
+
+  #rest(signal: AbortSignal): Promise<void> {
+    if (signal.aborted) return Promise.resolve();
+    return new Promise((resolve) => {
+      const end = (): void => {
+        timer.cancel();
+        signal.removeEventListener("abort", end);
+        resolve();
+      };
+      const timer = this.#clock.after(RETRY_MS, end);
+      signal.addEventListener("abort", end);
+    });
   }
 
   async #contend(): Promise<void> {
@@ -67,12 +82,12 @@ export class Election {
     const read = this.#client.call<Lease>({ method: "GET", path, timeoutMs: CALL_TIMEOUT_MS });
     const lease = await unless(["NotFound"], read);
     if (lease?.metadata.resourceVersion !== this.#lease?.metadata.resourceVersion) {
-      this.#changedAtMs = performance.now();
+      this.#changedAtMs = this.#clock.elapsed();
     }
     this.#lease = lease;
     const holder = lease?.spec.holderIdentity;
-    const isTaken =
-      holder && holder !== identity && performance.now() - this.#changedAtMs < 1000 * LEASE_SECONDS;
+    const hasExpired = this.#clock.elapsed() - this.#changedAtMs >= 1000 * LEASE_SECONDS;
+    const isTaken = holder && holder !== identity && !hasExpired;
     this.leaderUrl = isTaken ? lease.metadata.annotations?.[URL_ANNOTATION] : undefined;
     if (isTaken) this.#resign();
     else if (await unless(["Conflict", "AlreadyExists"], this.#write(identity))) this.#lead();
@@ -81,7 +96,7 @@ export class Election {
   async #write(holderIdentity: string | undefined): Promise<Lease> {
     const { namespace, leaseName: name, url } = this.#candidate;
     const resourceVersion = this.#lease?.metadata.resourceVersion;
-    const renewTime = new Date().toISOString().replace("Z", "000Z");
+    const renewTime = new Date(this.#clock.now()).toISOString().replace("Z", "000Z");
     const body = {
       metadata: { name, resourceVersion, annotations: { [URL_ANNOTATION]: url } },
       spec: { holderIdentity, leaseDurationSeconds: LEASE_SECONDS, renewTime },
@@ -94,8 +109,8 @@ export class Election {
   }
 
   #lead(): void {
-    clearTimeout(this.#expiry);
-    this.#expiry = setTimeout(() => this.#resign(), RENEW_DEADLINE_MS);
+    this.#expiry?.cancel();
+    this.#expiry = this.#clock.after(RENEW_DEADLINE_MS, () => this.#resign());
     if (this.#term) return;
     this.#log.info("leading");
     this.#term = new AbortController();
@@ -103,7 +118,7 @@ export class Election {
   }
 
   #resign(): void {
-    clearTimeout(this.#expiry);
+    this.#expiry?.cancel();
     if (this.#term) this.#log.info("no longer leading");
     this.#term?.abort();
     this.#term = undefined;

@@ -32,8 +32,12 @@ export function readEvents(events: readonly EventObject[]): Obstacle | undefined
   if (!latest) return undefined;
   if (NODE_FAULTS.includes(latest.reason ?? "")) {
     const advice = "Check the node's container runtime and network plugin.";
-    return { kind: "Fault", message: `cannot be set up by its node${detail(latest)}. ${advice}` };
+    return {
+      kind: "Fault",
+      cause: "Node",
+      message: `cannot be set up by its node${detail(latest)}. ${advice}`,
+    };
   }
   const advice = adviceOn(latest.message, VOLUME_ADVICE) ?? "Check that the node can reach its storage.";
-  return { kind: "Fault", message: `cannot mount a volume${detail(latest)}. ${advice}` };
+  return { kind: "Fault", cause: "Volume", message: `cannot mount a volume${detail(latest)}. ${advice}` };
 }

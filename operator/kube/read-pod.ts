@@ -6,12 +6,12 @@ import { parsePodName } from "../../platform/pod-names.ts";
 import { RUNTIME_NAME } from "../../platform/portable-node.ts";
 import type { Obstacle, Pod, PodState } from "../core/model.ts";
 
-interface Cause {
+interface Explanation {
   reason?: string;
   message?: string;
 }
 
-interface Termination extends Cause {
+interface Termination extends Explanation {
   exitCode: number;
   startedAt?: string;
   finishedAt?: string;
@@ -20,15 +20,15 @@ interface Termination extends Cause {
 interface ContainerStatus {
   name: string;
   image?: string;
-  state?: { waiting?: Cause; running?: object; terminated?: Termination };
+  state?: { waiting?: Explanation; running?: object; terminated?: Termination };
 }
 
 export interface PodObject extends KubeObject {
   spec: { nodeName?: string };
-  status?: Cause & {
+  status?: Explanation & {
     phase?: string;
     startTime?: string;
-    conditions?: (Cause & { type: string; status: string })[];
+    conditions?: (Explanation & { type: string; status: string })[];
     initContainerStatuses?: ContainerStatus[];
     containerStatuses?: ContainerStatus[];
   };
@@ -65,9 +65,9 @@ const SCHEDULING_ADVICE: Advice = [
 
 /** Undefined for a pod that only borrows the operator's labels. */
 export function readPod(object: PodObject, nowMs: number): Pod | undefined {
-  const { uid, name, namespace = "", labels = {}, deletionTimestamp } = object.metadata;
-  const { [UID_LABEL]: jobUid, [SLOT_LABEL]: slot = "" } = labels;
-  const place = parsePodName(slot);
+  const { uid, name: objectName, namespace = "", labels = {}, deletionTimestamp } = object.metadata;
+  const { [UID_LABEL]: jobUid, [SLOT_LABEL]: name = "" } = labels;
+  const place = parsePodName(name);
   if (!place || !jobUid) return undefined;
   const goneByMs = deletionTimestamp === undefined ? undefined : Date.parse(deletionTimestamp);
   const state = misfitOf(object) ?? deathOf(object) ?? lifeOf(object);
@@ -76,7 +76,7 @@ export function readPod(object: PodObject, nowMs: number): Pod | undefined {
     name,
     namespace,
     jobUid,
-    slot,
+    objectName,
     ...place,
     node: object.spec.nodeName,
     state,
@@ -94,7 +94,8 @@ function misfitOf({ metadata, status = {} }: PodObject): PodState | undefined {
   const main = status.containerStatuses?.find(({ name }) => name === MAIN_CONTAINER);
   if (!installer || metadata.deletionTimestamp !== undefined || status.reason) return undefined;
   const message = installerFault(installer) ?? (main && startFault(main));
-  return message === undefined ? undefined : { is: "waiting", obstacle: { kind: "Fault", message } };
+  if (message === undefined) return undefined;
+  return { is: "waiting", obstacle: { kind: "Fault", cause: "Runtime", message } };
 }
 
 function installerFault({ image, state }: ContainerStatus): string | undefined {
@@ -160,7 +161,7 @@ function lifeOf({ spec, status = {} }: PodObject): PodState {
   return { is: "waiting", obstacle: stuck ? containerObstacle(stuck) : STARTING };
 }
 
-function schedulingObstacle({ message = "" }: Cause): Obstacle {
+function schedulingObstacle({ message = "" }: Explanation): Obstacle {
   // What follows the first sentence is about preemption, and only repeats it.
   const said = detail({ message: message.split(". ")[0] });
   if (/Insufficient|Too many pods/.test(message)) {
@@ -171,24 +172,26 @@ function schedulingObstacle({ message = "" }: Cause): Obstacle {
   }
   if (/waiting for ephemeral volume controller/.test(message)) return STARTING;
   const advice = adviceOn(message, SCHEDULING_ADVICE) ?? "Check its node selection, and the nodes' taints.";
-  return { kind: "Fault", message: `cannot be scheduled${said}. ${advice}` };
+  return { kind: "Fault", cause: "Scheduling", message: `cannot be scheduled${said}. ${advice}` };
 }
 
-function containerObstacle(waiting: Cause): Obstacle {
-  const advice = WRONG_ARCHITECTURE.test(waiting.message ?? "")
-    ? CHOOSE_NODES
-    : "Check the image's name and the pull secrets.";
-  const message = IMAGE_WAITS.includes(waiting.reason ?? "")
-    ? `cannot get its image${detail(waiting)}. ${advice}`
-    : `cannot start${detail(waiting)}. ${adviceOn(waiting.message, MISSING_ADVICE) ?? "Correct the job's pod settings."}`;
-  return { kind: "Fault", message };
+function containerObstacle(waiting: Explanation): Obstacle {
+  const { reason = "", message = "" } = waiting;
+  if (IMAGE_WAITS.includes(reason)) {
+    const advice = WRONG_ARCHITECTURE.test(message)
+      ? CHOOSE_NODES
+      : "Check the image's name and the pull secrets.";
+    return { kind: "Fault", cause: "Image", message: `cannot get its image${detail(waiting)}. ${advice}` };
+  }
+  const advice = adviceOn(message, MISSING_ADVICE) ?? "Correct the job's pod settings.";
+  return { kind: "Fault", cause: "Container", message: `cannot start${detail(waiting)}. ${advice}` };
 }
 
 export function adviceOn(message: string | undefined, table: Advice): string | undefined {
   return table.find(([sign]) => sign.test(message ?? ""))?.[1];
 }
 
-export function detail({ reason, message }: Cause): string {
+export function detail({ reason, message }: Explanation): string {
   const text = (message ?? reason ?? "").trim().replace(/\.$/, "");
   return text && `: ${clip(text, DETAIL_CHARS)}`;
 }

@@ -20,7 +20,7 @@ function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [], preferre
   const settings = { image: "runtime:1", controlUrl: "http://operator", podTemplate };
   return buildPod(
     job,
-    { slot: `${role}-1-0`, role, preferredHost },
+    { name: `${role}-1-0`, role, step: 0, preferredHost },
     { settings, signingKey: "key", avoidNodes },
   );
 }

@@ -10,6 +10,7 @@ import {
   SLOT_LABEL,
   UID_LABEL,
 } from "../../api/names.ts";
+import { present } from "../../platform/assert.ts";
 import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
 import { parsePodName } from "../../platform/pod-names.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../platform/transport/tokens.ts";
@@ -35,8 +36,8 @@ export interface PodContext {
 }
 
 /** With the uid in it, a job that is made again never meets its predecessor's pods. */
-export function podName({ name, uid }: Job, slot: string): string {
-  return `${name.slice(0, NAME_STEM_CHARS).replace(/[.-]+$/, "")}-${uid.slice(0, 8)}-${slot}`;
+export function objectNameOf({ name, uid }: Job, nameInJob: string): string {
+  return `${name.slice(0, NAME_STEM_CHARS).replace(/[.-]+$/, "")}-${uid.slice(0, 8)}-${nameInJob}`;
 }
 
 export function buildSecret(job: Job, signingKey: string): object {
@@ -53,15 +54,15 @@ export function buildSecret(job: Job, signingKey: string): object {
 }
 
 export function buildPod(job: Job, order: PodOrder, context: PodContext): object {
-  const { slot, role } = order;
+  const { name, role } = order;
   const template = templateOf(job.spec, role, context.settings.podTemplate);
-  const labels = { [JOB_LABEL]: job.name, [UID_LABEL]: job.uid, [ROLE_LABEL]: role, [SLOT_LABEL]: slot };
+  const labels = { [JOB_LABEL]: job.name, [UID_LABEL]: job.uid, [ROLE_LABEL]: role, [SLOT_LABEL]: name };
   const { pod, main } = withImage(job, order, template, context);
   return {
     apiVersion: "v1",
     kind: "Pod",
     metadata: {
-      name: podName(job, slot),
+      name: objectNameOf(job, name),
       labels: { ...template.metadata?.labels, ...labels },
       annotations: template.metadata?.annotations,
       ownerReferences: ownersOf(job),
@@ -104,13 +105,13 @@ function mainContainer(job: Job, order: PodOrder, shaped: Container, context: Po
   };
 }
 
-function environmentOf(job: Job, { slot, role }: PodOrder, context: PodContext): { name: string }[] {
+function environmentOf(job: Job, { name, role }: PodOrder, context: PodContext): { name: string }[] {
   const literals = podVariables({
     controlUrl: context.settings.controlUrl,
     jobName: job.name,
     jobUid: job.uid,
-    epoch: parsePodName(slot)?.epoch,
-    slot,
+    epoch: present(parsePodName(name), `the epoch of the pod ${name}`).epoch,
+    slot: name,
     port: JOB_PORT,
     // A folder below the mount, so that the worker can make and remove it.
     scratch: `${SCRATCH_MOUNT}/worker`,
@@ -137,7 +138,7 @@ function programOf(role: PodRole): "appmaster" | "worker" {
 /** The name follows the tokens, so a job gets a new Secret if the signing key is ever replaced. */
 function secretName(job: Job, signingKey: string): string {
   const mark = createHash("sha256").update(appMasterTokenOf(signingKey, job.uid)).digest("hex");
-  return podName(job, `tokens-${mark.slice(0, 6)}`);
+  return objectNameOf(job, `tokens-${mark.slice(0, 6)}`);
 }
 
 function ownersOf({ name, uid }: Job): object[] {

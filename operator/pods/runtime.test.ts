@@ -6,7 +6,11 @@ function podOf(spec, role = "map", status = {}) {
   const paths = { input: [{ path: "/data/in" }], output: { path: "/data/out" } };
   const job = { uid: "0123456789", name: "job", namespace: "team", spec: { ...paths, ...spec }, status };
   const settings = { image: "runtime:2", imagePullPolicy: "Never", controlUrl: "http://op", podTemplate: {} };
-  return buildPod(job, { slot: `${role}-1-0`, role }, { settings, signingKey: "key", avoidNodes: [] });
+  return buildPod(
+    job,
+    { name: `${role}-1-0`, role, step: 0 },
+    { settings, signingKey: "key", avoidNodes: [] },
+  );
 }
 
 const imagesOf = ({ spec }) => [...(spec.initContainers ?? []), ...spec.containers].map(({ image }) => image);
@@ -90,9 +94,10 @@ describe("a pod with a job's own image", () => {
     ],
     [DONE, ended("--odd is not allowed", { exitCode: 9 }), /--odd is not allowed.*NODE_OPTIONS/],
   ])("has a fault that says what to do (%#)", (installer, main, message) => {
+    const cause = main.waiting?.reason === "ErrImagePull" ? "Image" : "Runtime";
     expect(stateOf(installer, main)).toEqual({
       is: "waiting",
-      obstacle: { kind: "Fault", message: expect.stringMatching(message) },
+      obstacle: { kind: "Fault", cause, message: expect.stringMatching(message) },
     });
   });
 

@@ -1,6 +1,6 @@
 /** Which queued jobs may start. */
-import type { Turn } from "../core/model.ts";
-import { type Contender, nameFor, roomOf } from "./contender.ts";
+import type { Admission } from "../core/model.ts";
+import { awaitedShortage, type Contender, describeRoom, nameFor, type Room, roomOf } from "./contender.ts";
 
 /** The most jobs that may be active at once. Zero is no cap. */
 export interface Caps {
@@ -8,12 +8,12 @@ export interface Caps {
   perNamespace: number;
 }
 
-/** How long a job that stepped aside rests, and how often a job may try out of turn. */
+/** How long a job that stepped aside rests, and how often a job may try out of order. */
 const REST_MS = 60_000;
 
-/** `jobs` are in order of seniority. Returns the turn of each that is queued. */
-export function admit(jobs: readonly Contender[], caps: Caps, nowMs: number): Map<string, Turn> {
-  const turns = new Map<string, Turn>();
+/** `jobs` are in order of seniority. Returns the admission of each that is queued. */
+export function admit(jobs: readonly Contender[], caps: Caps, nowMs: number): Map<string, Admission> {
+  const admissions = new Map<string, Admission>();
   const seats = new Seats(caps, jobs);
   const line = new Line(jobs, nowMs);
   for (const job of jobs) {
@@ -22,12 +22,12 @@ export function admit(jobs: readonly Contender[], caps: Caps, nowMs: number): Ma
       continue;
     }
     const message = seats.objection(job) ?? line.objection(job);
-    turns.set(job.uid, message === undefined ? { is: "go" } : { is: "wait", message });
+    admissions.set(job.uid, message === undefined ? { is: "go" } : { is: "wait", message });
     if (message !== undefined) continue;
     seats.take(job);
     line.pass({ ...job, startingSinceMs: nowMs });
   }
-  return turns;
+  return admissions;
 }
 
 /** The chart's caps on active jobs. */
@@ -59,12 +59,12 @@ class Seats {
 /** Where room is short, jobs start one at a time and in order. It is shown the jobs from the most senior on. */
 class Line {
   readonly #nowMs: number;
-  readonly #heads = new Map<string, Contender>();
+  readonly #heads = new Map<Room, Contender>();
   /** In each room, the job that has gone longest without a try, and when any was last sent back. */
-  readonly #nextToTry = new Map<string, Contender>();
-  readonly #lastRequeueMs = new Map<string, number>();
+  readonly #nextToTry = new Map<Room, Contender>();
+  readonly #lastRequeueMs = new Map<Room, number>();
   /** Rooms in which a job is trying its luck now. */
-  readonly #tried = new Set<string>();
+  readonly #tried = new Set<Room>();
 
   constructor(jobs: readonly Contender[], nowMs: number) {
     this.#nowMs = nowMs;
@@ -73,14 +73,16 @@ class Line {
       const room = awaitedRoom(job);
       this.#lastRequeueMs.set(room, Math.max(this.#lastRequeueMs.get(room) ?? 0, lastTryMs(job)));
       const next = this.#nextToTry.get(room);
-      if (!job.isActive && (!next || lastTryMs(job) < lastTryMs(next))) this.#nextToTry.set(room, job);
+      const hasWaitedLongest = !next || lastTryMs(job) < lastTryMs(next);
+      if (!job.isActive && hasWaitedLongest) this.#nextToTry.set(room, job);
       if (this.#isStarting(job)) this.#tried.add(room);
     }
   }
 
   pass(job: Contender): void {
     // A job that has never lacked room holds nobody up while it starts.
-    if (!job.starved && !(job.requeue && this.#isStarting(job))) return;
+    const isTryingAgain = job.requeue !== undefined && this.#isStarting(job);
+    if (!job.starved && !isTryingAgain) return;
     const room = job.starved ? roomOf(job, job.starved.of) : awaitedRoom(job);
     if (this.#heads.has(room)) this.#tried.add(room);
     else this.#heads.set(room, job);
@@ -88,16 +90,17 @@ class Line {
 
   objection(job: Contender): string | undefined {
     const room = awaitedRoom(job);
+    const awaited = describeRoom(job, awaitedShortage(job));
     if (job.requeue?.rests && this.#nowMs - job.requeue.atMs < REST_MS) {
-      return `The job waits for ${room}, and lets other jobs try first.`;
+      return `The job waits for ${awaited}, and lets other jobs try first.`;
     }
     const head = this.#heads.get(room);
-    if (!head || this.#mayTryOutOfTurn(job, head, room)) return undefined;
-    return `The job waits for ${room}, behind ${nameFor(job, head)}.`;
+    if (!head || this.#mayTryOutOfOrder(job, head, room)) return undefined;
+    return `The job waits for ${awaited}, behind ${nameFor(job, head)}.`;
   }
 
   /** What the head lacks may be enough for a smaller job, and only a try can tell. */
-  #mayTryOutOfTurn(job: Contender, head: Contender, room: string): boolean {
+  #mayTryOutOfOrder(job: Contender, head: Contender, room: Room): boolean {
     const quietSinceMs = Math.max(head.starved?.sinceMs ?? this.#nowMs, this.#lastRequeueMs.get(room) ?? 0);
     return (
       this.#nextToTry.get(room) === job && !this.#tried.has(room) && this.#nowMs - quietSinceMs >= REST_MS
@@ -109,7 +112,6 @@ class Line {
   }
 }
 
-/** A new job queues behind a full quota, but not behind the nodes: those that are full may not be its own. */
-function awaitedRoom(job: Contender): string {
-  return roomOf(job, job.requeue?.for ?? "Quota");
+function awaitedRoom(job: Contender): Room {
+  return roomOf(job, awaitedShortage(job));
 }

@@ -1,28 +1,28 @@
 import { isDeepStrictEqual } from "node:util";
 import { isActive, type JobStatus } from "../../api/status.ts";
-import type { Job, Pod, Turn } from "../core/model.ts";
+import type { Admission, Job, Pod } from "../core/model.ts";
 import { admit, type Caps } from "./admission.ts";
 import { bySeniority, type Contender, contenderOf } from "./contender.ts";
-import { Levies } from "./reclaim.ts";
+import { Reclaimer } from "./reclaim.ts";
 import { chooseYielders } from "./yielding.ts";
 
-const GO: Turn = { is: "go" };
+const GO: Admission = { is: "go" };
 
 export interface Surroundings {
   podsOf(jobUid: string): readonly Pod[];
   priorityOf(job: Job): number;
-  onTurnChange(jobUid: string): void;
+  onAdmissionChange(jobUid: string): void;
 }
 
-/** The one place that sees all jobs at once, and gives each its turn. It has no I/O and no clock. */
+/** The one place that sees all jobs at once, and decides the admission of each. It has no I/O and no clock. */
 export class Arbiter {
   readonly #caps: Caps;
   readonly #around: Surroundings;
   readonly #jobs = new Map<string, Contender>();
   /** Starts that are not known to be stored, each with the version of the job that it was decided on. */
   readonly #claims = new Map<string, { resourceVersion: string; status: JobStatus }>();
-  readonly #levies = new Levies();
-  #turns = new Map<string, Turn>();
+  readonly #reclaimer = new Reclaimer();
+  #admissions = new Map<string, Admission>();
   #isStale = false;
 
   constructor(caps: Caps, around: Surroundings) {
@@ -54,24 +54,24 @@ export class Arbiter {
     this.#set(jobUid, undefined);
   }
 
-  turnOf(jobUid: string, nowMs: number): Turn {
+  admissionOf(jobUid: string, nowMs: number): Admission {
     if (this.#isStale) this.review(nowMs);
-    return this.#turns.get(jobUid) ?? GO;
+    return this.#admissions.get(jobUid) ?? GO;
   }
 
-  /** Turns also change as time passes, so this is called every second. */
+  /** Admissions also change as time passes, so this is called every second. */
   review(nowMs: number): void {
     const jobs = [...this.#jobs.values()].sort(bySeniority);
-    const limited = [...this.#levies.limits(jobs, nowMs)].map(([uid, podLimit]): [string, Turn] => [
-      uid,
-      { is: "go", podLimit },
-    ]);
-    const before = this.#turns;
-    this.#turns = new Map([...limited, ...chooseYielders(jobs, nowMs), ...admit(jobs, this.#caps, nowMs)]);
+    const before = this.#admissions;
+    const after = new Map<string, Admission>();
+    for (const [uid, podLimit] of this.#reclaimer.limits(jobs, nowMs)) after.set(uid, { is: "go", podLimit });
+    for (const [uid, admission] of chooseYielders(jobs, nowMs)) after.set(uid, admission);
+    for (const [uid, admission] of admit(jobs, this.#caps, nowMs)) after.set(uid, admission);
+    this.#admissions = after;
     this.#isStale = false;
     for (const { uid } of jobs) {
-      if (!isDeepStrictEqual(before.get(uid) ?? GO, this.#turns.get(uid) ?? GO))
-        this.#around.onTurnChange(uid);
+      const hasChanged = !isDeepStrictEqual(before.get(uid) ?? GO, after.get(uid) ?? GO);
+      if (hasChanged) this.#around.onAdmissionChange(uid);
     }
   }
 

@@ -1,7 +1,7 @@
-import { isActive, isFinished, type Shortage } from "../../api/status.ts";
+import { isActive, isFinished, type JobStatus, type Shortage } from "../../api/status.ts";
 import { isCommitting } from "../core/lifecycle.ts";
 import type { Job, Pod } from "../core/model.ts";
-import { isWorker } from "../core/pod-view.ts";
+import { isLeaving, isWorker } from "../core/pod-view.ts";
 
 /** All that the sharing of the cluster needs to know of a job that runs, or wants to. */
 export interface Contender {
@@ -25,11 +25,9 @@ export interface Contender {
 
 export function contenderOf(job: Job, pods: readonly Pod[], priority: number): Contender | undefined {
   const { uid, name, namespace, createdAtMs, status } = job;
-  if (job.isDeleted || isFinished(status.phase) || (job.spec.suspend && !isCommitting(status)))
-    return undefined;
-  const { waiting, runtime, message = "" } = status;
-  const sinceMs = Date.parse(waiting?.since ?? "");
-  const shortage = waiting?.for === "Quota" || waiting?.for === "Capacity" ? waiting.for : undefined;
+  const isSuspended = job.spec.suspend && !isCommitting(status);
+  if (job.isDeleted || isFinished(status.phase) || isSuspended) return undefined;
+  const { waiting, runtime } = status;
   const requeue = runtime?.requeue;
   return {
     uid,
@@ -39,13 +37,18 @@ export function contenderOf(job: Job, pods: readonly Pod[], priority: number): C
     createdAtMs,
     isActive: isActive(status.phase),
     isCommitting: isCommitting(status),
-    starved: shortage && { of: shortage, sinceMs, message },
-    startingSinceMs: waiting?.for === "Start" ? sinceMs : undefined,
+    starved: starvationOf(status),
+    startingSinceMs: waiting?.for === "Start" ? Date.parse(waiting.since) : undefined,
     stalledSince: runtime?.stalledSince,
     requeue: requeue && { for: requeue.for, atMs: Date.parse(requeue.time), rests: requeue.rests },
-    pods: pods.filter((pod) => pod.goneByMs === undefined).length,
+    pods: pods.filter((pod) => !isLeaving(pod)).length,
     runningWorkers: pods.filter((pod) => isWorker(pod) && pod.state.is === "running").length,
   };
+}
+
+function starvationOf({ waiting, message = "" }: JobStatus): Contender["starved"] {
+  if (waiting?.for !== "Quota" && waiting?.for !== "Capacity") return undefined;
+  return { of: waiting.for, sinceMs: Date.parse(waiting.since), message };
 }
 
 /** A job that commits cannot step back, so it comes first. Then priority counts, and then age. */
@@ -58,13 +61,20 @@ export function bySeniority(a: Contender, b: Contender): number {
   );
 }
 
-/** Names the room that jobs share: their namespace's quota, or the whole cluster's nodes. */
-export function roomOf({ namespace }: Contender, shortage: Shortage): string {
+/** What jobs compete for: one namespace's quota, or the whole cluster's nodes. */
+export type Room = `Quota/${string}` | "Capacity";
+
+export function roomOf({ namespace }: Contender, shortage: Shortage): Room {
+  return shortage === "Quota" ? `Quota/${namespace}` : "Capacity";
+}
+
+export function describeRoom({ namespace }: Contender, shortage: Shortage): string {
   return shortage === "Quota" ? `the quota of ${namespace}` : "room on the nodes";
 }
 
-export function roomsOf(job: Contender): string[] {
-  return [roomOf(job, "Quota"), roomOf(job, "Capacity")];
+/** A new job queues behind a full quota, but not behind the nodes: those that are full may not be its own. */
+export function awaitedShortage({ requeue }: Contender): Shortage {
+  return requeue?.for ?? "Quota";
 }
 
 /** One namespace's users are not told the names of another's jobs. */

@@ -10,7 +10,7 @@ const DURATION_MS = 60_000;
 /** Room for an AppMaster and one worker. */
 const FIRST_PODS = 2;
 
-interface Levy {
+interface Reclaim {
   stalledSince: string | undefined;
   shortage: Shortage;
   atMs: number;
@@ -18,38 +18,38 @@ interface Levy {
   giverWorkers: number;
 }
 
-/** A starved job gets one levy for each stall, so a job that never fits costs the others little. */
-export class Levies {
-  readonly #byTaker = new Map<string, Levy>();
+/** A starved job gets one reclaim for each stall, so a job that never fits costs the others little. */
+export class Reclaimer {
+  readonly #byTaker = new Map<string, Reclaim>();
 
   /** The most workers that each job may have for now. Jobs that are not named have no such limit. */
   limits(jobs: readonly Contender[], nowMs: number): Map<string, number> {
     const stalls = new Map(jobs.map((job) => [job.uid, job.stalledSince]));
-    for (const [uid, levy] of this.#byTaker)
-      if (stalls.get(uid) !== levy.stalledSince) this.#byTaker.delete(uid);
+    for (const [uid, reclaim] of this.#byTaker)
+      if (stalls.get(uid) !== reclaim.stalledSince) this.#byTaker.delete(uid);
 
     const limits = new Map<string, number>();
     for (const taker of jobs) {
-      const levy = this.#byTaker.get(taker.uid) ?? this.#raise(taker, jobs, nowMs);
-      if (!levy || !taker.isActive || nowMs - levy.atMs >= DURATION_MS) continue;
+      const reclaim = this.#byTaker.get(taker.uid) ?? this.#begin(taker, jobs, nowMs);
+      if (!reclaim || !taker.isActive || nowMs - reclaim.atMs >= DURATION_MS) continue;
       // The others may not grow, or they would take what the giver frees.
-      for (const rival of rivalsOf(taker, levy.shortage, jobs)) {
-        const limit = rival.uid === levy.giverUid ? giverLimit(levy, nowMs) : rival.runningWorkers;
+      for (const rival of rivalsOf(taker, reclaim.shortage, jobs)) {
+        const limit = rival.uid === reclaim.giverUid ? giverLimit(reclaim, nowMs) : rival.runningWorkers;
         limits.set(rival.uid, Math.min(limit, limits.get(rival.uid) ?? limit));
       }
     }
     return limits;
   }
 
-  #raise(taker: Contender, jobs: readonly Contender[], nowMs: number): Levy | undefined {
+  #begin(taker: Contender, jobs: readonly Contender[], nowMs: number): Reclaim | undefined {
     const { starved, stalledSince } = taker;
     if (!starved || nowMs - starved.sinceMs < PATIENCE_MS) return undefined;
     const [giver] = rivalsOf(taker, starved.of, jobs).sort((a, b) => b.runningWorkers - a.runningWorkers);
     if (!giver || giver.runningWorkers <= Math.max(FIRST_PODS, taker.runningWorkers + 1)) return undefined;
     const giverWorkers = giver.runningWorkers;
-    const levy = { stalledSince, shortage: starved.of, atMs: nowMs, giverUid: giver.uid, giverWorkers };
-    this.#byTaker.set(taker.uid, levy);
-    return levy;
+    const reclaim = { stalledSince, shortage: starved.of, atMs: nowMs, giverUid: giver.uid, giverWorkers };
+    this.#byTaker.set(taker.uid, reclaim);
+    return reclaim;
   }
 }
 
@@ -63,8 +63,8 @@ function rivalsOf(taker: Contender, shortage: Shortage, jobs: readonly Contender
   );
 }
 
-/** The taker's pods may be larger than the giver's, so the levy doubles, up to half of the giver's workers. */
-function giverLimit({ atMs, giverWorkers }: Levy, nowMs: number): number {
+/** The taker's pods may be larger than the giver's, so the reclaim doubles, up to half of the giver's workers. */
+function giverLimit({ atMs, giverWorkers }: Reclaim, nowMs: number): number {
   const wanted = FIRST_PODS * 2 ** Math.floor((nowMs - atMs) / DOUBLING_MS);
   return giverWorkers - Math.min(wanted, Math.max(Math.floor(giverWorkers / 2), FIRST_PODS));
 }

@@ -1,6 +1,7 @@
 /** Which starved jobs go back to the queue, so that jobs never hold each other's room for good. */
-import type { Turn } from "../core/model.ts";
-import { type Contender, nameFor, roomOf, roomsOf } from "./contender.ts";
+import { SHORTAGES } from "../../api/status.ts";
+import type { Admission } from "../core/model.ts";
+import { awaitedShortage, type Contender, nameFor, type Room, roomOf } from "./contender.ts";
 
 /** A quota takes a moment to notice that a pod has gone. */
 const SETTLE_MS = 2000;
@@ -8,9 +9,9 @@ const SETTLE_MS = 2000;
 const STEP_ASIDE_MS = 120_000;
 
 /** `jobs` are in order of seniority. In each room, only the most senior starved job keeps its place. */
-export function chooseYielders(jobs: readonly Contender[], nowMs: number): Map<string, Turn> {
-  const turns = new Map<string, Turn>();
-  const heads = new Map<string, Contender>();
+export function chooseYielders(jobs: readonly Contender[], nowMs: number): Map<string, Admission> {
+  const yielders = new Map<string, Admission>();
+  const heads = new Map<Room, Contender>();
   const wanting = countWanting(jobs);
   for (const job of jobs) {
     const { starved } = job;
@@ -20,25 +21,34 @@ export function chooseYielders(jobs: readonly Contender[], nowMs: number): Map<s
     if (!head) heads.set(room, job);
     if (job.isCommitting) continue;
     const waitedMs = nowMs - starved.sinceMs;
-    const isInTheWay =
-      job.pods > 0 && roomsOf(job).some((own) => (wanting.get(own) ?? 0) > Number(own === room));
     if (head && waitedMs >= SETTLE_MS) {
       const message = `The job went back to the queue, behind ${nameFor(job, head)}. ${starved.message}`;
-      turns.set(job.uid, { is: "yield", message, shortage: starved.of, rests: false });
-    } else if (isInTheWay && waitedMs >= STEP_ASIDE_MS) {
+      yielders.set(job.uid, { is: "yield", message, shortage: starved.of, rests: false });
+    } else if (waitedMs >= STEP_ASIDE_MS && isInTheWay(job, wanting)) {
       const message = `The job went back to the queue, to let others try. ${starved.message}`;
-      turns.set(job.uid, { is: "yield", message, shortage: starved.of, rests: true });
+      yielders.set(job.uid, { is: "yield", message, shortage: starved.of, rests: true });
     }
   }
-  return turns;
+  return yielders;
+}
+
+/** Whether the job holds pods in a room for which another job waits. */
+function isInTheWay(job: Contender, wanting: ReadonlyMap<Room, number>): boolean {
+  const isWantedByOthers = SHORTAGES.some((shortage) => {
+    const itself = shortage === job.starved?.of ? 1 : 0;
+    return (wanting.get(roomOf(job, shortage)) ?? 0) > itself;
+  });
+  return job.pods > 0 && isWantedByOthers;
 }
 
 /** How many jobs wait for each room, in the queue or out of it. */
-function countWanting(jobs: readonly Contender[]): Map<string, number> {
-  const counts = new Map<string, number>();
+function countWanting(jobs: readonly Contender[]): Map<Room, number> {
+  const counts = new Map<Room, number>();
   for (const job of jobs) {
-    const shortage = job.isActive ? job.starved?.of : (job.requeue?.for ?? "Quota");
-    if (shortage) counts.set(roomOf(job, shortage), (counts.get(roomOf(job, shortage)) ?? 0) + 1);
+    const shortage = job.isActive ? job.starved?.of : awaitedShortage(job);
+    if (!shortage) continue;
+    const room = roomOf(job, shortage);
+    counts.set(room, (counts.get(room) ?? 0) + 1);
   }
   return counts;
 }

@@ -8,8 +8,8 @@ export type Notice =
   | { state: "idle"; epoch: number }
   | { state: "active"; epoch: number; podUid: string | undefined; view: View; spec: unknown };
 
-export interface HeardReport {
-  report: Report;
+/** What an AppMaster last said of its job, and when. */
+export interface HeardState extends Pick<Report, "epoch" | "podUid" | "seq" | "url" | "state"> {
   heardAtMs: number;
 }
 
@@ -19,18 +19,18 @@ type Standing = ReportReply["standing"];
 export class Mailbox {
   #notice: Notice | undefined;
   #revision = "";
-  #latest: HeardReport | undefined;
-  #history: string | undefined;
+  #latest: HeardState | undefined;
+  #jobReport: string | undefined;
   readonly #listeners = new Set<() => void>();
 
-  /** The newest report of the current AppMaster. */
-  get latest(): HeardReport | undefined {
-    return this.#latest && this.standing(this.#latest.report) === "current" ? this.#latest : undefined;
+  /** The newest word of the current AppMaster. */
+  get latest(): HeardState | undefined {
+    return this.#latest && this.standing(this.#latest) === "current" ? this.#latest : undefined;
   }
 
   get appMaster(): Location | undefined {
-    const report = this.latest?.report;
-    return report && { epoch: report.epoch, url: report.url };
+    const { latest } = this;
+    return latest && { epoch: latest.epoch, url: latest.url };
   }
 
   post(notice: Notice): void {
@@ -41,7 +41,7 @@ export class Mailbox {
     this.#notify();
   }
 
-  standing({ epoch, podUid }: Report): Standing {
+  standing({ epoch, podUid }: Pick<Report, "epoch" | "podUid">): Standing {
     const notice = this.#notice;
     if (notice?.state === "over") return "over";
     if (!notice || epoch > notice.epoch) return "pending";
@@ -50,28 +50,29 @@ export class Mailbox {
     return notice.podUid === podUid ? "current" : "superseded";
   }
 
-  /** Keeps a report unless it is stale or from the wrong AppMaster, and says whether it did. */
+  /** Keeps what a report says unless it is stale or from the wrong AppMaster, and says whether it did. */
   accept(report: Report, nowMs: number): boolean {
-    if (this.standing(report) !== "current" || report.seq <= (this.latest?.report.seq ?? -1)) return false;
-    const { history, ...rest } = report;
-    this.#latest = { report: rest, heardAtMs: nowMs };
-    this.#history = history ?? this.#history;
+    const { epoch, podUid, seq, url, state, history } = report;
+    const isStale = this.latest !== undefined && seq <= this.latest.seq;
+    if (isStale || this.standing(report) !== "current") return false;
+    this.#latest = { epoch, podUid, seq, url, state, heardAtMs: nowMs };
+    this.#jobReport = history ?? this.#jobReport;
     this.#notify();
     return true;
   }
 
-  /** The newest short report, once. It is large, and a mailbox lasts as long as its job. */
-  takeHistory(): string | undefined {
-    const history = this.#history;
-    this.#history = undefined;
-    return history;
+  /** The job's newest short report, once. It is large, and a mailbox lasts as long as its job. */
+  takeJobReport(): string | undefined {
+    const jobReport = this.#jobReport;
+    this.#jobReport = undefined;
+    return jobReport;
   }
 
   /** Whether the reply to a report is worth sending before its time is up. */
   hasNews(report: Report): boolean {
     const standing = this.standing(report);
     if (standing !== "current") return standing !== "pending";
-    return report.revision !== this.#revision || report.seq !== this.#latest?.report.seq;
+    return report.revision !== this.#revision || report.seq !== this.#latest?.seq;
   }
 
   reply(report: Report): ReportReply {

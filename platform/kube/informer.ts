@@ -11,7 +11,7 @@ const WATCH_SECONDS = 25;
 const RETRY_MS = 1000;
 const GONE = 410;
 
-export interface MirrorSetup<Item> {
+export interface InformerSetup<Item> {
   path: string;
   labelSelector?: string;
   /** No item says that the object is gone. */
@@ -27,15 +27,15 @@ interface List<Item> {
  * Follows one collection by list and watch, through any error. It goes by uid, so an object that is made again
  * is another object, and it never reports a version older than one that it has reported.
  */
-export class Mirror<Item extends KubeObject> {
+export class Informer<Item extends KubeObject> {
   readonly #client: KubeClient;
-  readonly #setup: MirrorSetup<Item>;
+  readonly #setup: InformerSetup<Item>;
   readonly #log: Logger;
   readonly #versions = new Map<string, number>();
   /** Every change up to this version has been reported. */
   #position = 0;
 
-  constructor(client: KubeClient, setup: MirrorSetup<Item>, log: Logger) {
+  constructor(client: KubeClient, setup: InformerSetup<Item>, log: Logger) {
     this.#client = client;
     this.#setup = setup;
     this.#log = log;

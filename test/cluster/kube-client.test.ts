@@ -6,7 +6,7 @@ import { KubeConfig } from "@kubernetes/client-node";
 import { pino } from "pino";
 import { expect, it, onTestFinished } from "vitest";
 import { KubeClient } from "../../platform/kube/client.ts";
-import { Mirror } from "../../platform/kube/informer.ts";
+import { Informer } from "../../platform/kube/informer.ts";
 import { Namespace } from "./namespace.ts";
 
 const space = new Namespace("client");
@@ -60,7 +60,7 @@ it("learns what it missed while its watch was throttled, and then expired", asyn
   const setup = { path: `/api/v1/namespaces/${space.name}/configmaps`, labelSelector: "a=b", onChange };
   const stop = new AbortController();
   onTestFinished(() => stop.abort());
-  await new Mirror(client, setup, pino({ level: "silent" })).start(stop.signal);
+  await new Informer(client, setup, pino({ level: "silent" })).start(stop.signal);
   const seen = () => [...names.values()].sort();
   expect(seen()).toEqual(["goes", "stays"]);
 

@@ -1525,6 +1525,17 @@ spec:
                       description: Since when the job has only waited, for one thing or another.
                       type: string
                       format: date-time
+                    fault:
+                      description: The fault that keeps pods from starting. An Event has told of it.
+                      type: object
+                      required:
+                        - pool
+                        - cause
+                      properties:
+                        pool:
+                          type: string
+                        cause:
+                          type: string
                     durations:
                       description: The attempts that the metrics have counted.
                       type: array

@@ -44,11 +44,11 @@ function checkCaps({ api, scenario }: World, { namespace }: Job): void {
   must(perNamespace === 0 || neighbours.length < perNamespace, "a namespace's cap on running jobs must hold");
 }
 
-export function checkPodOrder({ api, jobs }: World, job: Job, { role, slot }: PodOrder): void {
+export function checkPodOrder({ api, jobs }: World, job: Job, { role, name }: PodOrder): void {
   const stored = api.jobs.get(job.uid)?.status.runtime?.epoch;
   if (role === "appmaster") {
     must(
-      stored === undefined || Number(slot.split("-")[1]) <= stored,
+      stored === undefined || Number(name.split("-")[1]) <= stored,
       "an epoch must be stored before its pod is made",
     );
     return;

@@ -1,6 +1,7 @@
 import type { PodRole } from "../../../api/names.ts";
-import { missingAppMaster } from "../../../operator/core/appmaster.ts";
-import type { Decision, Facts, Job, PodOrder } from "../../../operator/core/model.ts";
+import { missingAppMaster } from "../../../operator/core/current-appmaster.ts";
+import type { Decision, Facts, Job, PodOrder, PoolKey, Refusal } from "../../../operator/core/model.ts";
+import { poolKey } from "../../../operator/core/pod-pools.ts";
 import { reconcile } from "../../../operator/core/reconcile.ts";
 import { Arbiter } from "../../../operator/sharing/arbiter.ts";
 import { Mailbox } from "../../../platform/control/mailbox.ts";
@@ -18,7 +19,7 @@ class CallFailed extends Error {}
 
 interface Notes {
   mailbox: Mailbox;
-  refusals: Facts["refusals"];
+  refusals: Map<PoolKey, Refusal & { atMs: number }>;
   /** When the job is next reconciled. */
   wakeAtMs: number;
 }
@@ -40,7 +41,7 @@ export class Operator {
     this.#arbiter = new Arbiter(world.scenario.caps, {
       podsOf: (uid) => this.#cache.podsOf(uid),
       priorityOf: ({ uid }) => world.jobs.get(uid)?.workload.priority ?? 0,
-      onTurnChange: (uid) => this.#wake(uid),
+      onAdmissionChange: (uid) => this.#wake(uid),
     });
     this.#cache = new OperatorCache(world, this.process, (uid) => {
       const job = this.#cache.jobs.get(uid);
@@ -108,7 +109,7 @@ export class Operator {
     const decision = this.#decide(job, notes);
     if (!this.#writeStatus(job, decision)) return clock.nowMs + 1000;
     notes.mailbox.post(decision.notice);
-    if (decision.notice.state !== "active") notes.refusals = {};
+    if (decision.notice.state !== "active") notes.refusals.clear();
     for (const { reason, message } of decision.events) this.#world.note(uid, `${reason}: ${message}`);
     for (const { pod, force } of decision.remove.slice(0, CALLS_PER_ROUND)) {
       this.#deletePod(pod.uid, force);
@@ -127,9 +128,8 @@ export class Operator {
       heard: mailbox.latest,
       refusals,
       problem: undefined,
-      turn: this.#arbiter.turnOf(job.uid, nowMs),
-      image: "runtime",
-      deadlines: DEADLINES,
+      admission: this.#arbiter.admissionOf(job.uid, nowMs),
+      policy: { image: "runtime", deadlines: DEADLINES },
       leaderSinceMs: this.#leaderSinceMs,
       nowMs,
     };
@@ -158,12 +158,12 @@ export class Operator {
       if (nodes.hasQuota(job.namespace)) {
         const create = (): string => {
           checkPodOrder(this.#world, job, order);
-          return nodes.create(job, order, mailbox.latest?.report.state.avoidNodes ?? []).uid;
+          return nodes.create(job, order, mailbox.latest?.state.avoidNodes ?? []).uid;
         };
-        if (!order.isTrial) this.#call(() => api.podNamed(job.uid, order.slot)?.uid ?? create());
-        delete refusals[order.role];
+        if (!order.isTrial) this.#call(() => api.podNamed(job.uid, order.name)?.uid ?? create());
+        refusals.delete(poolKey(order));
       } else {
-        refusals[order.role] = { kind: "Quota", atMs: clock.nowMs, message: "waits for quota." };
+        refusals.set(poolKey(order), { kind: "Quota", atMs: clock.nowMs, message: "waits for quota." });
         refused.add(order.role);
       }
     }
@@ -198,7 +198,7 @@ export class Operator {
   #notesOn(uid: string): Notes {
     const notes = this.#notes.get(uid) ?? {
       mailbox: new Mailbox(),
-      refusals: {},
+      refusals: new Map(),
       wakeAtMs: Number.POSITIVE_INFINITY,
     };
     this.#notes.set(uid, notes);

@@ -30,7 +30,7 @@ export class Worker {
     this.job = job;
     this.pod = pod;
     this.process = process;
-    this.session = new Session({ slot: pod.slot, podUid: pod.uid, node: process.machine.name, url: pod.uid });
+    this.session = new Session({ slot: pod.name, podUid: pod.uid, node: process.machine.name, url: pod.uid });
     this.poll = new Poll(process, (settle) => this.#sendHeartbeat(settle));
     process.after(300, () => this.#locate());
   }

@@ -50,7 +50,7 @@ export class ApiServer {
   }
 
   podNamed(jobUid: string, slot: string): Pod | undefined {
-    for (const pod of this.pods.values()) if (pod.slot === slot && pod.jobUid === jobUid) return pod;
+    for (const pod of this.pods.values()) if (pod.name === slot && pod.jobUid === jobUid) return pod;
     return undefined;
   }
 

@@ -38,17 +38,18 @@ export class Nodes {
     return [...api.pods.values()].filter((pod) => pod.namespace === namespace).length < scenario.podQuota;
   }
 
-  create({ uid: jobUid, namespace }: Job, { slot, role }: PodOrder, avoid: readonly string[]): Pod {
+  create({ uid: jobUid, namespace }: Job, { name, role, step }: PodOrder, avoid: readonly string[]): Pod {
     const { api, clock } = this.#world;
     const uid = `pod-${++this.#created}`;
     const pod: Pod = {
       uid,
-      name: `${jobUid}/${slot}`,
+      objectName: `${jobUid}/${name}`,
       namespace,
       jobUid,
-      slot,
+      name,
+      step,
       role,
-      epoch: parsePodName(slot)?.epoch ?? 0,
+      epoch: parsePodName(name)?.epoch ?? 0,
       node: undefined,
       state: { is: "waiting", obstacle: STARTING },
       seenAtMs: 0,

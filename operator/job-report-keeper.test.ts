@@ -1,8 +1,9 @@
-import { setImmediate as turn } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { ApiError } from "../platform/kube/api-error.ts";
+import { ManualClock } from "../test/harness/manual-clock.ts";
 import { largeReport } from "../test/harness/reports.ts";
-import { ReportKeeper } from "./report-keeper.ts";
+import { JobReportKeeper } from "./job-report-keeper.ts";
+import { JobReports } from "./kube/job-reports.ts";
 
 const spec = { input: [{ path: "/in" }], output: { path: "/out" } };
 const FAILED = {
@@ -20,12 +21,15 @@ async function keep(first, steps, stored?: string) {
     stored = body.data["report.json"];
     return body;
   };
-  const keeper = new ReportKeeper({ call }, console);
+  const clock = new ManualClock();
+  const reports = new JobReports({ call }, clock);
+  const cluster = { saveJobReport: (job, sent) => reports.save(job, sent) };
+  const keeper = new JobReportKeeper({ cluster, clock, log: console });
   let before = { name: "job", namespace: "blue", uid: "uid", createdAtMs: 0, spec, status: first };
   for (const [status, news] of steps) {
     keeper.update(before, { ...before, status }, news);
     before = { ...before, status };
-    await turn();
+    await clock.advance(0);
   }
   return { calls, report: stored && JSON.parse(stored) };
 }

@@ -1,43 +1,45 @@
-import { PLURAL, UID_LABEL } from "../api/names.ts";
-import type { KubeClient } from "../platform/kube/client.ts";
-import { Mirror, type MirrorSetup } from "../platform/kube/informer.ts";
-import { type KubeObject, type PriorityClass, pathOf } from "../platform/kube/resources.ts";
-import type { Logger } from "../platform/log.ts";
-import type { Job, Pod } from "./core/model.ts";
-import { type JobObject, readJob } from "./kube/read-job.ts";
-import { type PodObject, readPod } from "./kube/read-pod.ts";
+import { PLURAL, UID_LABEL } from "../../api/names.ts";
+import type { Clock } from "../../platform/clock.ts";
+import type { KubeClient } from "../../platform/kube/client.ts";
+import { Informer, type InformerSetup } from "../../platform/kube/informer.ts";
+import { type KubeObject, type PriorityClass, pathOf } from "../../platform/kube/resources.ts";
+import type { Logger } from "../../platform/log.ts";
+import type { Job, Pod } from "../core/model.ts";
+import { type JobObject, readJob } from "./read-job.ts";
+import { type PodObject, readPod } from "./read-pod.ts";
 
 interface Scope {
-  jobs: Mirror<JobObject>;
-  pods: Mirror<PodObject>;
+  jobs: Informer<JobObject>;
+  pods: Informer<PodObject>;
 }
 
 /** The jobs, their pods and the priority classes, as the leader last saw them. */
-export class ClusterState {
+export class KubeCache {
   readonly jobs = new Map<string, Job>();
   readonly #podsByJob = new Map<string, Map<string, Pod>>();
   readonly #jobOfPod = new Map<string, string>();
   readonly #priorityClasses = new Map<string, PriorityClass>();
   /** By namespace, or one without a name for all of them. */
   readonly #scopes = new Map<string | undefined, Scope>();
-  readonly #priorityMirror: Mirror<PriorityClass>;
-  readonly #onChange: (jobUid: string) => void;
+  readonly #priorityInformer: Informer<PriorityClass>;
+  readonly #clock: Clock;
+  #onChange = (_jobUid: string): void => {};
 
-  constructor(client: KubeClient, namespaces: string[], log: Logger, onChange: (jobUid: string) => void) {
-    const mirror = <Item extends KubeObject>(setup: MirrorSetup<Item>): Mirror<Item> =>
-      new Mirror(client, setup, log);
-    this.#onChange = onChange;
+  constructor(client: KubeClient, clock: Clock, namespaces: string[], log: Logger) {
+    const informer = <Item extends KubeObject>(setup: InformerSetup<Item>): Informer<Item> =>
+      new Informer(client, setup, log);
+    this.#clock = clock;
     for (const namespace of namespaces.length > 0 ? namespaces : [undefined]) {
       this.#scopes.set(namespace, {
-        jobs: mirror({ path: pathOf(PLURAL, namespace), onChange: (uid, job) => this.#setJob(uid, job) }),
-        pods: mirror({
+        jobs: informer({ path: pathOf(PLURAL, namespace), onChange: (uid, job) => this.#setJob(uid, job) }),
+        pods: informer({
           path: pathOf("pods", namespace),
           labelSelector: UID_LABEL,
           onChange: (uid, pod) => this.#setPod(uid, pod),
         }),
       });
     }
-    this.#priorityMirror = mirror({
+    this.#priorityInformer = informer({
       path: pathOf("priorityclasses"),
       onChange: (uid, item) =>
         item ? this.#priorityClasses.set(uid, item) : this.#priorityClasses.delete(uid),
@@ -45,9 +47,10 @@ export class ClusterState {
   }
 
   /** Resolves when everything has been listed once. */
-  async start(signal: AbortSignal): Promise<void> {
-    const mirrors = [...this.#scopes.values()].flatMap(({ jobs, pods }) => [jobs, pods]);
-    await Promise.all([this.#priorityMirror, ...mirrors].map((mirror) => mirror.start(signal)));
+  async start(signal: AbortSignal, onChange: (jobUid: string) => void): Promise<void> {
+    this.#onChange = onChange;
+    const informers = [...this.#scopes.values()].flatMap(({ jobs, pods }) => [jobs, pods]);
+    await Promise.all([this.#priorityInformer, ...informers].map((informer) => informer.start(signal)));
   }
 
   /** A pod in another namespace is not the job's, whatever its labels say. */
@@ -84,7 +87,7 @@ export class ClusterState {
   }
 
   #setPod(uid: string, object: PodObject | undefined): void {
-    const pod = object && readPod(object, Date.now());
+    const pod = object && readPod(object, this.#clock.now());
     const formerJob = this.#jobOfPod.get(uid);
     if (formerJob !== undefined && formerJob !== pod?.jobUid) {
       const siblings = this.#podsByJob.get(formerJob);
@@ -95,10 +98,9 @@ export class ClusterState {
     }
     if (!pod) return;
     this.#jobOfPod.set(uid, pod.jobUid);
-    this.#podsByJob.set(
-      pod.jobUid,
-      (this.#podsByJob.get(pod.jobUid) ?? new Map<string, Pod>()).set(uid, pod),
-    );
+    const pods = this.#podsByJob.get(pod.jobUid) ?? new Map<string, Pod>();
+    pods.set(uid, pod);
+    this.#podsByJob.set(pod.jobUid, pods);
     this.#onChange(pod.jobUid);
   }
 }

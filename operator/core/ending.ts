@@ -1,0 +1,52 @@
+/** How a job ends, and what is done about a job that is not active. */
+import type { JobFailure } from "../../api/job-error.ts";
+import { clip } from "../../api/limits.ts";
+import { ROLES } from "../../api/names.ts";
+import { isFinished, type JobStatus, type StepStatus } from "../../api/status.ts";
+import type { Draft } from "./draft.ts";
+
+export function succeed(draft: Draft): void {
+  const message = `The output is in ${draft.facts.job.spec.output.path}.`;
+  finish(draft, "Succeeded", message);
+  draft.setCondition("Complete", true, "Committed", message);
+  draft.tell("Normal", "Succeeded", message);
+}
+
+export function fail(draft: Draft, { reason, message }: JobFailure): void {
+  finish(draft, "Failed", message);
+  draft.setCondition("Failed", true, reason, message);
+  draft.tell("Warning", reason, message);
+}
+
+function finish(draft: Draft, phase: "Succeeded" | "Failed", message: string): void {
+  const { status, now } = draft;
+  status.phase = phase;
+  status.message = clip(message);
+  status.completionTime = now;
+  stopRunningStep(status, { phase, completionTime: now });
+  draft.stopWaiting();
+}
+
+export function failureIn({ conditions }: JobStatus): JobFailure | undefined {
+  const failed = conditions?.find(({ type }) => type === "Failed");
+  return failed && { reason: failed.reason, message: failed.message };
+}
+
+/** A job that is not active has no pods, and a finished one goes when its time to live is up. */
+export function cleanUp(draft: Draft): void {
+  const { status, decision, facts } = draft;
+  for (const role of ROLES) status[role] &&= { ...status[role], running: 0 };
+  stopRunningStep(status, { phase: "Pending" });
+  decision.create = [];
+  decision.remove = [];
+  draft.remove(facts.pods);
+  if (!isFinished(status.phase)) return;
+  decision.notice = { state: "over", failure: failureIn(status) };
+  const seconds = facts.job.spec.ttlSecondsAfterFinished;
+  if (seconds === undefined) return;
+  decision.deleteJob = draft.isDue(Date.parse(status.completionTime ?? draft.now) + 1000 * seconds);
+}
+
+function stopRunningStep(status: JobStatus, change: Partial<StepStatus>): void {
+  status.steps &&= status.steps.map((step) => (step.phase === "Running" ? { ...step, ...change } : step));
+}
