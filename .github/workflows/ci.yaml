@@ -15,6 +15,9 @@ jobs:
         node: ["20.19", "24"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build the released commit.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
@@ -24,7 +27,7 @@ jobs:
       - run: npm run typecheck
       - run: npm test
       - run: npm run test:faults
-      - run: npx vitest run --project interop package page
+      - run: npx vitest run --project interop package page release
         env:
           CHROMIUM: /usr/bin/google-chrome
 
@@ -33,6 +36,9 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The tests build the released commit.
+          fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
           node-version: "24"

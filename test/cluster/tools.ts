@@ -32,17 +32,14 @@ export async function get(...args: string[]) {
 /** Installs or upgrades the chart. Values that are not given go back to their defaults. */
 export async function installChart(values: object = {}, chart = CHART) {
   const deadline = `--set=jobs.waitSeconds.fault=${FAULT_SECONDS}`;
-  const args = [
-    "upgrade",
-    "--install",
-    RELEASE,
-    chart,
-    "--create-namespace",
-    "--wait",
-    deadline,
-    "--values=-",
-  ];
-  await helm(args, { image: IMAGE, ...values });
+  await upgradeChart(chart, ["--install", "--create-namespace", deadline, "--values=-"], {
+    image: IMAGE,
+    ...values,
+  });
+}
+
+export async function upgradeChart(chart: string, flags: string[], values?: object) {
+  await helm(["upgrade", RELEASE, chart, "--wait", ...flags], values);
   // Helm returns when enough new replicas are ready, while an old one may still lead.
   await kubectl(["rollout", "status", "--namespace", OPERATOR_NAMESPACE, `deployment/${OPERATOR_NAME}`]);
 }
