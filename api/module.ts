@@ -112,7 +112,7 @@ export interface StepTypes {
   group?: Key;
   /** The `Pair` that `reduce` emits. Default: `mapOutput`. */
   output?: Pair;
-  /** What the step gives to `ctx.write`. */
+  /** What the step gives to `ctx.write`. A step that also emits to the next declares `output` too. */
   row?: Value;
   /** By name, the records that `ctx.read` gives. */
   broadcast?: object;
@@ -130,7 +130,11 @@ type MapOutput<Types> = PairField<Types, "mapOutput", "output">;
 type Output<Types> = PairField<Types, "output", "mapOutput">;
 
 /** A step that declares its pairs and no rows writes none, since the next step would not expect them. */
-type RowOf<Types> = Field<Types, "row", "output" extends keyof Types ? never : Value>;
+type RowOf<Types> = Field<
+  Types,
+  "row",
+  [keyof Types & ("output" | "mapOutput")] extends [never] ? Value : never
+>;
 
 interface StepContext<Types, Emitted extends AnyPair>
   extends TaskContext<Field<Types, "params", Record<string, unknown>>, Emitted, RowOf<Types>>,
@@ -163,12 +167,15 @@ interface StepFunctions<Types> {
   cleanup?: StepHook<Types>;
 }
 
-/**
- * The functions of one step, each of which gets what the one before emits. Without `reduce`, what `map` emits is the
- * result, so `reduce` is required where `mapOutput` and `output` differ.
- */
+/** A function may be left out only where what it would get is also what it would emit. */
+type RequiredUnlessSame<Types, Name extends "map" | "reduce", Gets, Emits> = [Gets] extends [Emits]
+  ? unknown
+  : Required<Pick<StepFunctions<Types>, Name>>;
+
+/** The functions of one step, each of which gets what the one before emits. */
 export type Step<Types extends OnlyStepTypes<Types> = Record<never, never>> = StepFunctions<Types> &
-  ([MapOutput<Types>] extends [Output<Types>] ? unknown : Required<Pick<StepFunctions<Types>, "reduce">>);
+  RequiredUnlessSame<Types, "map", Field<Types, "input", never>, MapOutput<Types>> &
+  RequiredUnlessSame<Types, "reduce", MapOutput<Types>, Output<Types>>;
 
 /** The records that a later step gets from this one, in `map` or from `ctx.read`. */
 export type ResultOf<Earlier> =
@@ -225,7 +232,28 @@ export interface OutputFormat<K = Key, V = Value, Params = Record<string, unknow
   ): PartWriter<K, V> | Promise<PartWriter<K, V>>;
 }
 
+/** An entry of `spec.steps`. Its fields about pods, retries and splits are accepted, and have no effect. */
+export interface InMemoryStep {
+  name: string;
+  from?: readonly string[];
+  broadcast?: readonly string[];
+  repeat?: { maxRounds: number; while?: string; above?: number; since?: string; replaces?: string };
+  params?: object;
+  sort?: InMemoryOptions["sort"] & { total?: boolean };
+  /** `tasks: 0` skips the sort, `combine` and `reduce`. Any other number runs one reducer. */
+  reduce?: { tasks?: number };
+  map?: object;
+  /** The step's own module, already imported. */
+  module?: object;
+}
+
+/** The records; or those of each `name` of `spec.input`; or, under a name, those of each file by its `ctx.input.path`. */
+export type InMemoryInput =
+  Iterable<unknown> | Record<string, Iterable<unknown> | Record<string, Iterable<unknown>>>;
+
 export interface InMemoryOptions {
+  /** `spec.steps`. The module then exports an object for each. */
+  steps?: readonly InMemoryStep[];
   /** `spec.params`. */
   params?: object;
   /** `spec.sort`. */
@@ -239,17 +267,16 @@ export interface InMemoryResult {
   output: [key: Key, value?: Value][];
   /** What the last stage gave to `ctx.write`. */
   rows: { row: Value; folder?: string }[];
-  /** By group and name. */
+  /** By group and name, summed over all steps and rounds. */
   counters: Record<string, Record<string, number>>;
 }
 
 /**
  * Runs a module's `map`, `combine`, `reduce`, `setup` and `cleanup` in this process, for a unit test. Keys and values
- * are checked, copied, sorted and grouped as in a job with one reducer. `input` is the records, or a list of them for
- * each `name` of `spec.input`.
+ * are checked, copied, sorted and grouped as in a job with one reducer.
  */
 export declare function runInMemory(
   module: object,
-  input: Iterable<unknown> | Record<string, Iterable<unknown>>,
+  input: InMemoryInput,
   options?: InMemoryOptions,
 ): Promise<InMemoryResult>;

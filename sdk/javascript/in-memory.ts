@@ -1,95 +1,86 @@
 /** The package's one function. api/module.ts declares and describes it. */
-import type { Context, runInMemory as declared, InMemoryResult, Key, Value } from "../../api/module.ts";
-import type { Role } from "../../api/names.ts";
-import { folderIn } from "../../worker/attempt/folders.ts";
-import { UserCounters } from "../../worker/attempt/user-counters.ts";
-import type { UserModule } from "../../worker/attempt/user-module.ts";
-import { groupKey } from "../../worker/engine/sort/key-rules.ts";
-import { copyOf, type Pair, Shuffle } from "./records.ts";
+import type { runInMemory as declared, InMemoryResult } from "../../api/module.ts";
+import { type Loop, type Source, sourcesInRound } from "../../api/spec/dataflow.ts";
+import { present } from "../../platform/assert.ts";
+import { type InputEntry, inputEntriesOf } from "./inputs.ts";
+import { type RunnableStep, runnableSteps } from "./runnable-steps.ts";
+import { type Dataset, runStep, type StepResult } from "./step.ts";
 
-type Outlets = Pick<Context, "emit" | "write">;
+type Counters = InMemoryResult["counters"];
 
-export const runInMemory: typeof declared = async (given, input, options = {}) => {
-  const module: UserModule = given;
-  if (typeof input === "string") throw new TypeError('the input is a list of records, such as ["one line"]');
-  const result: InMemoryResult = { output: [], rows: [], counters: {} };
-  const counters = new UserCounters();
-  const contextOf = (role: Role, index: number, outlets: Outlets): Context => ({
-    role,
-    task: { index, attempt: 0, id: `${role}-${index}-0-0` },
-    params: JSON.parse(JSON.stringify(options.params ?? {})),
-    count: (name, amount = 1, group = "user") => counters.add(group, name, amount),
-    progress: () => {},
-    ...outlets,
-  });
-
-  const shuffle = new Shuffle(options.sort);
-  const inputs = Symbol.iterator in input ? [[undefined, input] as const] : Object.entries(input);
-  for (const [index, [name, records]] of inputs.entries()) {
-    const outlets = options.mapOnly ? into(result) : intoShuffle(shuffle);
-    await mapAll(module, name, records as Iterable<unknown>, contextOf("map", index, outlets));
-  }
-  if (!options.mapOnly) await reduceAll(module, shuffle, contextOf("reduce", 0, into(result)));
-  for (const [group, name, value] of counters.rows)
-    result.counters = { ...result.counters, [group]: { ...result.counters[group], [name]: value } };
-  return result;
+export const runInMemory: typeof declared = async (module, input, options = {}) => {
+  const inputs = inputEntriesOf(input, options.steps !== undefined);
+  const job = new InMemoryJob(inputs, runnableSteps(module, inputs, options));
+  return job.run();
 };
 
-async function mapAll(
-  module: UserModule,
-  name: string | undefined,
-  records: Iterable<unknown>,
-  base: Context,
-): Promise<void> {
-  const ctx = { ...base, input: { name, path: name ?? "input", offset: 0 } };
-  await module.setup?.(ctx);
-  for (const record of records) {
-    if (module.map) await module.map(record, ctx);
-    else ctx.emit(record as Key);
-    ctx.input.offset += typeof record === "string" ? Buffer.byteLength(record) + 1 : 1;
-  }
-  await module.cleanup?.(ctx);
-}
+class InMemoryJob {
+  readonly #inputs: readonly InputEntry[];
+  readonly #steps: readonly RunnableStep[];
+  /** Of each step's latest run, by the step's place. */
+  readonly #results: StepResult[] = [];
+  #totals: Counters = {};
 
-async function reduceAll(module: UserModule, shuffle: Shuffle, base: Context): Promise<void> {
-  const ctx = { ...base, key: null as Key };
-  function* valuesOf(group: Pair[]): Generator<unknown> {
-    for (const { key, value } of group) {
-      ctx.key = key;
-      yield value;
+  constructor(inputs: readonly InputEntry[], steps: readonly RunnableStep[]) {
+    this.#inputs = inputs;
+    this.#steps = steps;
+  }
+
+  async run(): Promise<InMemoryResult> {
+    for (const step of this.#steps) {
+      if (!step.loop) await this.#runStep(step, 0);
+      else if (step.loop.last === step.index) await this.#runLoop(step.loop);
+    }
+    const result: InMemoryResult = { output: [], rows: [], counters: this.#totals };
+    for (const record of present(this.#results.at(-1), "the last step's result").records) {
+      if ("row" in record) result.rows.push(record);
+      else result.output.push(record.value === undefined ? [record.key] : [record.key, record.value]);
+    }
+    return result;
+  }
+
+  async #runLoop(loop: Loop): Promise<void> {
+    const body = this.#steps.slice(loop.first, loop.last + 1);
+    for (let round = 0; round < loop.maxRounds; round++) {
+      for (const step of body) await this.#runStep(step, round);
+      if (loop.while !== undefined && this.#sumOver(body, loop.while) <= loop.above) return;
     }
   }
-  await module.setup?.(ctx);
-  for (const group of shuffle.groups(module.combine)) {
-    ctx.key = group[0]?.key ?? null;
-    const values = valuesOf(group);
-    // With no `return`, so that a loop that breaks can go on later, as in a job.
-    const stream: IterableIterator<unknown> = { next: () => values.next(), [Symbol.iterator]: () => stream };
-    if (module.reduce) await module.reduce(groupKey(ctx.key, shuffle.rules), stream, ctx);
-    else for (const { key, value } of group) ctx.emit(key, value);
-    values.return(undefined);
+
+  #sumOver(steps: readonly RunnableStep[], counter: string): number {
+    const rows = steps.flatMap((step) => this.#userCountersOf(step));
+    return rows.filter(([name]) => name === counter).reduce((sum, [, value]) => sum + value, 0);
   }
-  await module.cleanup?.(ctx);
+
+  async #runStep(step: RunnableStep, round: number): Promise<void> {
+    const datasetsOf = (sources: readonly Source[]): Dataset[] =>
+      sourcesInRound(sources, step.loop, round).map((source) => this.#datasetOf(source));
+    const counters = this.#steps.map((each) => [each.name, Object.fromEntries(this.#userCountersOf(each))]);
+    const result = await runStep(step, {
+      round,
+      from: datasetsOf(step.from),
+      broadcast: datasetsOf(step.broadcast),
+      counters: Object.fromEntries(counters),
+    });
+    this.#results[step.index] = result;
+    for (const [group, name, value] of result.counters) this.#totals = plus(this.#totals, group, name, value);
+  }
+
+  #datasetOf({ kind, index, name }: Source): Dataset {
+    if (kind === "input") return { kind, name, files: present(this.#inputs[index], "an input").files };
+    return { kind, name, records: present(this.#results[index], "an earlier step's result").records };
+  }
+
+  /** A step that has not run has none. */
+  #userCountersOf({ index }: RunnableStep): [name: string, value: number][] {
+    const rows = this.#results[index]?.counters ?? [];
+    return rows.filter(([group]) => group === "user").map(([, name, value]) => [name, value]);
+  }
 }
 
-function intoShuffle(shuffle: Shuffle): Outlets {
-  return {
-    emit: (key, value) => shuffle.add(key, value),
-    write: () => {
-      throw new TypeError("only the last stage can write. Use emit, or set mapOnly.");
-    },
-  };
-}
-
-function into({ output, rows }: InMemoryResult): Outlets {
-  return {
-    emit: (...given) => {
-      const { key, value } = copyOf(given[0], given[1]);
-      output.push(value === undefined ? [key] : [key, value]);
-    },
-    write: (given, options) => {
-      const [folder, row] = [folderIn(options), copyOf(null, given).value as Value];
-      rows.push(folder === undefined ? { row } : { row, folder });
-    },
-  };
+/** Only own properties count, since a counter may have a name such as `constructor`. */
+function plus(totals: Counters, group: string, name: string, amount: number): Counters {
+  const values = Object.hasOwn(totals, group) ? totals[group] : undefined;
+  const before = values && Object.hasOwn(values, name) ? Number(values[name]) : 0;
+  return { ...totals, [group]: { ...values, [name]: before + amount } };
 }

@@ -19,7 +19,8 @@ interface Placed extends Pair {
   group: string;
 }
 
-const [pair, sortKey] = [new ByteWriter(), new ByteWriter()];
+const pair = new ByteWriter();
+const sortKey = new ByteWriter();
 
 /** Throws what `emit` throws. */
 export function copyOf(key: unknown, value: unknown): Pair {
@@ -53,7 +54,7 @@ export class Shuffle {
 
   /** In key order, and each key's values in the order in which they came. */
   groups(fold: Fold | undefined): Pair[][] {
-    const sorted = this.#records.sort((a, b) => (a.order < b.order ? -1 : Number(a.order > b.order)));
+    const sorted = this.#records.sort((a, b) => Number(a.order > b.order) - Number(a.order < b.order));
     const records = fold ? runsOf(sorted, "order").map((run) => folded(run, fold)) : sorted;
     return runsOf(records, "group");
   }

@@ -31,7 +31,9 @@ const EXPECTED = {
 
 it("knows what each example should give", () => {
   // The word count is what `npm start` runs, so `npm test` checks it.
-  expect(new Folder("examples").names()).toEqual(["README.md", ...Object.keys(EXPECTED), "wordcount"]);
+  // Those that have steps are checked in steps.test.ts.
+  const others = ["README.md", "k-means", "pagerank", "tf-idf", "wordcount"];
+  expect(new Folder("examples").names()).toEqual([...Object.keys(EXPECTED), ...others].sort());
 });
 
 it.concurrent.each(Object.entries(EXPECTED))("runs the example %s", async (name, expected) => {
