@@ -19,6 +19,7 @@ Examples:
 Examples:
   mapreduce logs wordcount -f
   mapreduce logs wordcount map-3 --attempt 0
+  mapreduce logs pagerank rank.2        round 2 of the step rank
   mapreduce logs ./counts reduce`,
   cat: `
 Examples:
@@ -70,7 +71,10 @@ export function addClusterCommands(program: Command): void {
   withCluster(
     command("logs", "show what a job's tasks printed, also after their pods are gone")
       .argument("<job>", "a job's name, or the path of an output or a report")
-      .argument("[task]", "such as map-3 or reduce-0, or map or reduce for all of a role")
+      .argument(
+        "[task]",
+        "a task such as map-3, a role such as reduce, or with steps: rank, rank.map-3, rank.2.map-3",
+      )
       .option("--attempt <number>", "only this attempt, from 0", attemptNumber)
       .option("-f, --follow", "go on until the job ends"),
   ).action((job, task, options) =>

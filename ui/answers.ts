@@ -3,7 +3,7 @@ import type { JobReport } from "../api/report.ts";
 
 export type JobSummary = { id: string } & Pick<
   JobReport,
-  "name" | "phase" | "message" | "startedAtMs" | "updatedAtMs" | "map" | "reduce"
+  "name" | "phase" | "message" | "startedAtMs" | "updatedAtMs" | "map" | "reduce" | "step"
 >;
 
 export interface JobList {
@@ -29,7 +29,7 @@ export interface Source {
 }
 
 export function summaryOf(id: string, report: JobReport): JobSummary {
-  const { name, phase, startedAtMs, updatedAtMs, map, reduce, failure } = report;
+  const { name, phase, startedAtMs, updatedAtMs, map, reduce, step, failure } = report;
   return {
     id,
     name,
@@ -39,5 +39,6 @@ export function summaryOf(id: string, report: JobReport): JobSummary {
     updatedAtMs,
     map,
     reduce,
+    step,
   };
 }

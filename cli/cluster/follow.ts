@@ -50,7 +50,8 @@ async function readStatus(
   { onNews, patienceMs = PATIENCE_MS }: Follower,
 ): Promise<JobStatus | undefined> {
   const path = pathOf(PLURAL, namespace, name);
-  for (let waitedMs = 0, sinceMs = Date.now(); ; waitedMs = Date.now() - sinceMs) {
+  const sinceMs = Date.now();
+  for (let waitedMs = 0; ; waitedMs = Date.now() - sinceMs) {
     try {
       const job = await api.call<KubeObject & { status?: JobStatus }>({ method: "GET", path });
       return job.metadata.uid === uid ? (job.status ?? {}) : undefined;
@@ -76,17 +77,12 @@ function newsOf({ phase, waiting, message }: JobStatus, elapsedMs: number): stri
   return waiting || phase === "Suspended" ? message : undefined;
 }
 
-function progressOf({
-  map,
-  reduce,
-  counters = {},
-  warnings = [],
-  lastFailure,
-}: JobStatus): Progress | undefined {
+function progressOf(status: JobStatus): Progress | undefined {
+  const { map, reduce, steps, step, counters = {}, warnings = [], lastFailure } = status;
   const rows = Object.entries(counters).flatMap(([group, values]) =>
     Object.entries(values).map(([name, value]): CounterRow => [group, name, value]),
   );
-  return map && reduce && { map, reduce, counters: rows, warnings, lastFailure };
+  return map && reduce && { map, reduce, steps, step, counters: rows, warnings, lastFailure };
 }
 
 function failureOf({ phase, conditions, message = "" }: JobStatus): JobEnd["failure"] {

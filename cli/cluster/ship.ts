@@ -89,7 +89,10 @@ export class Shipment {
     return this.#uploadAll(root, names);
   }
 
-  #pack(key: string, content: Buffer): Place {
+  /** Two files may have one name, and then the later one gets a number before it. */
+  #pack(name: string, content: Buffer): Place {
+    let key = name;
+    while (Object.hasOwn(this.#binaryData, key)) key = `${this.#count++}-${name}`;
     this.#roomBytes -= content.length;
     this.#binaryData[key] = content.toString("base64");
     return { configMap: { name: this.#configMapName, key } };

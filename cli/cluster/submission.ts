@@ -7,6 +7,7 @@ import type { JobSpec } from "../../api/spec.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import { wholeModule } from "../job/local-module.ts";
 import { absolutePattern } from "../job/localize.ts";
+import { type ModuleSpec, modulePathsOf, replaceModules } from "../job/modules.ts";
 import { Shipment } from "./ship.ts";
 import type { Submission } from "./submit.ts";
 
@@ -26,31 +27,31 @@ export async function submissionOf(name: string, spec: JobSpec, folders: Folders
     );
   }
   const shipment = new Shipment(name, spec.output.path);
-  let { module } = spec;
-  if (isHere(module?.path)) {
-    const file = await wholeModule(resolve(folders.code, module?.path ?? ""));
-    module = shipment.module(file.name, file.text);
+  const modules = new Map<string, ModuleSpec>();
+  for (const path of modulePathsOf(spec).filter(isHere)) {
+    const file = await wholeModule(resolve(folders.code, path));
+    modules.set(path, shipment.module(file.name, file.text));
   }
   const files: FileSpec[] = [];
-  for (const file of spec.files ?? []) {
-    const path = isHere(file.path) && resolve(folders.code, file.path ?? "");
-    files.push(
-      path
-        ? { ...(await shipment.sideFile(path)), name: file.name ?? basename(path), archive: file.archive }
-        : file,
-    );
-  }
+  for (const file of spec.files ?? []) files.push(await sendSideFile(file, folders.code, shipment));
   const input: InputSpec[] = [];
   for (const entry of spec.input) {
-    const path =
-      isHere(entry.path) &&
-      (await shipment.input({ ...entry, path: absolutePattern(folders.input, entry.path) }));
-    input.push(path ? { ...entry, path, s3: spec.output.s3 } : entry);
+    if (isHere(entry.path)) {
+      const path = await shipment.input({ ...entry, path: absolutePattern(folders.input, entry.path) });
+      input.push({ ...entry, path, s3: spec.output.s3 });
+    } else input.push(entry);
   }
   const { configMap, uploads } = shipment;
-  return { name, spec: { ...spec, input, module, files: spec.files && files }, configMap, uploads };
+  const sent = { ...replaceModules(spec, modules), input, files: spec.files && files };
+  return { name, spec: sent, configMap, uploads };
 }
 
-function isHere(path: string | undefined): boolean {
-  return path !== undefined && !schemeOf(path) && !isAbsolute(path);
+async function sendSideFile(file: FileSpec, folder: string, shipment: Shipment): Promise<FileSpec> {
+  if (file.path === undefined || !isHere(file.path)) return file;
+  const path = resolve(folder, file.path);
+  return { ...(await shipment.sideFile(path)), name: file.name ?? basename(path), archive: file.archive };
+}
+
+function isHere(path: string): boolean {
+  return !schemeOf(path) && !isAbsolute(path);
 }

@@ -3,7 +3,7 @@ import { messageOf } from "../../api/job-error.ts";
 import { MAIN_CONTAINER, ROLE_LABEL, UID_LABEL } from "../../api/names.ts";
 import type { JobReport } from "../../api/report.ts";
 import { isFinished } from "../../api/status.ts";
-import type { JobObject } from "../../operator/kube/read-job.ts";
+import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
 import { reportAt, reportOf } from "../history/reports.ts";
 import { type Cluster, type ClusterOptions, connect, statusOf } from "../kube/connect.ts";
@@ -11,6 +11,7 @@ import { getJob } from "../kube/jobs.ts";
 import { leaveOnSignals } from "../kube/leaving.ts";
 import { LogPrinter } from "../terminal/log-printer.ts";
 import { asPlainText } from "../terminal/progress-display.ts";
+import { parseTaskChoice } from "../terminal/task-choice.ts";
 import { isPath } from "./target.ts";
 
 const POLL_MS = 1000;
@@ -25,26 +26,39 @@ export interface LogsOptions extends ClusterOptions {
 
 /** `mapreduce logs`. */
 export async function logs(target: string, task: string | undefined, options: LogsOptions): Promise<number> {
-  const printer = new LogPrinter(task, options.attempt, (line) => console.log(asPlainText(line)));
-  if (isPath(target, options)) printer.fromReport(await reportAt(target));
-  else await printJob(await connect(options), target, printer, options.follow ?? false);
+  const printerFor = (steps: readonly { name: string }[] = []): LogPrinter => {
+    const names = steps.map(({ name }) => name);
+    const tasks = task === undefined ? {} : parseTaskChoice(task, names);
+    return new LogPrinter(tasks, options.attempt, (line) => console.log(asPlainText(line)));
+  };
+  let printer: LogPrinter;
+  if (isPath(target, options)) {
+    const report = await reportAt(target);
+    printer = printerFor(report.steps);
+    printer.fromReport(report);
+  } else {
+    const cluster = await connect(options);
+    leaveOnSignals();
+    const job = await getJob(cluster, target);
+    printer = printerFor(readJob(job).spec.steps);
+    await printJob(cluster, job, printer, options.follow ?? false);
+  }
   if (printer.lines === 0) console.error(`${task ?? "The job"} has printed nothing that is kept.`);
   return 0;
 }
 
 async function printJob(
   cluster: Cluster,
-  name: string,
+  first: JobObject,
   printer: LogPrinter,
   isFollowing: boolean,
 ): Promise<void> {
-  leaveOnSignals();
   const readTo = new Map<string, string>();
-  let job = await getJob(cluster, name);
+  let job = first;
   await printPods(cluster, job, readTo, printer);
   while (isFollowing && !isFinished(job.status?.phase)) {
     await sleep(POLL_MS);
-    job = await getJob(cluster, name);
+    job = await getJob(cluster, job.metadata.name);
     await printPods(cluster, job, readTo, printer);
   }
   printer.fromReport(await bestReport(cluster, job));

@@ -6,6 +6,7 @@ import type { S3Spec } from "../../api/spec/s3.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import type { ConfigMap } from "./manifest.ts";
+import { type ModuleSpec, mapModules } from "./modules.ts";
 
 export function absolutePath(folder: string, path: string): string {
   return schemeOf(path) === undefined ? resolve(folder, path) : path;
@@ -21,13 +22,12 @@ export function absolutePattern(folder: string, pattern: string): string {
 /** Makes a spec mean on this machine what it means on a cluster. Relative paths start at `folder`. */
 export function localize(spec: JobSpec, folder: string, configMaps: readonly ConfigMap[]): JobSpec {
   return {
-    ...spec,
+    ...mapModules(spec, (module, field) => localModule(module, field, folder, configMaps)),
     input: spec.input.map((input) => ({
       ...withoutSecret(input),
       path: absolutePattern(folder, input.path),
     })),
     output: { ...withoutSecret(spec.output), path: absolutePath(folder, spec.output.path) },
-    module: spec.module && localModule(spec.module, folder, configMaps),
     files: spec.files?.map((file) => ({ ...file, path: file.path && absolutePath(folder, file.path) })),
   };
 }
@@ -38,19 +38,22 @@ function withoutSecret<Place extends { s3?: S3Spec }>(place: Place): Place {
 }
 
 function localModule(
-  module: NonNullable<JobSpec["module"]>,
+  module: ModuleSpec,
+  field: string,
   folder: string,
   configMaps: readonly ConfigMap[],
-): JobSpec["module"] {
+): ModuleSpec {
   if (module.path !== undefined) return { path: absolutePath(folder, module.path) };
   if (!module.configMap) return module;
   const { name, key } = module.configMap;
-  const files = Object.entries(configMaps.find(({ metadata }) => metadata.name === name)?.data ?? {});
-  const [, inline] = files.find(([file]) => (key === undefined ? files.length === 1 : file === key)) ?? [];
+  const data = configMaps.find(({ metadata }) => metadata.name === name)?.data ?? {};
+  const files = Object.entries(data);
+  const isMeant = (file: string): boolean => (key === undefined ? files.length === 1 : file === key);
+  const inline = files.find(([file]) => isMeant(file))?.[1];
   if (inline !== undefined) return { inline };
   const advice = "Put the ConfigMap in the same file and name its key, or use module.path.";
   throw new JobError(
     "InvalidSpec",
-    `spec.module.configMap: the manifest has no such module in "${name}". ${advice}`,
+    `${field}.configMap: the manifest has no such module in "${name}". ${advice}`,
   );
 }

@@ -1,21 +1,32 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { JobSpec } from "../../api/spec.ts";
-import { bundled } from "../job/local-module.ts";
+import { bundled, type ModuleFile } from "../job/local-module.ts";
+import { type ModuleSpec, modulePathsOf, replaceModules } from "../job/modules.ts";
 
-/** While `work` runs, a module that has imports lies in a folder as one file. */
+/** While `work` runs, each module that has imports lies in a folder as one file. */
 export async function withBundledModule<Result>(
   spec: JobSpec,
   work: (spec: JobSpec) => Promise<Result>,
 ): Promise<Result> {
-  const module = spec.module?.path === undefined ? undefined : await bundled(spec.module.path);
-  if (!module) return work(spec);
+  const bundles = new Map<string, ModuleFile>();
+  for (const path of modulePathsOf(spec)) {
+    const bundle = await bundled(path);
+    if (bundle) bundles.set(path, bundle);
+  }
+  if (bundles.size === 0) return work(spec);
   const folder = await mkdtemp(join(tmpdir(), "mapreduce-module-"));
   try {
-    const path = join(folder, module.name);
-    await writeFile(path, module.text);
-    return await work({ ...spec, module: { path } });
+    const replacements = new Map<string, ModuleSpec>();
+    for (const [source, { name, text }] of bundles) {
+      // Two modules may have one file name, so each gets a folder.
+      const path = join(folder, String(replacements.size), name);
+      await mkdir(dirname(path));
+      await writeFile(path, text);
+      replacements.set(source, { path });
+    }
+    return await work(replaceModules(spec, replacements));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

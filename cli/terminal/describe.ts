@@ -1,26 +1,58 @@
 /** Jobs in words and tables. */
 import { formatCounters } from "../../api/counters.ts";
 import type { AttemptRecord, JobReport } from "../../api/report.ts";
-import { isFinished, type RoleProgress } from "../../api/status.ts";
-import { duration } from "../../ui/page/words.ts";
+import {
+  type CurrentStep,
+  describeStep,
+  isFinished,
+  type RoleProgress,
+  type StepStatus,
+} from "../../api/status.ts";
+import { present } from "../../platform/assert.ts";
+import { stageOf } from "../../platform/report/analysis.ts";
+import { taskName } from "../../platform/task-names.ts";
+import { duration, firstLine } from "../../ui/page/words.ts";
 
 const MAX_FAILURES = 5;
 
 export function jobTable(reports: readonly JobReport[], nowMs: number, isWide: boolean): string {
-  const head = ["NAME", "PHASE", "MAP", "REDUCE", "AGE", ...(isWide ? ["OUTPUT", "MESSAGE"] : [])];
-  const rows = reports.map(({ name, phase, map, reduce, startedAtMs, output, message, failure }) => [
+  const hasSteps = reports.some(({ step }) => step);
+  const head = [
+    "NAME",
+    "PHASE",
+    "MAP",
+    "REDUCE",
+    "AGE",
+    ...(hasSteps ? ["STEP"] : []),
+    ...(isWide ? ["OUTPUT", "MESSAGE"] : []),
+  ];
+  const rows = reports.map(({ name, phase, map, reduce, step, startedAtMs, output, message, failure }) => [
     name,
     phase,
     ...[map, reduce].map((role) => (role?.total ? `${role.percent}%` : "")),
     age(nowMs - startedAtMs),
-    ...(isWide ? [output, (failure?.message ?? message ?? "").replace(/\n.*/s, "")] : []),
+    ...(hasSteps ? [stepText(step)] : []),
+    ...(isWide ? [output, firstLine(failure?.message ?? message ?? "")] : []),
   ]);
+  return table(head, rows);
+}
+
+function stepTable(steps: readonly StepStatus[], nowMs: number): string {
+  const rows = steps.map(({ name, phase, rounds, startTime, completionTime }) => {
+    const endMs = completionTime === undefined ? nowMs : Date.parse(completionTime);
+    const took = startTime === undefined ? "" : duration(endMs - Date.parse(startTime));
+    return [name, phase, String(rounds), took];
+  });
+  return table(["NAME", "PHASE", "ROUNDS", "DURATION"], rows);
+}
+
+function table(head: readonly string[], rows: readonly string[][]): string {
   const widths = head.map((title, column) =>
-    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length),
+    rows.reduce((most, row) => Math.max(most, present(row[column], "a cell").length), title.length),
   );
-  const line = (row: string[]): string =>
+  const line = (row: readonly string[]): string =>
     row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .map((cell, column) => cell.padEnd(present(widths[column], "a column's width")))
       .join("   ")
       .trimEnd();
   return [head, ...rows].map(line).join("\n");
@@ -28,15 +60,18 @@ export function jobTable(reports: readonly JobReport[], nowMs: number, isWide: b
 
 export function describeJob(report: JobReport, nowMs: number): string {
   const { failure, counters } = report;
+  const endMs = isFinished(report.phase) ? report.updatedAtMs : nowMs;
   const failed = report.attempts.filter(({ outcome }) => outcome === "failed");
   const fields: [string, string | undefined][] = [
     ["Name", report.name],
     ["Namespace", report.namespace],
     ["Phase", failure ? `${report.phase} (${failure.reason})` : report.phase],
     ["Message", failure?.message ?? report.message],
-    ["Duration", duration((isFinished(report.phase) ? report.updatedAtMs : nowMs) - report.startedAtMs)],
+    ["Duration", duration(endMs - report.startedAtMs)],
     ["Input", report.inputs.join("\n")],
     ["Output", report.output],
+    ["Steps", report.steps && stepTable(report.steps, endMs)],
+    ["Step", stepText(report.step)],
     ["Map", progressText(report.map)],
     ["Reduce", progressText(report.reduce)],
     ["Warnings", report.warnings.join("\n")],
@@ -44,7 +79,7 @@ export function describeJob(report: JobReport, nowMs: number): string {
       "Failures",
       failed
         .slice(-MAX_FAILURES)
-        .map((each) => `${attemptTitle(each)}: ${each.cause?.replace(/\n.*/s, "")}`)
+        .map((each) => `${attemptTitle(each)}: ${firstLine(each.cause ?? "")}`)
         .join("\n"),
     ],
   ];
@@ -54,8 +89,12 @@ export function describeJob(report: JobReport, nowMs: number): string {
   return [...lines, ...(counters.length > 0 ? ["Counters:", ...formatCounters(counters)] : [])].join("\n");
 }
 
-export function attemptTitle({ role, task, number }: AttemptRecord): string {
-  return `${role}-${task} attempt ${number}`;
+function attemptTitle(attempt: AttemptRecord): string {
+  return `${taskName(stageOf(attempt), attempt.task)} attempt ${attempt.number}`;
+}
+
+function stepText(step: CurrentStep | undefined): string {
+  return step ? describeStep(step) : "";
 }
 
 function progressText(role: RoleProgress | undefined): string | undefined {

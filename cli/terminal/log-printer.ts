@@ -1,10 +1,11 @@
 /** Chooses and lays out what attempts printed, from their pods and from a report. It does no I/O of its own. */
 import * as z from "zod";
-import { JobError } from "../../api/job-error.ts";
 import type { JobReport } from "../../api/report.ts";
+import { parseAttemptId, stageId, taskName } from "../../platform/task-names.ts";
+import { isChosen, type TaskChoice } from "./task-choice.ts";
 
-/** An attempt's id ends in its role, its task, its AppMaster's epoch and its number. */
-const ATTEMPT_ID = /(map|reduce)-(\d+)-\d+-(\d+)$/;
+/** Release 0.1.0 put a prefix such as `keys1-` before the id of an attempt that served planning. */
+const PLANNING_PREFIX = /^[a-z]+\d*-(?=map-)/;
 
 const entrySchema = z.object({
   attempt: z.string(),
@@ -15,20 +16,16 @@ const entrySchema = z.object({
 
 export class LogPrinter {
   readonly #print: (line: string) => void;
-  readonly #wanted: { role?: string; task?: string; attempt?: number };
+  readonly #tasks: TaskChoice;
+  readonly #attempt: number | undefined;
   /** The attempts that a pod's log had. */
   readonly #live = new Set<string>();
   readonly #failed = new Set<string>();
   lines = 0;
 
-  constructor(task: string | undefined, attempt: number | undefined, print: (line: string) => void) {
-    const [isValid, role, index] = /^(map|reduce)(?:-0*(\d+))?$/.exec(task ?? "") ?? [];
-    if (task !== undefined && !isValid)
-      throw new JobError(
-        "InvalidSpec",
-        `"${task}" is no task. Write map-3 or reduce-0, or map or reduce for all of a role.`,
-      );
-    this.#wanted = { role, task: index, attempt };
+  constructor(tasks: TaskChoice, attempt: number | undefined, print: (line: string) => void) {
+    this.#tasks = tasks;
+    this.#attempt = attempt;
     this.#print = print;
   }
 
@@ -55,11 +52,10 @@ export class LogPrinter {
   }
 
   #say(id: string, text: string): void {
-    const [, role, task, number] = ATTEMPT_ID.exec(id) ?? [];
-    const wanted = this.#wanted;
-    if ((wanted.role ?? role) !== role || (wanted.task ?? task) !== task) return;
-    if (wanted.attempt !== undefined && wanted.attempt !== Number(number)) return;
-    const title = role ? `${role}-${task} attempt ${number}` : id;
+    const attempt = parseAttemptId(id.replace(PLANNING_PREFIX, ""));
+    if (!isChosen(this.#tasks, attempt)) return;
+    if (this.#attempt !== undefined && this.#attempt !== attempt?.number) return;
+    const title = attempt ? `${taskName(stageId(attempt), attempt.index)} attempt ${attempt.number}` : id;
     for (const line of text.split("\n")) this.#print(`[${title}] ${line}`);
     this.lines++;
   }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import type { RoleProgress } from "../../api/status.ts";
+import type { Role } from "../../api/names.ts";
+import { describeStep, type RoleProgress } from "../../api/status.ts";
 import type { Progress } from "../../platform/protocol/control.ts";
 
 const BAR_CHARS = 16;
@@ -17,14 +18,11 @@ export class ProgressDisplay {
   }
 
   update(progress: Progress, isLast = false): void {
-    const roles = progress.reduce.total > 0 ? (["map", "reduce"] as const) : (["map"] as const);
     const { isTTY, columns } = this.#stream;
-    const line = roles
-      .map((role) => `${role} ${isTTY ? bar(progress[role]) : `${progress[role].percent}%`}`)
-      .join(isTTY ? "   " : " ");
+    const line = isTTY ? barsOf(progress, (columns || 80) - 1) : percentsOf(progress);
     const isTooSoon = !isTTY && !isLast && Date.now() - this.#shownAtMs < PLAIN_INTERVAL_MS;
     if (line === this.#line || isTooSoon) return;
-    this.#line = isTTY ? line.slice(0, (columns || 80) - 1) : line;
+    this.#line = line;
     this.#shownAtMs = Date.now();
     this.#stream.write(isTTY ? CLEAR_LINE + this.#line : `${line}\n`);
   }
@@ -46,7 +44,29 @@ export function asPlainText(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
-function bar({ percent, succeeded, total }: RoleProgress): string {
-  const filled = Math.floor((percent * BAR_CHARS) / 100);
-  return `${"█".repeat(filled).padEnd(BAR_CHARS, "░")} ${percent}% ${succeeded}/${total}`;
+function percentsOf(progress: Progress): string {
+  const percents = rolesOf(progress).map((role) => `${role} ${progress[role].percent}%`);
+  return titleOf(progress) + percents.join(" ");
+}
+
+/** The bars shrink before any words are cut, since a step's name takes room too. */
+function barsOf(progress: Progress, maxChars: number): string {
+  const roles = rolesOf(progress);
+  const lineWith = (barChars: number): string =>
+    titleOf(progress) + roles.map((role) => `${role} ${bar(progress[role], barChars)}`).join("   ");
+  const room = Math.floor((maxChars - lineWith(0).length) / roles.length);
+  return lineWith(Math.max(0, Math.min(BAR_CHARS, room))).slice(0, maxChars);
+}
+
+function titleOf({ step }: Progress): string {
+  return step ? `${describeStep(step)}: ` : "";
+}
+
+function rolesOf({ reduce }: Progress): Role[] {
+  return reduce.total > 0 ? ["map", "reduce"] : ["map"];
+}
+
+function bar({ percent, succeeded, total }: RoleProgress, chars: number): string {
+  const filled = Math.floor((percent * chars) / 100);
+  return `${"█".repeat(filled).padEnd(chars, "░")} ${percent}% ${succeeded}/${total}`;
 }

@@ -1,6 +1,8 @@
 /** What stands out in a report. The page runs this too, so it needs nothing of Node's. */
 import { KIB } from "../../api/limits.ts";
 import type { AttemptRecord, JobReport, ReducerRow, Spread } from "../../api/report.ts";
+import { present } from "../assert.ts";
+import { stageId } from "../task-names.ts";
 
 /** Twice the usual stands out, unless the difference is too small to matter. */
 const FACTOR = 2;
@@ -11,7 +13,8 @@ const MIN_SURPLUS_BYTES = 64 * KIB;
 export function spreadOf(values: readonly number[]): Spread | undefined {
   if (values.length === 0) return undefined;
   const sorted = Float64Array.from(values).sort();
-  const at = (share: number): number => sorted[Math.floor(share * (sorted.length - 1))] ?? 0;
+  const at = (share: number): number =>
+    present(sorted[Math.floor(share * (sorted.length - 1))], "a quantile");
   return { min: at(0), p25: at(0.25), median: at(0.5), p75: at(0.75), max: at(1) };
 }
 
@@ -35,4 +38,13 @@ export function skewedReducers({ reducers, spreads }: JobReport): ReducerRow[] {
 /** A first attempt that succeeded in the usual time. */
 export function isOrdinary({ outcome, number, isStraggler }: AttemptRecord): boolean {
   return outcome === "succeeded" && number === 0 && !isStraggler;
+}
+
+/** Such as `map` or `rank.3.map`. A task's number means something only within its stage. */
+export function stageOf({ step, round, purpose, role }: AttemptRecord): string {
+  return stageId({ step, round, kind: purpose ?? role });
+}
+
+export function isSameTask(a: AttemptRecord, b: AttemptRecord): boolean {
+  return a.task === b.task && stageOf(a) === stageOf(b);
 }

@@ -44,9 +44,25 @@ it("fits when everything is at its limit, in the characters that JSON makes long
     counters: new Array(LIMITS.userCounters).fill([text(128), text(128), Number.MIN_SAFE_INTEGER]),
     attempts: base.attempts.map((attempt, i) => (i % 2 ? attempt : { ...attempt, ...failure })),
   };
-  const status = { phase: "Failed", conditions: [{ type: "Failed", reason: "TaskFailed", message }] };
+  const time = new Date(0).toISOString();
+  const step = { name: "s".repeat(LIMITS.stepNameChars), round: LIMITS.rounds };
+  const row = {
+    name: step.name,
+    phase: "Succeeded",
+    rounds: LIMITS.rounds,
+    startTime: time,
+    completionTime: time,
+  };
+  const steps = new Array(LIMITS.steps).fill(row);
+  const status = {
+    phase: "Failed",
+    step,
+    steps,
+    conditions: [{ type: "Failed", reason: "TaskFailed", message }],
+  };
   const short = withStatus(shortenReport(full), { namespace: "n".repeat(63), status });
   expect(sizeOf(short)).toBeLessThanOrEqual(LIMITS.shortReportBytes);
+  expect(short.steps).toEqual(steps);
   const last = full.attempts
     .filter(({ outcome }) => outcome === "failed")
     .sort((a, b) => b.endMs - a.endMs)[0];

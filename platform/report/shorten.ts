@@ -4,6 +4,8 @@ import { isOrdinary, workMs } from "./analysis.ts";
 
 /** For the numbers in `omitted`, and for the message that `withStatus` may add. */
 const RESERVE_BYTES = 32 * KIB;
+/** For a row of each step, which `withStatus` may add or lengthen. */
+const STEPS_BYTES = LIMITS.steps * (LIMITS.stepNameChars + 160);
 const PATH_CHARS = 500;
 
 /**
@@ -13,7 +15,8 @@ const PATH_CHARS = 500;
 export function shortenReport(full: JobReport): JobReport {
   const lists = { inputs: [], warnings: [], counters: [], attempts: [], batches: [], reducers: [] };
   const bare = { ...full, ...lists, output: clip(full.output, LIMITS.pathChars) };
-  const room = new Room(LIMITS.shortReportBytes - RESERVE_BYTES - sizeOf(bare));
+  const fixedBytes = RESERVE_BYTES + STEPS_BYTES + sizeOf({ ...bare, steps: undefined });
+  const room = new Room(LIMITS.shortReportBytes - fixedBytes);
   const paths = full.inputs.map((path) => clip(path, PATH_CHARS));
   const inputs = room.take(paths, 0.02);
   const warnings = room.take(full.warnings, 0.1);
@@ -122,7 +125,8 @@ function measure<Item>(
   maxBytes: number,
   stored: (item: Item) => unknown,
 ): { count: number; bytes: number } {
-  let [count, bytes] = [0, 0];
+  let count = 0;
+  let bytes = 0;
   for (const item of items) {
     const more = sizeOf(stored(item)) + ",".length;
     if (bytes + more > maxBytes) break;

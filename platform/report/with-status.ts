@@ -54,6 +54,8 @@ export function withStatus(report: JobReport, { namespace, status }: ReportedJob
     updatedAtMs: isFinished(phase) && !isFinished(report.phase) ? endedAtMs : report.updatedAtMs,
     map: status.map ?? report.map,
     reduce: status.reduce ?? report.reduce,
+    steps: status.steps ?? report.steps,
+    step: status.step ?? report.step,
     attempts: isActive(phase) ? report.attempts : report.attempts.map(stopped),
   };
 }

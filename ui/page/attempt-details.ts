@@ -1,4 +1,5 @@
 import type { AttemptRecord, JobReport } from "../../api/report.ts";
+import { isSameTask } from "../../platform/report/analysis.ts";
 import { badgesOf } from "./badges.ts";
 import { button, type Child, el, fill } from "./dom.ts";
 import { attemptName, bytes, count, duration } from "./words.ts";
@@ -57,7 +58,7 @@ export class AttemptDialog {
     const attempt = this.#attempts.find(({ id }) => id === this.#id);
     if (!attempt) return;
     const others = this.#attempts
-      .filter((other) => other !== attempt && other.role === attempt.role && other.task === attempt.task)
+      .filter((other) => other !== attempt && isSameTask(other, attempt))
       .map((other) => button(`Attempt ${other.number}: ${other.outcome}`, () => this.open(other.id)));
     const title = el("h2", attemptName(attempt), " ", badgesOf(attempt));
     const body = el(

@@ -2,7 +2,7 @@ import { ROLES } from "../../api/names.ts";
 import type { JobList, JobSummary } from "../answers.ts";
 import { badge, progressBar } from "./badges.ts";
 import { el, fill, link, table } from "./dom.ts";
-import { count, duration, firstLine, number, time } from "./words.ts";
+import { count, duration, firstLine, number, stepTitle, time } from "./words.ts";
 
 const MAX_ROWS = 200;
 
@@ -55,7 +55,7 @@ function rowOf(job: JobSummary): HTMLElement {
   return el(
     "tr",
     el("td", link(job.name, job.id)),
-    el("td", badge(job.phase)),
+    el("td", badge(job.phase), job.step && el("span.quiet", ` ${stepTitle(job.step)}`)),
     ...progress,
     el("td", time(job.startedAtMs)),
     el("td", duration(job.updatedAtMs - job.startedAtMs)),

@@ -4,7 +4,7 @@ import type { Role } from "../../api/names.ts";
 import type { AttemptRecord, JobReport, Spread } from "../../api/report.ts";
 import { badge, progressBar } from "./badges.ts";
 import { type Child, el, table } from "./dom.ts";
-import { bytes, count, duration, number, time } from "./words.ts";
+import { bytes, count, duration, number, ofStep, time } from "./words.ts";
 
 const INPUTS_SHOWN = 3;
 
@@ -29,13 +29,19 @@ export function tilesOf(report: JobReport): Child[] {
   const howMany = (test: (attempt: AttemptRecord) => unknown): number => attempts.filter(test).length;
   const ran = [...attempts, ...batches];
   const where = `${count(new Set(ran.map(({ pod }) => pod)).size, "pod")}, ${count(new Set(ran.map(({ node }) => node)).size, "node")}`;
-  const failed = (map?.failed ?? 0) + (reduce?.failed ?? 0);
+  const failedInStep = (map?.failed ?? 0) + (reduce?.failed ?? 0);
+  const failed = report.steps
+    ? Math.max(
+        failedInStep,
+        howMany(({ outcome }) => outcome === "failed"),
+      )
+    : failedInStep;
   const stragglers = howMany(({ isStraggler }) => isStraggler);
   const won = howMany(({ isBackup, outcome }) => isBackup && outcome === "succeeded");
   const backups = howMany(({ isBackup }) => isBackup);
   return [
-    roleTile("map", "Maps", report),
-    roleTile("reduce", "Reduces", report),
+    roleTile("map", ofStep("Maps", report.step), report),
+    roleTile("reduce", ofStep("Reduces", report.step), report),
     tile("Time", duration(report.updatedAtMs - report.startedAtMs), where),
     tile(
       "Failed attempts",
@@ -70,10 +76,11 @@ function roleTile(role: Role, title: string, report: JobReport): HTMLElement {
   );
 }
 
-export function spreadsOf({ spreads }: JobReport): Child[] {
+export function spreadsOf({ spreads, step }: JobReport): Child[] {
   const row = (title: string, spread: Spread | undefined, show: (value: number) => string): HTMLElement[] => {
-    const values = spread ? [spread.min, spread.p25, spread.median, spread.p75, spread.max] : [];
-    return spread ? [el("tr", el("td", title), ...values.map((value) => el("td.number", show(value))))] : [];
+    if (!spread) return [];
+    const values = [spread.min, spread.p25, spread.median, spread.p75, spread.max];
+    return [el("tr", el("td", title), ...values.map((value) => el("td.number", show(value))))];
   };
   const rows = [
     ...row("Map time", spreads.mapMs, duration),
@@ -83,7 +90,7 @@ export function spreadsOf({ spreads }: JobReport): Child[] {
   ];
   if (rows.length === 0) return [];
   const head = ["Least", "25%", "Median", "75%", "Most"].map((title) => el("th.number", title));
-  return [el("h2", "Finished tasks"), table(["", ...head], rows)];
+  return [el("h2", ofStep("Finished tasks", step)), table(["", ...head], rows)];
 }
 
 export function countersOf({ counters }: JobReport): Child[] {

@@ -2,7 +2,7 @@ import type { AttemptRecord, Batch } from "../../api/report.ts";
 import { isOrdinary } from "../../platform/report/analysis.ts";
 import { AXIS, type Lane, type Scale } from "./lanes.ts";
 import type { Brush } from "./surface.ts";
-import { duration } from "./words.ts";
+import { duration, taskTitle } from "./words.ts";
 
 const LABEL_HEIGHT = 14;
 /** What stands out is drawn at least this large, however many attempts share its pixels. */
@@ -104,7 +104,7 @@ function paintNotable(brush: Brush, scale: Scale, attempt: AttemptRecord, [x, y,
   const [width, height] = [Math.max(size[0], NOTABLE_PIXELS), Math.max(size[1], NOTABLE_PIXELS - 1)];
   paintWork(brush, scale, attempt, [x, y, width, height], colourOf(attempt));
   const from = Math.max(scale.x(attempt.startMs + (attempt.waitedMs ?? 0)), scale.left) + 4;
-  const label = `${attempt.role} ${attempt.task}${attempt.outcome === "killed" ? ", killed" : ""}`;
+  const label = `${taskTitle(attempt)}${attempt.outcome === "killed" ? ", killed" : ""}`;
   if (height < 12 || pen.measureText(label).width > x + width - from - 2) return;
   pen.fillStyle = colour(colourOf(attempt) === "straggler" ? "ink-on-light" : "ink-on-dark");
   pen.fillText(label, from, y + height / 2 + 0.5);

@@ -2,7 +2,7 @@ import type { JobReport, ReducerRow } from "../../api/report.ts";
 import { skewedReducers } from "../../platform/report/analysis.ts";
 import { el, fill } from "./dom.ts";
 import { type Brush, Surface } from "./surface.ts";
-import { bytes, count, number } from "./words.ts";
+import { bytes, count, number, ofStep } from "./words.ts";
 
 const [LEFT, TOP, BOTTOM] = [62, 8, 20];
 const MIN_BAR = 2;
@@ -11,13 +11,9 @@ const LABEL_GAP = 36;
 
 export class ReducerChart {
   readonly #surface = new Surface((brush) => this.#paint(brush));
+  readonly #title = el("h2");
   readonly #verdict = el("p");
-  readonly element = el(
-    "section.reducers",
-    el("h2", "Bytes per reducer"),
-    this.#verdict,
-    this.#surface.element,
-  );
+  readonly element = el("section.reducers", this.#title, this.#verdict, this.#surface.element);
   #report: JobReport | undefined;
   #skewed = new Set<ReducerRow>();
   /** Where reducers outnumber pixels, a bar is the largest of those that it stands for. */
@@ -40,6 +36,7 @@ export class ReducerChart {
     this.#skewed = new Set(skewed);
     this.element.hidden = report.reducers.length === 0;
     this.#verdict.className = skewed.length > 0 ? "note warning" : "quiet";
+    fill(this.#title, ofStep("Bytes per reducer", report.step));
     fill(this.#verdict, verdictOf(report, skewed));
     this.#surface.repaint();
   }

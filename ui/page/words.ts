@@ -1,4 +1,6 @@
 import type { AttemptRecord } from "../../api/report.ts";
+import type { CurrentStep } from "../../api/status.ts";
+import { stageOf } from "../../platform/report/analysis.ts";
 
 const UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
@@ -21,19 +23,35 @@ export function duration(ms: number): string {
   if (ms < 1000) return `${Math.max(Math.round(ms), 0)} ms`;
   if (ms < 59_950) return `${Number((ms / 1000).toFixed(1))} s`;
   const seconds = Math.round(ms / 1000);
-  const [whole, unit, rest, restUnit] =
-    seconds < 3600
-      ? [Math.floor(seconds / 60), "min", seconds % 60, "s"]
-      : [Math.floor(seconds / 3600), "h", Math.floor(seconds / 60) % 60, "min"];
-  return rest ? `${whole} ${unit} ${rest} ${restUnit}` : `${whole} ${unit}`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return withRest(`${minutes} min`, seconds % 60, "s");
+  return withRest(`${Math.floor(minutes / 60)} h`, minutes % 60, "min");
+}
+
+function withRest(whole: string, rest: number, unit: string): string {
+  return rest ? `${whole} ${rest} ${unit}` : whole;
 }
 
 export function time(atMs: number): string {
   return new Date(atMs).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
 }
 
-export function attemptName({ role, task, number: serial }: AttemptRecord): string {
-  return `${role} ${task}, attempt ${serial}`;
+export function taskTitle(attempt: AttemptRecord): string {
+  return `${stageOf(attempt)} ${attempt.task}`;
+}
+
+export function attemptName(attempt: AttemptRecord): string {
+  return `${taskTitle(attempt)}, attempt ${attempt.number}`;
+}
+
+/** The words of `describeStep`, which the page cannot import without bundling the schemas. */
+export function stepTitle({ name, round }: CurrentStep): string {
+  return round === undefined ? name : `${name}, round ${round}`;
+}
+
+/** The title of figures that, in a job that has steps, describe only the current one. */
+export function ofStep(title: string, step: CurrentStep | undefined): string {
+  return step ? `${title} of ${stepTitle(step)}` : title;
 }
 
 export function isRetry({ number: serial, isBackup }: AttemptRecord): boolean {
