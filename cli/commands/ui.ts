@@ -1,4 +1,5 @@
 import type { JobSpec } from "../../api/spec.ts";
+import type { LocalJob } from "../../operator/local/local-job.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Source } from "../../ui/answers.ts";
@@ -9,7 +10,6 @@ import { StoredJobs } from "../history/stored-jobs.ts";
 import { absolutePath } from "../job/localize.ts";
 import { type ClusterOptions, connect } from "../kube/connect.ts";
 import { leave } from "../kube/leaving.ts";
-import type { LocalJob } from "../local/local-cluster.ts";
 import { onStopSignal } from "../local/run-locally.ts";
 
 export interface UiOptions extends ClusterOptions {

@@ -1,32 +1,51 @@
 import { availableParallelism, constants } from "node:os";
 import * as z from "zod";
+import { messageOf } from "../../api/job-error.ts";
+import { Output } from "../../appmaster/output/layout.ts";
+import { discardOrphanedStaging } from "../../appmaster/staging.ts";
+import type { LocalJob } from "../../operator/local/local-job.ts";
+import { runJob } from "../../operator/local/run-job.ts";
+import { present } from "../../platform/assert.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
-import { LocalCluster, type LocalJob } from "./local-cluster.ts";
+import { storageResolver } from "../../storage/resolve.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+type StopSignal = (typeof STOP_SIGNALS)[number];
+
+type RunRequest = Omit<LocalJob, "entry" | "workers"> & { workers: number | undefined };
 
 const consoleLineSchema = z.object({ stream: z.string(), attempt: z.string().optional(), msg: z.string() });
 
-export function onStopSignal(listener: (signal: (typeof STOP_SIGNALS)[number]) => void): void {
+export function onStopSignal(listener: (signal: StopSignal) => void): void {
   for (const signal of STOP_SIGNALS) process.on(signal, () => listener(signal));
 }
 
 /** Runs a job on this machine. If a signal came, `signalCode` is the exit code that says so. */
-export async function runLocally(
-  job: Omit<LocalJob, "entry" | "workers"> & { workers: number | undefined },
-): Promise<{ end: JobEnd; signalCode: number | undefined }> {
+export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signalCode: number | undefined }> {
   const workers = job.workers ?? availableParallelism();
-  const cluster = new LocalCluster({ ...job, workers, entry: process.argv[1] ?? "" });
-  let signalCode: number | undefined;
-  onStopSignal((signal) => {
-    signalCode = 128 + constants.signals[signal];
-    cluster.cancel({
-      reason: "Cancelled",
-      message: `It was stopped by ${signal}, and its output is untouched.`,
-    });
+  const entry = present(process.argv[1], "the path of the command");
+  const cancel = new AbortController();
+  let signal: StopSignal | undefined;
+  onStopSignal((received) => {
+    signal ??= received;
+    cancel.abort();
   });
-  const end = await cluster.run();
-  return { end, signalCode };
+  const end = await runJob({ ...job, workers, entry }, cancel.signal);
+  if (end.mayHaveLeftStaging) await discardStaging(job, end.jobUid);
+  if (end.failure?.reason === "Cancelled") {
+    end.failure.message = `It was stopped by ${signal}, and its output is untouched.`;
+  }
+  return { end, signalCode: signal && 128 + constants.signals[signal] };
+}
+
+/** An AppMaster does this itself, but the job may have ended just after one was lost. */
+async function discardStaging({ spec, onLog }: RunRequest, jobUid: string): Promise<void> {
+  try {
+    const storage = storageResolver(spec.input, spec.output)(spec.output.path);
+    await discardOrphanedStaging(new Output(storage, spec.output.path), jobUid);
+  } catch (error) {
+    onLog(`The job's staging stays until the next commit to its output: ${messageOf(error)}`);
+  }
 }
 
 /** What the job's code printed, and whatever is not a log line at all, such as a crash. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { API_VERSION, GROUP, KIND } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { APPMASTER_POOL } from "../../operator/core/pod-pools.ts";
 import { mainOf, templateOf } from "../../operator/pods/template.ts";
 
 /** Not the labels of a job's pods, so the operator takes no notice of it. */
@@ -27,8 +28,8 @@ export interface TransferJob {
 
 /** Shaped as the job's AppMaster is, so it reaches the same files as the same user, and passes the same admission. */
 export function buildTransferPod(name: string, { spec, owner }: TransferJob, defaults: PodDefaults): object {
-  const withoutCode = { ...spec, module: undefined, files: undefined };
-  const template = templateOf(withoutCode, "appmaster", defaults.podTemplate);
+  const withoutCode = { ...spec, module: undefined, steps: undefined, files: undefined };
+  const template = templateOf(withoutCode, APPMASTER_POOL, defaults.podTemplate);
   const shaped = mainOf(template);
   const { requests, limits } = shaped.resources ?? {};
   const unlimited = Object.entries(REQUESTS).filter(([resource]) => !limits?.[resource]);

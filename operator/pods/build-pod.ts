@@ -55,7 +55,7 @@ export function buildSecret(job: Job, signingKey: string): object {
 
 export function buildPod(job: Job, order: PodOrder, context: PodContext): object {
   const { name, role } = order;
-  const template = templateOf(job.spec, role, context.settings.podTemplate);
+  const template = templateOf(job.spec, order, context.settings.podTemplate);
   const labels = { [JOB_LABEL]: job.name, [UID_LABEL]: job.uid, [ROLE_LABEL]: role, [SLOT_LABEL]: name };
   const { pod, main } = withImage(job, order, template, context);
   return {

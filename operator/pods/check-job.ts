@@ -1,10 +1,15 @@
 /** What can be known to be wrong with a job before any pod of it is made. */
 import { posix } from "node:path";
 import { messageOf } from "../../api/job-error.ts";
-import type { PodRole } from "../../api/names.ts";
+import type { Source } from "../../api/spec/dataflow.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
+import { stepsOf } from "../../api/steps.ts";
 import { validate } from "../../api/validation.ts";
+import { poolsOf } from "../../platform/pools.ts";
 import { schemeOf } from "../../storage/storage.ts";
+import { usedPools } from "../core/first-workers.ts";
+import type { PodPool } from "../core/model.ts";
+import { APPMASTER_POOL } from "../core/pod-pools.ts";
 import { mainOf, type Template, templateOf } from "./template.ts";
 
 const VANISHING = ["emptyDir", "ephemeral"];
@@ -21,32 +26,51 @@ interface Mount {
 export function problemWith(given: unknown, chartTemplate: object): string | undefined {
   try {
     const spec = validate(specSchema, given, ["spec"]);
-    const templates = (role: PodRole): Template => templateOf(spec, role, chartTemplate);
-    const [appMaster, map, reduce] = [templates("appmaster"), templates("map"), templates("reduce")];
-    const lastStage = spec.reduce?.tasks === 0 ? map : reduce;
-    // Every worker fetches its side files from the output's staging.
-    const users = [appMaster, lastStage, ...(spec.files?.length ? [map] : [])];
-    return (
-      relativePath(spec) ??
-      copiedInput(spec, map) ??
-      users.map((template) => outputProblem(spec, template)).find(Boolean)
-    );
+    const templateFor = (pool: PodPool): Template => templateOf(spec, pool, chartTemplate);
+    // A template that does not merge is a mistake, even in a pool that gets no task.
+    for (const { map, reduce } of poolsOf(spec)) [map, reduce].forEach(templateFor);
+    const problems = [
+      relativePath(spec),
+      ...inputReaders(spec).map(({ pool, input }) => copiedInput(input, templateFor(pool))),
+      ...outputUsers(spec).map((pool) => outputProblem(spec, templateFor(pool))),
+    ];
+    return problems.find((problem) => problem !== undefined);
   } catch (error) {
     return messageOf(error);
   }
 }
 
-function relativePath({ input, output, module, files = [] }: JobSpec): string | undefined {
-  const paths = [...input, output, module, ...files].map((place) => place?.path);
+/** The pools that read inputs, each with those that it reads. Reducers too may read what is broadcast. */
+function inputReaders(spec: JobSpec): { pool: PodPool; input: JobSpec["input"] }[] {
+  const inputsAmong = (sources: readonly Source[]): JobSpec["input"] =>
+    spec.input.filter((_, index) =>
+      sources.some((source) => source.kind === "input" && source.index === index),
+    );
+  return stepsOf(spec).flatMap(({ index, from, broadcast, reduce }) => [
+    { pool: { role: "map", step: index }, input: inputsAmong([...from, ...broadcast]) },
+    { pool: { role: "reduce", step: index }, input: reduce.tasks === 0 ? [] : inputsAmong(broadcast) },
+  ]);
+}
+
+/** Every worker fetches its side files from the output's staging, and copies the results of steps to it. */
+function outputUsers(spec: JobSpec): PodPool[] {
+  const pools = usedPools(spec);
+  const isStagingShared = Boolean(spec.steps ?? spec.files?.length);
+  return [APPMASTER_POOL, ...(isStagingShared ? pools : pools.slice(-1))];
+}
+
+function relativePath({ input, output, module, steps = [], files = [] }: JobSpec): string | undefined {
+  const modules = [module, ...steps.map((step) => step.module)];
+  const paths = [...input, output, ...modules, ...files].map((place) => place?.path);
   const relative = paths.find((path) => path !== undefined && !schemeOf(path) && !posix.isAbsolute(path));
   return relative && `The path ${relative} is relative. On a cluster, give the full path below a mountPath.`;
 }
 
 /** Each pod's copy has a time of its own, which would look like an input that changed. */
-function copiedInput({ input }: JobSpec, template: Template): string | undefined {
-  const copied = input.find(
-    ({ path }) => !schemeOf(path) && mountOf(path, template)?.sources.some(([type]) => COPIED.includes(type)),
-  );
+function copiedInput(input: JobSpec["input"], template: Template): string | undefined {
+  const isCopied = (path: string): boolean =>
+    mountOf(path, template)?.sources.some(([type]) => COPIED.includes(type)) === true;
+  const copied = input.find(({ path }) => !schemeOf(path) && isCopied(path));
   return (
     copied && `The input ${copied.path} is on a volume of which each pod has its own copy. ${USE_A_CLAIM}`
   );

@@ -2,8 +2,11 @@
 import * as z from "zod";
 import { MAIN_CONTAINER, type PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { stepsOf } from "../../api/steps.ts";
 import { validate } from "../../api/validation.ts";
-import { configMapMount, MODULE_MOUNT, s3SecretMount } from "../../platform/mounts.ts";
+import { present } from "../../platform/assert.ts";
+import { configMapMount, moduleMount, s3SecretMount } from "../../platform/mounts.ts";
+import type { PodPool } from "../core/model.ts";
 import { strategicMerge } from "./strategic-merge.ts";
 
 export const SCRATCH_MOUNT = "/var/run/mapreduce/scratch";
@@ -42,9 +45,8 @@ const templateSchema = z.strictObject({
 });
 export type Template = z.infer<typeof templateSchema>;
 
-/** The defaults, then the chart's template, the job's fields, the job's template, and the same for the role. */
-export function templateOf(spec: JobSpec, role: PodRole, chartTemplate: object): Template {
-  const own = role === "appmaster" ? undefined : spec[role];
+/** The defaults, then the chart's template, the job's fields, the job's template, and then the pool's own. */
+export function templateOf(spec: JobSpec, pool: PodPool, chartTemplate: object): Template {
   const { image, env, envFrom, volumes, volumeMounts, serviceAccountName, priorityClassName } = spec;
   const automountServiceAccountToken = serviceAccountName ? true : undefined;
   const layers = [
@@ -54,11 +56,23 @@ export function templateOf(spec: JobSpec, role: PodRole, chartTemplate: object):
       { image, env, envFrom, volumeMounts },
     ),
     spec.podTemplate,
-    patch({}, { resources: own?.resources }),
-    own?.podTemplate,
+    ...poolLayers(spec, pool),
   ];
-  const merged = layers.reduce<unknown>((base, layer) => strategicMerge(base, layer), defaultsOf(spec, role));
+  const merged = layers.reduce<unknown>(
+    (base, layer) => strategicMerge(base, layer),
+    defaultsOf(spec, pool.role),
+  );
   return validate(templateSchema, merged, ["podTemplate"]);
+}
+
+/** A step's own image wins over all that the job says, and so over an image in the template that it inherits. */
+function poolLayers(spec: JobSpec, { role, step: index }: PodPool): unknown[] {
+  if (role === "appmaster") return [];
+  const { resources, podTemplate } = present(stepsOf(spec)[index], `step ${index} of the job`)[role];
+  const own = spec.steps?.[index];
+  const image = patch({}, { image: own?.image });
+  const inOrder = own?.[role]?.podTemplate ? [image, podTemplate] : [podTemplate, image];
+  return [patch({}, { resources }), ...inOrder];
 }
 
 export function mainOf({ spec }: Template): Container {
@@ -74,7 +88,7 @@ export function patch(pod: object, main: object): object {
 function defaultsOf(spec: JobSpec, role: PodRole): object {
   const volumes = [
     { name: "mapreduce-tmp", mountPath: "/tmp", source: { emptyDir: {} } },
-    ...(role === "appmaster" ? [...moduleVolume(spec), ...fileVolumes(spec)] : [scratchVolume(spec)]),
+    ...(role === "appmaster" ? [...moduleVolumes(spec), ...fileVolumes(spec)] : [scratchVolume(spec)]),
     ...s3Volumes(spec),
   ];
   const pod = {
@@ -110,10 +124,18 @@ interface MountedVolume {
   source: object;
 }
 
-function moduleVolume({ module }: JobSpec): MountedVolume[] {
+function moduleVolumes({ module, steps = [] }: JobSpec): MountedVolume[] {
+  return [
+    ...moduleVolume(module, undefined),
+    ...steps.flatMap((step, index) => moduleVolume(step.module, index)),
+  ];
+}
+
+function moduleVolume(module: JobSpec["module"], step: number | undefined): MountedVolume[] {
   if (!module?.configMap) return [];
+  const name = step === undefined ? "mapreduce-module" : `mapreduce-module-${step}`;
   const source = { configMap: { name: module.configMap.name, optional: true } };
-  return [{ name: "mapreduce-module", mountPath: MODULE_MOUNT, source }];
+  return [{ name, mountPath: moduleMount(step), source }];
 }
 
 function fileVolumes({ files = [] }: JobSpec): MountedVolume[] {

@@ -4,9 +4,7 @@ import { createInterface } from "node:readline";
 import { type PodEnvironment, podVariables } from "../../platform/pod-environment.ts";
 import { killGroup } from "../../platform/process-group.ts";
 
-const GRACE_MS = 10_000;
-
-export interface PodSetup {
+export interface ProcessSetup {
   /** The script that has the `appmaster` and `worker` subcommands. */
   entry: string;
   command: "appmaster" | "worker";
@@ -16,17 +14,17 @@ export interface PodSetup {
 }
 
 /** A process that stands in for a pod. */
-export class LocalPod {
-  readonly uid: string;
+export class PodProcess {
+  readonly environment: PodEnvironment;
   /** Resolves, with how it ended, when the process and its scratch folder are gone. */
   readonly ended: Promise<string>;
   readonly #process: ChildProcess;
   #isRunning = true;
   #killTimer: NodeJS.Timeout | undefined;
 
-  constructor({ entry, command, environment, env, onLog }: PodSetup) {
-    this.uid = environment.podUid;
-    // Detached, so that Ctrl-C reaches this command alone, which then stops the job in order.
+  constructor({ entry, command, environment, env, onLog }: ProcessSetup) {
+    this.environment = environment;
+    // It is detached, so that Ctrl-C reaches this command alone, which then stops the job in order.
     const child = spawn(process.execPath, [entry, command], {
       detached: true,
       env: { ...process.env, ...env, ...podVariables(environment) },
@@ -57,7 +55,7 @@ export class LocalPod {
   }
 
   /** Asks the process to stop, and kills it if it does not. */
-  stop(graceMs: number = GRACE_MS): void {
+  stop(graceMs: number): void {
     if (!this.#isRunning) return;
     killGroup(this.#process.pid, "SIGTERM");
     clearTimeout(this.#killTimer);

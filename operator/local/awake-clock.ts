@@ -1,0 +1,40 @@
+import { type Clock, every, type Timer } from "../../platform/clock.ts";
+
+const TICK_MS = 1000;
+/** The clock is read at least once a tick, so a longer gap means that this process did not run. */
+const LONGEST_GAP_MS = 2 * TICK_MS;
+
+/** Stands still while the machine sleeps, so that a closed lid is not taken for a silent AppMaster. */
+export class AwakeClock implements Clock {
+  readonly #clock: Clock;
+  readonly #startedAtMs: number;
+  readonly #ticks: Timer;
+  #readAtMs: number;
+  #awakeMs = 0;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#startedAtMs = clock.now();
+    this.#readAtMs = clock.elapsed();
+    this.#ticks = every(clock, TICK_MS, () => this.elapsed());
+  }
+
+  now(): number {
+    return this.#startedAtMs + this.elapsed();
+  }
+
+  elapsed(): number {
+    const nowMs = this.#clock.elapsed();
+    this.#awakeMs += Math.min(nowMs - this.#readAtMs, LONGEST_GAP_MS);
+    this.#readAtMs = nowMs;
+    return this.#awakeMs;
+  }
+
+  after(delayMs: number, run: () => void): Timer {
+    return this.#clock.after(delayMs, run);
+  }
+
+  stop(): void {
+    this.#ticks.cancel();
+  }
+}
