@@ -1,7 +1,10 @@
 import { US } from "./contenders.ts";
 import type { Result } from "./race.ts";
 
-const [WIDTH, LABEL_WIDTH, BAR_WIDTH, ROW] = [720, 100, 520, 20];
+const WIDTH = 720;
+const LABEL_WIDTH = 100;
+const BAR_WIDTH = 520;
+const ROW = 20;
 const STYLE = `text { font: 13px system-ui, sans-serif; fill: #1f2328 } .title { font-weight: 600 }
 rect { fill: #afb8c1 } .us { fill: #0969da }
 @media (prefers-color-scheme: dark) { text { fill: #e6edf3 } rect { fill: #57606a } .us { fill: #4493f8 } }`;

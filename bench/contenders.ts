@@ -73,10 +73,9 @@ export function duckDb(job: PeerJob, inputs: string[]): Contender {
 
 /** We and Hadoop get the same arguments. */
 export function streaming(input: string): Contender[] {
-  const [words, total] = ["words.py", "total.py"].map(
-    (name) => `python3 ${resolve("examples/python", name)}`,
-  );
-  const job = ["-input", input, "-mapper", `${words}`, "-combiner", `${total}`, "-reducer", `${total}`];
+  const words = `python3 ${resolve("examples/python/words.py")}`;
+  const total = `python3 ${resolve("examples/python/total.py")}`;
+  const job = ["-input", input, "-mapper", words, "-combiner", total, "-reducer", total];
   const main = "org.apache.hadoop.streaming.HadoopStreaming";
   return [
     {

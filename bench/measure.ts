@@ -20,9 +20,11 @@ export interface Measurement {
 }
 
 export async function measure([program = "", ...args]: readonly string[]): Promise<Measurement> {
-  const [startedAtMs, cpuBefore] = [performance.now(), cpuSecondsOf("self", "reaped")];
+  const startedAtMs = performance.now();
+  const cpuBefore = cpuSecondsOf("self", "reaped");
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
-  let [peakBytes, workerBytes] = [0, 0];
+  let peakBytes = 0;
+  let workerBytes = 0;
   const engines = new Map<number, number>();
   const sampler = setInterval(() => {
     for (const pid of treeOf(child.pid).filter(isEngine))

@@ -21,7 +21,8 @@ export async function growth({ scale, runs, folder }: Setting): Promise<void> {
 
 export async function compression({ scale, runs, folder }: Setting): Promise<void> {
   const inputs = new Inputs(folder);
-  const [lines, tables] = [await linesOf(inputs, "random", scale), await tablesOf(inputs, scale)];
+  const lines = await linesOf(inputs, "random", scale);
+  const tables = await tablesOf(inputs, scale);
   const works: Record<string, (more: object) => Contender> = {
     "Total sort, 1 GB": (more) => totalSort(lines, more),
     "Join, 500 MB": (more) => tableJoin(tables, more),

@@ -15,7 +15,7 @@ export interface Entry {
 export type FileVersion = Pick<Entry, "path" | "version">;
 
 /** A range of a file's bytes, and the machines that hold it. */
-export interface Block {
+export interface BlockLocation {
   start: number;
   end: number;
   hosts: string[];
@@ -43,7 +43,7 @@ export interface Storage {
   /** A folder's children, in no order. A missing folder has none. */
   list(folder: string): Promise<Entry[]>;
   /** Only where a file's bytes lie on machines that can also run its maps. */
-  locate?(path: string): Promise<Block[]>;
+  locate?(path: string): Promise<BlockLocation[]>;
   /** The one name of a file that links give several. */
   canonical(path: string): Promise<string>;
   /** Throws a JobError if the file no longer has this version. */

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import { nameSchema } from "../../platform/protocol/task.ts";
-import type { Block, StorageResolver } from "../../storage/storage.ts";
+import type { BlockLocation, StorageResolver } from "../../storage/storage.ts";
 import type { InputFile, Plan } from "./plan.ts";
 import type { Split } from "./splits.ts";
 
@@ -27,7 +27,7 @@ export async function locateSplits(
 /** Those that hold at least half as much of it as the best one does, the best first. */
 export function hostsOfSplit(
   split: Split,
-  blocksOfFiles: readonly (readonly Block[] | undefined)[],
+  blocksOfFiles: readonly (readonly BlockLocation[] | undefined)[],
 ): string[] {
   const heldBytes = new Map<string, number>();
   for (const [file, start, end] of split) {

@@ -1,6 +1,7 @@
 /** What the operator's leader spends, by its own metrics. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { MIB } from "../../api/limits.ts";
+import { present } from "../../platform/assert.ts";
 import { operatorPods, scrape } from "../../test/cluster/tools.ts";
 import { inNamespace, mapReduceJob } from "./jobs.ts";
 
@@ -11,7 +12,8 @@ async function leaderMetrics(): Promise<(start: string) => number> {
   const pages: string[] = await Promise.all(
     (await operatorPods()).map((pod: { metadata: { name: string } }) => scrape(pod)),
   );
-  const lines = pages.find((page) => page.includes("\nmapreduce_leader 1"))?.split("\n") ?? [];
+  const leaderPage = pages.find((page) => page.includes("\nmapreduce_leader 1"));
+  const lines = present(leaderPage, "the metrics page of the operator's leader").split("\n");
   return (start) =>
     lines
       .filter((line) => line.startsWith(start))

@@ -1,9 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { API_VERSION, KIND, PLURAL } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { problemWith } from "../../operator/pods/check-job.ts";
+import { systemClock } from "../../platform/clock.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import { type RetryPolicy, withRetry } from "../../platform/retry.ts";
 import type { Manifest } from "../job/manifest.ts";
 import { type Cluster, statusOf } from "../kube/connect.ts";
 import { beforeLeaving } from "../kube/leaving.ts";
@@ -11,8 +12,12 @@ import { podDefaults } from "../transfer/pod.ts";
 import { type Upload, withTransfer } from "../transfer/transfer.ts";
 import type { FilesConfigMap } from "./ship.ts";
 
-const TRIES = 4;
-const RETRY_MS = 250;
+const UNTIL_ANSWERED: RetryPolicy = {
+  tries: 4,
+  firstMs: 500,
+  longestMs: 2000,
+  isPassing: (error) => !isAnswer(error),
+};
 const ADVICE: Record<number, string> = {
   404: " Does the namespace exist, and is the chart installed?",
   409: " Give this one another --name, or remove that one with kubectl delete mrj.",
@@ -89,7 +94,7 @@ async function createJob(
   );
   const { name, uid } = created.metadata;
   if (!files) return { name, uid };
-  await retrying(async () => {
+  await withRetry(systemClock, UNTIL_ANSWERED, async () => {
     const latest = await api.call<KubeObject>({ method: "GET", path });
     const ownerReferences = [{ apiVersion: API_VERSION, kind: KIND, name, uid }];
     await api.call({
@@ -115,14 +120,17 @@ async function create(
   dryRun?: "All",
 ): Promise<KubeObject> {
   const query = { fieldValidation: "Strict", dryRun };
+  let tries = 0;
+  const post = (): Promise<KubeObject> => {
+    tries++;
+    return api.call<KubeObject>({ method: "POST", path, query, body }).catch((error: unknown) => {
+      // The earlier try went through, and only its answer was lost.
+      if (tries > 1 && statusOf(error) === 409) return api.call({ method: "GET", path: `${path}/${name}` });
+      throw error;
+    });
+  };
   try {
-    return await retrying((isRetry) =>
-      api.call<KubeObject>({ method: "POST", path, query, body }).catch((error: unknown) => {
-        // The earlier try went through, and only its answer was lost.
-        if (isRetry && statusOf(error) === 409) return api.call({ method: "GET", path: `${path}/${name}` });
-        throw error;
-      }),
-    );
+    return await withRetry(systemClock, UNTIL_ANSWERED, post);
   } catch (error) {
     if (!isAnswer(error)) {
       const advice = `Before you try again, see whether the job exists: kubectl get mrj -n ${namespace}`;
@@ -136,15 +144,4 @@ async function create(
 function isAnswer(error: unknown): boolean {
   const status = statusOf(error) ?? 500;
   return status < 500 && status !== 429;
-}
-
-async function retrying<Result>(work: (isRetry: boolean) => Promise<Result>): Promise<Result> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await work(tries > 1);
-    } catch (error) {
-      if (isAnswer(error) || tries === TRIES) throw error;
-      await sleep(RETRY_MS * 2 ** tries);
-    }
-  }
 }

@@ -20,7 +20,8 @@ const ALIASES = new Map([
 
 /** Returns the exit code. */
 export async function fs(given: readonly string[]): Promise<number> {
-  const [words, generic] = [[...given], [] as string[]];
+  const words = [...given];
+  const generic: string[] = [];
   const takeGeneric = (): void => {
     while (/^-(D|fs$|conf$)/.test(words[0] ?? ""))
       generic.push(...words.splice(0, /^-D./.test(words[0] ?? "") ? 1 : 2));

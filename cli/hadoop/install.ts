@@ -11,7 +11,8 @@ const EMPTY_ZIP = Buffer.from("PK\x05\x06".padEnd(22, "\0"), "latin1");
 export async function install([folder, ...words]: readonly string[]): Promise<number> {
   if (!folder || folder.startsWith("-")) throw refusal("Name a folder: mapreduce hadoop install FOLDER");
   const home = resolve(folder);
-  const [program, site] = [join(home, "bin/hadoop"), join(home, "etc/hadoop/core-site.xml")];
+  const program = join(home, "bin/hadoop");
+  const site = join(home, "etc/hadoop/core-site.xml");
   const jar = join(home, "share/hadoop/tools/lib/hadoop-streaming.jar");
   const uri = new Arguments(words).first("fs");
   const isOurs = (await readFile(program, "utf8").catch(() => "")).includes(MARK);

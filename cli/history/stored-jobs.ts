@@ -35,8 +35,9 @@ export class StoredJobs implements Source {
 
   async job(id: string): Promise<JobAnswer | undefined> {
     await this.list();
-    const [path] = [...this.#summaries].find(([, { summary }]) => summary.id === id) ?? [];
-    return path === undefined ? undefined : { report: await this.#read(path), isFinal: true };
+    for (const [path, { summary }] of this.#summaries)
+      if (summary.id === id) return { report: await this.#read(path), isFinal: true };
+    return undefined;
   }
 
   async #find(): Promise<Entry[]> {

@@ -95,7 +95,8 @@ async function started(
   for (let told: string | undefined; ; await sleep(told ? 1000 : POLL_MS)) {
     const { status = {} } = await api.call<{ status?: PodStatus }>({ method: "GET", path });
     if (status.containerStatuses?.[0]?.state?.running) return;
-    const [why, waitedMs] = [whyWaiting(status), Date.now() - sinceMs];
+    const why = whyWaiting(status);
+    const waitedMs = Date.now() - sinceMs;
     const hasEnded = status.phase === "Failed" || status.phase === "Succeeded";
     if (hasEnded || HOPELESS.test(why) || / not found/.test(why) || waitedMs > START_MS) {
       const advice = "Check the job's claims and Secrets, and the chart's image.";

@@ -5,17 +5,11 @@ import { json, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import * as z from "zod";
 import { JobError } from "../../api/job-error.ts";
+import type { Call } from "./call.ts";
 import { notWebHdfs, refusal, unreachable } from "./failures.ts";
 
 const SILENCE_MS = 60_000;
 const DEFAULT_PORTS = { http: 9870, https: 9871 };
-
-export interface Call {
-  method: "GET" | "PUT" | "DELETE";
-  op: string;
-  path: string;
-  params?: Record<string, string | number | boolean>;
-}
 
 export type Content = Iterable<Uint8Array>;
 

@@ -1,7 +1,7 @@
 /** What WebHDFS's errors mean for a job. */
 import * as z from "zod";
 import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
-import type { Call } from "./client.ts";
+import type { Call } from "./call.ts";
 
 const remoteSchema = z.object({
   RemoteException: z.object({ exception: z.string(), message: z.string().nullish() }),

@@ -5,10 +5,10 @@ import { MIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { inputChanged, stagingGone } from "../errors.ts";
+import { type BufferedPart, bufferingSink } from "../remote/buffered-part.ts";
 import { ResumingSource } from "../remote/resuming-source.ts";
-import { type Spool, spoolingSink } from "../remote/spool.ts";
 import {
-  type Block,
+  type BlockLocation,
   type Entry,
   type FileVersion,
   joinPath,
@@ -44,7 +44,7 @@ export class HdfsStorage implements Storage {
     return children;
   }
 
-  async locate(path: string): Promise<Block[]> {
+  async locate(path: string): Promise<BlockLocation[]> {
     const call = { method: "GET", op: "GETFILEBLOCKLOCATIONS", path } as const;
     // An older NameNode, or a gateway, does not know the operation. The job runs all the same.
     const unknown = ["IllegalArgumentException", "UnsupportedOperationException"];
@@ -110,13 +110,13 @@ export class HdfsStorage implements Storage {
 
   /** The staged part is the file `staging` itself, since only a file can be made without its parents. */
   async stage(output: string, staging: string, name: string): Promise<Sink> {
-    return spoolingSink(async (spool, onProgress) => {
-      await upload(staging, chunksOf(spool, onProgress)).catch(except(...MISSING));
+    return bufferingSink(async (buffered, onProgress) => {
+      await upload(staging, chunksOf(buffered, onProgress)).catch(except(...MISSING));
       const entry = await this.stat(staging);
       if (!entry) throw stagingGone(output);
       const { sizeBytes, version } = entry;
-      if (sizeBytes !== spool.sizeBytes)
-        throw new Error(`HDFS kept ${sizeBytes} of the ${spool.sizeBytes} bytes of ${name}.`);
+      if (sizeBytes !== buffered.sizeBytes)
+        throw new Error(`HDFS kept ${sizeBytes} of the ${buffered.sizeBytes} bytes of ${name}.`);
       return { name, sizeBytes, version, handle: staging.slice(joinPath(output, "").length) };
     });
   }
@@ -128,7 +128,8 @@ export class HdfsStorage implements Storage {
 
   async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
     await mapAtOnce(parts, async (part) => {
-      const [staged, path] = [joinPath(output, part.handle), joinPath(output, part.name)];
+      const staged = joinPath(output, part.handle);
+      const path = joinPath(output, part.name);
       // A late caller, whose part is gone, must not leave a folder behind.
       if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(posix.dirname(path));
       await rename(staged, path, "OVERWRITE").catch(async (error: unknown) => {
@@ -172,9 +173,9 @@ async function upload(path: string, content: Content): Promise<void> {
   (await transfer({ method: "PUT", op: "CREATE", path, params }, content)).resume();
 }
 
-function* chunksOf(spool: Spool, onProgress: () => void): Generator<Buffer> {
-  for (let start = 0; start < spool.sizeBytes; start += MIB) {
+function* chunksOf(buffered: BufferedPart, onProgress: () => void): Generator<Buffer> {
+  for (let start = 0; start < buffered.sizeBytes; start += MIB) {
     onProgress();
-    yield spool.read(start, MIB);
+    yield buffered.read(start, MIB);
   }
 }

@@ -1,7 +1,7 @@
 import { hostname } from "node:os";
 import { posix } from "node:path";
 import * as z from "zod";
-import type { Block, Entry } from "../storage.ts";
+import type { BlockLocation, Entry } from "../storage.ts";
 
 const fileStatus = z.object({
   pathSuffix: z.string(),
@@ -42,7 +42,7 @@ export function entryOf(path: string, status: z.infer<typeof fileStatus>): Entry
   };
 }
 
-export function blocksOf({ BlockLocations }: z.infer<typeof blocksReply>): Block[] {
+export function blocksOf({ BlockLocations }: z.infer<typeof blocksReply>): BlockLocation[] {
   return BlockLocations.BlockLocation.map(({ offset, length, hosts }) => ({
     start: offset,
     end: offset + length,

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { S3Spec } from "../../api/spec/s3.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
+import { bufferingSink } from "../remote/buffered-part.ts";
 import { ResumingSource } from "../remote/resuming-source.ts";
-import { spoolingSink } from "../remote/spool.ts";
 import { type Entry, type FileVersion, joinPath, type Sink, type Source, type Storage } from "../storage.ts";
 import { addressOf, asFolder } from "./address.ts";
 import { Connection } from "./connection.ts";
@@ -89,7 +89,9 @@ export class S3Storage implements Storage {
   }
 
   async stage(output: string, staging: string, name: string): Promise<Sink> {
-    return spoolingSink((spool, onProgress) => this.#uploads.stage(output, staging, name, spool, onProgress));
+    return bufferingSink((buffered, onProgress) =>
+      this.#uploads.stage(output, staging, name, buffered, onProgress),
+    );
   }
 
   canPublish(output: string, part: StagedPart): Promise<boolean> {

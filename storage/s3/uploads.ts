@@ -12,7 +12,7 @@ import { GIB, MIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../errors.ts";
-import type { Spool } from "../remote/spool.ts";
+import type { BufferedPart } from "../remote/buffered-part.ts";
 import { joinPath } from "../storage.ts";
 import { type Address, addressOf, asFolder } from "./address.ts";
 import type { Connection } from "./connection.ts";
@@ -56,17 +56,17 @@ export class Uploads {
     output: string,
     staging: string,
     name: string,
-    spool: Spool,
+    buffered: BufferedPart,
     onProgress: () => void,
   ): Promise<StagedPart> {
     const path = joinPath(output, name);
-    const { sizeBytes } = spool;
+    const { sizeBytes } = buffered;
     const chunkBytes = chunkBytesFor(path, sizeBytes);
     const version = randomUUID();
     const upload = await this.#begin(path, version, staging);
     if (!upload) throw stagingGone(output);
     const send = async (index: number): Promise<void> => {
-      const chunk = { ...upload, PartNumber: index + 1, Body: spool.read(index * chunkBytes, chunkBytes) };
+      const chunk = { ...upload, PartNumber: index + 1, Body: buffered.read(index * chunkBytes, chunkBytes) };
       const answer = await this.#connection.ask("write", path, (client, sdk) =>
         client.send(new sdk.UploadPartCommand(chunk)).catch(except("NoSuchUpload")),
       );

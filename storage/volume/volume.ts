@@ -27,7 +27,8 @@ export class VolumeStorage implements Storage {
     if (!stats) return undefined;
     const other = stats.isDirectory() ? "folder" : "other";
     const kind = stats.isFile() ? "file" : other;
-    const [sizeBytes, modifiedAtMs] = [Number(stats.size), Number(stats.mtimeMs)];
+    const sizeBytes = Number(stats.size);
+    const modifiedAtMs = Number(stats.mtimeMs);
     return { path, name: basename(path), kind, sizeBytes, version: versionOf(stats), modifiedAtMs };
   }
 
@@ -129,7 +130,8 @@ export class VolumeStorage implements Storage {
 
   async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
     for (const part of parts) {
-      const [staged, path] = [join(output, part.handle), join(output, part.name)];
+      const staged = join(output, part.handle);
+      const path = join(output, part.name);
       // A late caller, whose part is gone, must not leave a folder behind.
       if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(dirname(path));
       await fs.rename(staged, path).catch(async (error: unknown) => {

@@ -44,8 +44,8 @@ export class AttemptTable {
     ariaLabel: "Search attempts",
   });
   readonly #range = el("span.quiet");
-  readonly #previous = button("Previous", () => this.#turn(-1));
-  readonly #next = button("Next", () => this.#turn(1));
+  readonly #previous = button("Previous", () => this.#movePage(-1));
+  readonly #next = button("Next", () => this.#movePage(1));
   readonly #rows = el("div");
   readonly element = el(
     "section",
@@ -86,10 +86,10 @@ export class AttemptTable {
     this.#matches = this.#all
       .filter((attempt) => FILTERS[this.#filter.value]?.(attempt) && (wanted === "" || isFound(attempt)))
       .sort((a, b) => sign * ((by.of(a) ?? 0) - (by.of(b) ?? 0)));
-    this.#turn(page - this.#page);
+    this.#movePage(page - this.#page);
   }
 
-  #turn(pages: number): void {
+  #movePage(pages: number): void {
     const total = this.#matches.length;
     const lastPage = Math.max(Math.ceil(total / PAGE_ROWS) - 1, 0);
     this.#page = Math.min(this.#page + pages, lastPage);

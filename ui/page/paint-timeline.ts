@@ -65,7 +65,8 @@ function fitted(pen: CanvasRenderingContext2D, text: string, width: number): str
 
 function boxOf(scale: Scale, lane: number, { startMs, endMs }: AttemptRecord | Batch): Box {
   const gap = scale.laneHeight >= 5 ? Math.round(scale.laneHeight / 8) : 0;
-  const [x, top] = [scale.x(startMs), Math.round(scale.y(lane))];
+  const x = scale.x(startMs);
+  const top = Math.round(scale.y(lane));
   const width = scale.x(endMs) - x;
   const height = Math.max(Math.round(scale.y(lane + 1)) - top - 2 * gap, 1);
   return [x, top + gap, width > 3 && gap > 0 ? width - 1 : Math.max(width, 1), height];
@@ -101,7 +102,8 @@ function paintWork(
 
 function paintNotable(brush: Brush, scale: Scale, attempt: AttemptRecord, [x, y, ...size]: Box): void {
   const { pen, colour } = brush;
-  const [width, height] = [Math.max(size[0], NOTABLE_PIXELS), Math.max(size[1], NOTABLE_PIXELS - 1)];
+  const width = Math.max(size[0], NOTABLE_PIXELS);
+  const height = Math.max(size[1], NOTABLE_PIXELS - 1);
   paintWork(brush, scale, attempt, [x, y, width, height], colourOf(attempt));
   const from = Math.max(scale.x(attempt.startMs + (attempt.waitedMs ?? 0)), scale.left) + 4;
   const label = `${taskTitle(attempt)}${attempt.outcome === "killed" ? ", killed" : ""}`;

@@ -4,7 +4,9 @@ import { el, fill } from "./dom.ts";
 import { type Brush, Surface } from "./surface.ts";
 import { bytes, count, number, ofStep } from "./words.ts";
 
-const [LEFT, TOP, BOTTOM] = [62, 8, 20];
+const LEFT = 62;
+const TOP = 8;
+const BOTTOM = 20;
 const MIN_BAR = 2;
 const MAX_BAR = 56;
 const LABEL_GAP = 36;
@@ -53,7 +55,8 @@ export class ReducerChart {
     this.#bars = largestOfEach(reducers, total, slots);
     this.#step = step;
 
-    const [usual, skewed] = [colour("reduce"), colour("straggler")];
+    const usual = colour("reduce");
+    const skewed = colour("straggler");
     for (const [slot, row] of this.#bars.entries()) {
       if (!row) continue;
       const tall = Math.max(floor - yOf(row[1]), 1);

@@ -49,7 +49,8 @@ export class Timeline {
     canvas.addEventListener("pointermove", (event) => this.#hover(surface.pointOf(event)));
     canvas.addEventListener("pointercancel", () => this.#endDrag());
     canvas.addEventListener("pointerup", (event) => {
-      const [from, to] = [this.#endDrag(), surface.pointOf(event)];
+      const from = this.#endDrag();
+      const to = surface.pointOf(event);
       const found = this.#find(to);
       if (from && isDrag(from, to)) this.#zoomTo(this.#scale.within(from, to));
       else if (from && found && "id" in found) onOpen(found);
@@ -96,7 +97,8 @@ export class Timeline {
     if (!isDragging) return;
     const scale = this.#scale;
     const { fromMs, toMs, fromLane, toLane } = scale.within(from, point);
-    const [left, top] = [scale.x(fromMs), scale.y(fromLane)];
+    const left = scale.x(fromMs);
+    const top = scale.y(fromLane);
     const box = { left, top, width: scale.x(toMs) - left, height: scale.y(toLane) - top };
     for (const [side, pixels] of Object.entries(box)) this.#selection.style.setProperty(side, `${pixels}px`);
   }

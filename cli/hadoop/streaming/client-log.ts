@@ -45,7 +45,8 @@ export class ClientLog {
     const line = ` map ${map.percent}% reduce ${reduce.total > 0 ? reduce.percent : 0}%`;
     const isTooSoon = !isLast && Date.now() - this.#progressAtMs < PROGRESS_INTERVAL_MS;
     if (line === this.#progressLine || isTooSoon) return;
-    [this.#progressLine, this.#progressAtMs] = [line, Date.now()];
+    this.#progressLine = line;
+    this.#progressAtMs = Date.now();
     this.info(line);
   }
 

@@ -51,9 +51,10 @@ function propertiesIn(element: XmlElement): Property[] {
   if (/(^|:)include$/.test(element.name)) throw new Error("it includes another file. Give each with -conf.");
   const children = element.children.filter((child) => child instanceof XmlElement);
   if (element.name !== "property") return children.flatMap(propertiesIn);
-  const [name, value] = ["name", "value"].map(
-    (field) => children.find((child) => child.name === field)?.text ?? element.attributes[field],
-  );
+  const textOf = (field: string): string | undefined =>
+    children.find((child) => child.name === field)?.text ?? element.attributes[field];
+  const name = textOf("name");
+  const value = textOf("value");
   return name && value ? [[name, value]] : [];
 }
 

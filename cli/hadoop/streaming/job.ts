@@ -68,7 +68,8 @@ async function readPatch(path: string): Promise<unknown> {
 /** Objects merge and lists of objects add up. Any other value, a command too, is replaced. */
 function merge(base: unknown, patch: unknown): unknown {
   if (Array.isArray(base) && Array.isArray(patch) && typeof base[0] === "object") return [...base, ...patch];
-  const [ours, theirs] = [objectSchema.safeParse(base).data, objectSchema.safeParse(patch).data];
+  const ours = objectSchema.safeParse(base).data;
+  const theirs = objectSchema.safeParse(patch).data;
   if (!ours || !theirs) return patch;
   const merged = Object.entries(theirs).map(([name, value]) => [name, merge(ours[name], value)]);
   return { ...ours, ...Object.fromEntries(merged) };

@@ -98,12 +98,11 @@ async function runHere(
 }
 
 async function runOnCluster(job: Submission, args: Arguments, log: ClientLog): Promise<number> {
-  const [namespace, context, kubeconfig] = [
-    args.first("namespace"),
-    args.first("context"),
-    args.first("kubeconfig"),
-  ];
-  const cluster = await connect({ namespace, context, kubeconfig });
+  const cluster = await connect({
+    namespace: args.first("namespace"),
+    context: args.first("context"),
+    kubeconfig: args.first("kubeconfig"),
+  });
   leaveOnSignals();
   const submitted = await submit(cluster, job, (message) => log.info(message));
   log.started();

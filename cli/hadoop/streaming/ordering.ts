@@ -37,13 +37,13 @@ function partitionBy(request: Request): string | undefined {
 
 function sortBy(request: Request): string | undefined {
   const { properties, warn } = request;
-  const [sortsByFields = false, groupsByFields = sortsByFields] = [SORT_CLASS, GROUP_CLASS].map(
-    (property) => {
-      const name = properties.word(property);
-      const known = { KeyFieldBasedComparator: true, Text$Comparator: false };
-      return name === undefined ? undefined : builtIn(property, name, known);
-    },
-  );
+  const comparesFields = (property: string): boolean | undefined => {
+    const name = properties.word(property);
+    const known = { KeyFieldBasedComparator: true, Text$Comparator: false };
+    return name === undefined ? undefined : builtIn(property, name, known);
+  };
+  const sortsByFields = comparesFields(SORT_CLASS) ?? false;
+  const groupsByFields = comparesFields(GROUP_CLASS) ?? sortsByFields;
   if (groupsByFields !== sortsByFields) {
     const name = properties.word(GROUP_CLASS);
     throw refusal(`${GROUP_CLASS}: ${name} is not supported, since keys are grouped as they are sorted.`);

@@ -20,7 +20,7 @@ const CLASSES = {
   combiner: { IdentityReducer: "identity", ValueAggregatorCombiner: "aggregate" },
   reducer: { IdentityReducer: "identity", ValueAggregatorReducer: "aggregate" },
 } as const;
-type Stage = keyof typeof CLASSES;
+type ProgramOption = keyof typeof CLASSES;
 
 export function programsOf(request: Request, files: readonly SideFile[]): Programs {
   const mapper = programOf("mapper", request, files);
@@ -29,7 +29,8 @@ export function programsOf(request: Request, files: readonly SideFile[]): Progra
   if (request.args.first("reducer")?.toLowerCase() === "aggregate") {
     return { mapper, combiner: "aggregate", reducer: "aggregate", reducers };
   }
-  const [combiner, reducer] = [programOf("combiner", request, files), programOf("reducer", request, files)];
+  const combiner = programOf("combiner", request, files);
+  const reducer = programOf("reducer", request, files);
   if (combiner === "aggregate" && reducer !== "aggregate") {
     throw refusal("-combiner: ValueAggregatorCombiner runs here only as a part of -reducer aggregate.");
   }
@@ -43,21 +44,21 @@ function reducerCount({ args, properties }: Request): number {
   return properties.integer("mapreduce.job.reduces") ?? 1;
 }
 
-function programOf(stage: Stage, request: Request, files: readonly SideFile[]): Program {
-  const text = request.args.first(stage);
-  const known: Record<string, Program> = CLASSES[stage];
+function programOf(option: ProgramOption, request: Request, files: readonly SideFile[]): Program {
+  const text = request.args.first(option);
+  const known: Record<string, Program> = CLASSES[option];
   if (text === undefined) {
-    const name = request.properties.word(`mapred.${stage}.class`);
-    return name === undefined ? "identity" : builtIn(`mapred.${stage}.class`, name, known);
+    const name = request.properties.word(`mapred.${option}.class`);
+    return name === undefined ? "identity" : builtIn(`mapred.${option}.class`, name, known);
   }
   const [program, ...rest] = splitCommand(text);
-  if (program === undefined) throw refusal(`-${stage} is empty. Give a command, or leave the option out.`);
+  if (program === undefined) throw refusal(`-${option} is empty. Give a command, or leave the option out.`);
   if (files.some(({ name }) => name === program)) return [program, ...rest];
   const shipped = files.find(
     ({ path, archive }) => !archive && path === resolve(request.workingFolder, program),
   );
   if (shipped) return [shipped.name, ...rest];
-  return looksLikeClass(text) ? builtIn(`-${stage}`, text, known) : [program, ...rest];
+  return looksLikeClass(text) ? builtIn(`-${option}`, text, known) : [program, ...rest];
 }
 
 /** Hadoop's rule, which is not a shell's: every quote also ends an argument, and nothing is escaped. */

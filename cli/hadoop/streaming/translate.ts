@@ -83,7 +83,8 @@ function tuningOf(role: Role, properties: Properties): Omit<NonNullable<JobSpec[
     return value > 0 ? Math.min(value, max) : undefined;
   };
   const timeoutMs = properties.integer("mapreduce.task.timeout");
-  const [memoryMb, cpu] = [positive(`mapreduce.${role}.memory.mb`), positive(`mapreduce.${role}.cpu.vcores`)];
+  const memoryMb = positive(`mapreduce.${role}.memory.mb`);
+  const cpu = positive(`mapreduce.${role}.cpu.vcores`);
   return {
     maxPods: positive(`mapreduce.job.running.${role}.limit`, LIMITS.podsPerRole),
     maxAttempts: positive(`mapreduce.${role}.maxattempts`, MAX_ATTEMPTS),

@@ -10,21 +10,23 @@ import type { Sink } from "../storage.ts";
 const uploads = pLimit(8);
 
 /** A part's bytes, on their way to a server. */
-export interface Spool {
+export interface BufferedPart {
   sizeBytes: number;
   read(start: number, maxBytes: number): Buffer;
 }
 
 /** A sink cannot wait for a network, so it writes to the scratch space, and uploads when it is closed. */
-export function spoolingSink(upload: (spool: Spool, onProgress: () => void) => Promise<StagedPart>): Sink {
+export function bufferingSink(
+  upload: (buffered: BufferedPart, onProgress: () => void) => Promise<StagedPart>,
+): Sink {
   const path = join(tmpdir(), `mapreduce-part-${randomUUID()}`);
   const fd = openSync(path, "wx+", 0o600);
   // Without a name, it goes when the process does, however that ends.
   unlinkSync(path);
-  const spool: Spool = {
+  const buffered: BufferedPart = {
     sizeBytes: 0,
     read: (start, maxBytes) => {
-      const bytes = Buffer.allocUnsafe(Math.min(maxBytes, spool.sizeBytes - start));
+      const bytes = Buffer.allocUnsafe(Math.min(maxBytes, buffered.sizeBytes - start));
       for (let filled = 0; filled < bytes.length; )
         filled += readSync(fd, bytes, filled, bytes.length - filled, start + filled);
       return bytes;
@@ -33,8 +35,8 @@ export function spoolingSink(upload: (spool: Spool, onProgress: () => void) => P
   return {
     write: (bytes) => {
       writeFileSync(fd, bytes);
-      spool.sizeBytes += bytes.length;
+      buffered.sizeBytes += bytes.length;
     },
-    close: (onProgress = () => {}) => uploads(upload, spool, onProgress).finally(() => closeSync(fd)),
+    close: (onProgress = () => {}) => uploads(upload, buffered, onProgress).finally(() => closeSync(fd)),
   };
 }
