@@ -15,9 +15,8 @@ export async function mapAtOnce<Item, Result>(
   const work = async (): Promise<void> => {
     for (const [index, item] of queue) if (errors.length === 0) results[index] = await call(item);
   };
-  await Promise.all(
-    Array.from({ length: width }, () => work().catch((error: unknown) => errors.push(error))),
-  );
+  const lanes = Array.from({ length: width }, () => work().catch((error: unknown) => errors.push(error)));
+  await Promise.all(lanes);
   if (errors.length > 0) throw errors[0];
   return results;
 }

@@ -11,6 +11,8 @@ export interface RetryPolicy extends Backoff {
   tries: number;
   /** Whether trying again may help. Default: always. */
   isPassing?(error: unknown): boolean;
+  /** The wait that an error itself asks for, as with `Retry-After`. It is held to `longestMs`. */
+  askedMs?(error: unknown): number | undefined;
 }
 
 /** The wait after so many failures in a row, counted from 1. */
@@ -30,7 +32,8 @@ export async function withRetry<Result>(
     } catch (error) {
       const isPassing = policy.isPassing?.(error) ?? true;
       if (!isPassing || failures >= policy.tries) throw error;
+      const waitMs = policy.askedMs?.(error) ?? backoffMs(policy, failures);
+      await sleep(clock, Math.min(waitMs, policy.longestMs));
     }
-    await sleep(clock, backoffMs(policy, failures));
   }
 }

@@ -1,20 +1,28 @@
 /** Bundles the product into dist/, which needs nothing but Node. */
 import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
-import { BUNDLE_OPTIONS, ENTRY_POINTS } from "./bundle-options.ts";
-import { keptTogether } from "./kept-together.ts";
-import { lazyBuiltins } from "./lazy-builtins.ts";
-import { leanTables } from "./lean-tables.ts";
+import { bundle } from "./bundle.ts";
+import { SHARED_LIBRARIES, sharedLibraries } from "./shared-libraries.ts";
+
+/** Each is bundled by itself, so that no program's files are cut up by what another one uses. */
+const PROGRAMS = {
+  mapreduce: "programs/mapreduce.ts",
+  command: "programs/command.ts",
+  operator: "programs/operator.ts",
+  appmaster: "programs/appmaster.ts",
+  worker: "programs/worker.ts",
+  "install-runtime": "programs/install-runtime.ts",
+  transfer: "programs/transfer.ts",
+  child: "worker/child/main.ts",
+  watchdog: "worker/child/watchdog.ts",
+  index: "sdk/javascript/in-memory.ts",
+};
 
 await rm("dist", { recursive: true, force: true });
-await build({
-  ...BUNDLE_OPTIONS,
-  entryPoints: ENTRY_POINTS,
-  outdir: "dist",
-  plugins: [keptTogether, lazyBuiltins, leanTables],
-});
-// Apart, so that it cuts the code that the programs share into no more files.
-await build({ ...BUNDLE_OPTIONS, entryPoints: { index: "sdk/javascript/in-memory.ts" }, outdir: "dist" });
+await Promise.all([
+  ...Object.entries(PROGRAMS).map(([name, entry]) => bundle(name, entry, "dist", [sharedLibraries])),
+  ...Object.entries(SHARED_LIBRARIES).map(([name, entry]) => bundle(name, entry, "dist")),
+]);
 await build({
   entryPoints: ["main.ts", "page.css", "page.html", "page.svg"].map((name) => ({
     in: `ui/page/${name}`,

@@ -14,6 +14,7 @@ const ROOMS = {
   ui: ["api", "platform"],
   sdk: ["api", "platform", "worker"],
   cli: ["api", "platform", "storage", "ui", ...PROGRAMS],
+  programs: ["api", "platform", "storage", "cli", ...PROGRAMS],
 };
 
 const importsOf = (folder) => importsIn(folder).map(([, imported]) => imported);
@@ -42,6 +43,16 @@ it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });
 
+it("the controller reaches nothing of Kubernetes, processes or the network", () => {
+  const imports = importsIn("operator", "platform");
+  const reached = new Set(["operator/controller.ts", "platform/control/service.ts"]);
+  for (const file of reached) for (const [from, to] of imports) if (from === file) reached.add(to);
+  const outside = [...reached].filter(
+    (name) => !name.endsWith(".ts") || /\/(kube|local|transport)\//.test(name),
+  );
+  expect(outside.sort()).toEqual(["node:crypto", "node:util", "zod"]);
+});
+
 it("the AWS SDK is loaded only when a path needs it", () => {
   const dist = new Folder("dist");
   const holders = dist
@@ -51,7 +62,7 @@ it("the AWS SDK is loaded only when a path needs it", () => {
   const importers = dist
     .names()
     .flatMap((name) => dist.text(name).match(RegExp(`.{7}"./${holders[0]}"`, "g")) ?? []);
-  expect(importers).toEqual([`import("./${holders[0]}"`]);
+  expect([...new Set(importers)]).toEqual([`import("./${holders[0]}"`]);
 });
 
 it("the bundle holds none of the Kubernetes client's generated APIs", () => {

@@ -9,7 +9,11 @@ const onClaim = {
   volumeMounts: [{ name: "data", mountPath: "/data" }],
 };
 
-function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [], preferredHost = undefined } = {}) {
+function podOf(
+  spec,
+  role = "map",
+  { step = 0, podTemplate = {}, avoidNodes = [], preferredHost = undefined } = {},
+) {
   const job = {
     uid: "0123456789",
     name: "job",
@@ -20,7 +24,7 @@ function podOf(spec, role = "map", { podTemplate = {}, avoidNodes = [], preferre
   const settings = { image: "runtime:1", controlUrl: "http://operator", podTemplate };
   return buildPod(
     job,
-    { name: `${role}-1-0`, role, step: 0, preferredHost },
+    { name: `${role}-1-0`, role, step, preferredHost },
     { settings, signingKey: "key", avoidNodes },
   );
 }
@@ -99,7 +103,58 @@ describe("a pod", () => {
   });
 });
 
+describe("in a job of steps", () => {
+  const memory = (amount) => ({ resources: { limits: { memory: amount } } });
+  const mainOf = (spec, role, step) => podOf(spec, role, { step }).spec.containers[0];
+
+  it("a worker has its step's settings, merged over the job's", () => {
+    const steps = [{ name: "a" }, { name: "b", image: "step", map: memory("2Gi") }];
+    const spec = { image: "job", map: memory("1Gi"), reduce: memory("3Gi"), steps };
+    expect(mainOf(spec, "map", 0)).toMatchObject({ image: "job", ...memory("1Gi") });
+    expect(mainOf(spec, "map", 1)).toMatchObject({ image: "step", ...memory("2Gi") });
+    expect(mainOf(spec, "reduce", 1)).toMatchObject({ image: "step", ...memory("3Gi") });
+  });
+
+  it("a step's image wins over the job's templates, and loses to the step's own", () => {
+    const podTemplate = withMain({ image: "job's template" });
+    const reduce = { podTemplate: withMain({ image: "step's template" }) };
+    const spec = { podTemplate, map: { podTemplate }, steps: [{ name: "a", image: "step", reduce }] };
+    expect([mainOf(spec, "map", 0).image, mainOf(spec, "reduce", 0).image]).toEqual([
+      "step",
+      "step's template",
+    ]);
+  });
+
+  it("the AppMaster alone mounts the ConfigMap of each module", () => {
+    const moduleIn = (name) => ({ configMap: { name } });
+    const spec = {
+      module: moduleIn("shared"),
+      steps: [{ name: "a" }, { name: "b", module: moduleIn("own") }],
+    };
+    const configMapsOf = (role) => {
+      const { volumes, containers } = podOf(spec, role).spec;
+      const pathOf = (name) => containers[0].volumeMounts.find((mount) => mount.name === name).mountPath;
+      return volumes.flatMap(({ name, configMap }) => (configMap ? [[configMap.name, pathOf(name)]] : []));
+    };
+    expect(configMapsOf("map")).toEqual([]);
+    expect(configMapsOf("appmaster")).toEqual([
+      ["shared", "/var/run/mapreduce/module"],
+      ["own", "/var/run/mapreduce/steps/1"],
+    ]);
+  });
+});
+
 describe("before any pod is made", () => {
+  const readOnly = {
+    podTemplate: withMain({ volumeMounts: [{ name: "data", mountPath: "/data", readOnly: true }] }),
+  };
+
+  it("maps that cannot write the output pass only in a job without steps", () => {
+    expect(problemWith({ ...onClaim, map: readOnly }, {})).toBeUndefined();
+    const steps = [{ name: "a" }, { name: "b", map: readOnly }, { name: "c" }];
+    expect(problemWith({ ...onClaim, steps }, {})).toContain("read-only");
+  });
+
   it("a job on a claim passes", () => {
     expect(problemWith(onClaim, {})).toBeUndefined();
   });
@@ -112,6 +167,8 @@ describe("before any pod is made", () => {
     [{ volumeMounts: [{ name: "data", mountPath: "/data", readOnly: true }] }, "read-only"],
     [{ input: [{ path: "books" }] }, "is relative"],
     [{ files: [{ path: "words.txt" }] }, "words.txt is relative"],
+    [{ steps: [{ name: "a", module: { path: "a.ts" } }] }, "a.ts is relative"],
+    [{ steps: [{ name: "a" }, { name: "b", reduce: { podTemplate: { odd: 1 } } }] }, "odd: unknown field"],
     [{ podTemplate: { nodeSelector: {} } }, "podTemplate.nodeSelector: unknown field"],
   ])("%j is refused", (change, message) => {
     expect(problemWith({ ...onClaim, ...change }, {})).toContain(message);

@@ -2,11 +2,13 @@ export class ApiError extends Error {
   readonly status: number;
   /** The API server's word for it, such as `AlreadyExists`. */
   readonly reason: string | undefined;
+  readonly retryAfterMs: number | undefined;
 
-  constructor(status: number, body: { reason?: string; message?: string }) {
+  constructor(status: number, body: { reason?: string; message?: string }, retryAfterMs?: number) {
     super(body.message ?? `the API server answered ${status}`);
     this.status = status;
     this.reason = body.reason;
+    this.retryAfterMs = retryAfterMs;
   }
 }
 

@@ -1,11 +1,18 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { type Dispatcher, request } from "undici";
+import { systemClock } from "../clock.ts";
+import { type RetryPolicy, withRetry } from "../retry.ts";
 import { ApiError } from "./api-error.ts";
-import { HttpMethod, type KubeConfig, RequestContext } from "./library.ts";
+import { type Dispatcher, HttpMethod, type KubeConfig, RequestContext, request } from "./library.ts";
 
 const TIMEOUT_MS = 10_000;
-const MAX_THROTTLED_TRIES = 4;
-const MAX_RETRY_AFTER_SECONDS = 5;
+const TOO_MANY_REQUESTS = 429;
+
+const WHEN_THROTTLED: RetryPolicy = {
+  firstMs: 1000,
+  longestMs: 5000,
+  tries: 4,
+  isPassing: (error) => error instanceof ApiError && error.status === TOO_MANY_REQUESTS,
+  askedMs: (error) => (error instanceof ApiError ? error.retryAfterMs : undefined),
+};
 
 export interface ApiRequest {
   method: "GET" | "POST" | "PUT" | "DELETE";
@@ -31,18 +38,19 @@ export class KubeClient {
     this.#onAnswer = onAnswer;
   }
 
-  async call<Reply>(details: ApiRequest): Promise<Reply> {
-    for (let tries = 1; ; tries++) {
-      const { statusCode, headers, body } = await this.#send(details).catch((error: unknown) => {
-        this.#onAnswer(details.method, undefined);
-        throw error;
-      });
-      this.#onAnswer(details.method, statusCode);
-      if (statusCode < 300) return (await (details.isText ? body.text() : body.json())) as Reply;
-      const error = new ApiError(statusCode, (await body.json().catch(() => ({}))) as object);
-      if (statusCode !== 429 || tries === MAX_THROTTLED_TRIES) throw error;
-      await sleep(1000 * Math.min(Number(headers["retry-after"]) || 1, MAX_RETRY_AFTER_SECONDS));
-    }
+  call<Reply>(details: ApiRequest): Promise<Reply> {
+    return withRetry(systemClock, WHEN_THROTTLED, () => this.#callOnce<Reply>(details));
+  }
+
+  async #callOnce<Reply>(details: ApiRequest): Promise<Reply> {
+    const { statusCode, headers, body } = await this.#send(details).catch((error: unknown) => {
+      this.#onAnswer(details.method, undefined);
+      throw error;
+    });
+    this.#onAnswer(details.method, statusCode);
+    if (statusCode < 300) return (await (details.isText ? body.text() : body.json())) as Reply;
+    const retryAfterMs = 1000 * Number(headers["retry-after"]) || undefined;
+    throw new ApiError(statusCode, (await body.json().catch(() => ({}))) as object, retryAfterMs);
   }
 
   async #send({ method, path, query = {}, body, timeoutMs }: ApiRequest): Promise<Dispatcher.ResponseData> {

@@ -1,6 +1,7 @@
 import { JobError } from "../../api/job-error.ts";
 
-const [MAJOR, MINOR] = [22, 19];
+const MAJOR = 22;
+const MINOR = 19;
 
 /** Call it before loading `@kubernetes/client-node`, which fails obscurely on an older Node. */
 export function requireNodeForKubernetes(what: string): void {

@@ -1,9 +1,10 @@
 /** Jobs that a test can look into, hold still and harm. */
 
 import type { ChildProcess } from "node:child_process";
-import { build } from "esbuild";
+import { cpSync } from "node:fs";
 import { afterAll, vi } from "vitest";
-import { BUNDLE_OPTIONS, ENTRY_POINTS } from "../../scripts/bundle-options.ts";
+import { bundle } from "../../scripts/bundle.ts";
+import { sharedLibraries } from "../../scripts/shared-libraries.ts";
 import { type JobOptions, startJob } from "./command.ts";
 import { Folder } from "./folder.ts";
 import type { StorageFault } from "./probed-entry.ts";
@@ -33,8 +34,8 @@ let built: Promise<string> | undefined;
 
 async function buildEntry() {
   const folder = Folder.temporary();
-  const entryPoints = { ...ENTRY_POINTS, mapreduce: "test/harness/probed-entry.ts" };
-  await build({ ...BUNDLE_OPTIONS, entryPoints, outdir: folder.path });
+  cpSync("dist", folder.path, { recursive: true, filter: (path) => !path.endsWith("compile-cache") });
+  await bundle("mapreduce", "test/harness/probed-entry.ts", folder.path, [sharedLibraries]);
   return folder.at("mapreduce.mjs");
 }
 

@@ -69,4 +69,4 @@ if (process.argv[2] === "appmaster") {
   });
   process.exit();
 }
-await import("../../cli/main.ts");
+await import("../../programs/mapreduce.ts");

@@ -99,6 +99,20 @@ describe.concurrent("a run that is stopped", () => {
     expect([job.processes(), job.scratch.names(), job.folder.has("out")]).toEqual([[], [], false]);
   });
 
+  it("by its activeDeadlineSeconds says so, and leaves no process, no scratch file and no part", async ({
+    expect,
+  }) => {
+    const job = await runJob({ module, activeDeadlineSeconds: 2 }, { files });
+    expect([job.code, job.stderr]).toEqual([1, expect.stringContaining("activeDeadlineSeconds of 2")]);
+    expect([job.processes(), job.scratch.names(), job.out.parts()]).toEqual([[], [], {}]);
+    expect(job.out.has("_temporary")).toBe(false);
+  });
+
+  it("by nothing but suspend and a time to live runs to its end", async ({ expect }) => {
+    const job = await runJob({ suspend: true, ttlSecondsAfterFinished: 0 }, { files: { in: "b\na\n" } });
+    expect([job.code, job.out.lines()]).toEqual([0, ["a", "b"]]);
+  });
+
   it("by SIGKILL still cleans up after itself", async ({ expect }) => {
     const job = startJob({ module }, { files });
     await expect.poll(() => job.said.stderr).toContain("spinning");
