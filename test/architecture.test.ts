@@ -65,6 +65,24 @@ it("the AWS SDK is loaded only when a path needs it", () => {
   expect([...new Set(importers)]).toEqual([`import("./${holders[0]}"`]);
 });
 
+it.each([
+  ["mapreduce", /./],
+  ["child", /^(zod|express|pino|hyparquet.*|yauzl|tar-stream|@aws-sdk)$/],
+  ["worker", /^(hyparquet.*|sucrase|@aws-sdk|@kubernetes)$/],
+  ["appmaster", /^(hyparquet.*|sucrase|@aws-sdk|@kubernetes)$/],
+  ["command", /^(zod|express|prom-client|@aws-sdk|@kubernetes)$/],
+])("the program %s starts without the packages %s", (program, unwanted) => {
+  const dist = new Folder("dist");
+  const packages = [];
+  const loaded = new Set([`${program}.mjs`]);
+  for (const file of loaded) {
+    const text = dist.text(file);
+    for (const [, name] of text.matchAll(/(?:from|^import) "\.\/(.+\.mjs)";$/gm)) loaded.add(name);
+    for (const [, name] of text.matchAll(/^\/\/ .*node_modules\/([^/]+)/gm)) packages.push(name);
+  }
+  expect(packages.filter((name) => unwanted.test(name))).toEqual([]);
+});
+
 it("the bundle holds none of the Kubernetes client's generated APIs", () => {
   const dist = new Folder("dist");
   const modules = dist.names().flatMap((name) => dist.text(name).match(/^\/\/ .*client-node.*/gm) ?? []);

@@ -3,7 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { MIB } from "../../api/limits.ts";
 import type { FileSpec } from "../../api/spec/code.ts";
 import type { SideFile } from "../../platform/protocol/side-file.ts";
-import { pagePath } from "../../platform/protocol/side-file.ts";
+import { pagePath } from "../../platform/side-file-pages.ts";
 import { type Entry, joinPath, type Storage, type StorageResolver } from "../../storage/storage.ts";
 import type { Output } from "../output/layout.ts";
 import type { Plan } from "./plan.ts";

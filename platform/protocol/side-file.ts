@@ -13,8 +13,3 @@ export const sideFileSchema = z.object({
   pages: z.int().min(0),
 });
 export type SideFile = z.infer<typeof sideFileSchema>;
-
-/** One of the files that hold a side file's bytes. */
-export function pagePath(stem: string, page: number): string {
-  return `${stem}-${page}`;
-}

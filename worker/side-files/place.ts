@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, sy
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { SideFile } from "../../platform/protocol/side-file.ts";
-import { pagePath } from "../../platform/protocol/side-file.ts";
 import type { JobConfig } from "../../platform/protocol/task.ts";
+import { pagePath } from "../../platform/side-file-pages.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Progress } from "../engine/progress.ts";
