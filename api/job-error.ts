@@ -1,4 +1,4 @@
-import { clip } from "./limits.ts";
+import { clip, LIMITS } from "./limits.ts";
 
 /** Why a job failed. It becomes the reason of the `Failed` condition. */
 export type FailureReason =
@@ -43,6 +43,11 @@ export class InternalError extends JobError {
 /** A fault that costs one attempt. Its message says all, so it is shown without a name or a stack. */
 export class AttemptError extends Error {}
 
+export function tooManyMaps(): JobError {
+  const advice = "Raise map.splitSize, or the input's linesPerSplit.";
+  return new JobError("LimitExceeded", `The job would have over ${LIMITS.mapTasks} map tasks. ${advice}`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -52,7 +57,10 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
+/** Whatever is foreseen is thrown as a JobError, so any other error is a bug. */
 export function failureOf(error: unknown): JobFailure {
-  const reason = error instanceof JobError ? error.reason : "StorageFailed";
-  return { reason, message: clip(messageOf(error)) };
+  const trace = error instanceof Error ? error.stack : undefined;
+  const { reason, message } =
+    error instanceof JobError ? error : new InternalError(trace ?? messageOf(error));
+  return { reason, message: clip(message) };
 }

@@ -42,8 +42,9 @@ export const SILENCE_MS = 30_000;
 /** A job survives this many lost AppMasters. */
 export const MAX_APPMASTER_LOSSES = 10;
 
-/** What one task of a survey may report. */
-export const MAX_FINDING_BYTES = 3 * MIB;
+/** What one task of a planning stage may answer, and how much of that an `inputFormat`'s splits may be. */
+export const MAX_ANSWER_BYTES = 6 * MIB;
+export const MAX_SPLITS_BYTES = 3 * MIB;
 /** A sampled key is cut here, since its start is enough to place it. */
 export const MAX_SAMPLED_KEY_BYTES = 512;
 

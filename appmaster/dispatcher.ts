@@ -1,51 +1,49 @@
+import { failureOf } from "../api/job-error.ts";
+import { type Clock, every, type Timer } from "../platform/clock.ts";
 import type { View } from "../platform/protocol/control.ts";
-import type { Heartbeat, HeartbeatReply, Orders } from "../platform/protocol/heartbeat.ts";
-import type { Assignment, AttemptRef, JobConfig } from "../platform/protocol/task.ts";
+import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
 import type { Effect, Event } from "./core/events.ts";
-import { type JobMachine, TICK_MS } from "./core/machine.ts";
+import type { JobMachine } from "./core/machine.ts";
 
-/** A set of tasks that the workers are put to: a survey's, or the job's own. */
-export interface Round {
-  machine: JobMachine;
-  config: JobConfig;
-  assign(attempt: AttemptRef): Assignment;
-  perform(effect: Exclude<Effect, { type: "reply" }>): void;
-}
+export type StorageEffect = Exclude<Effect, { type: "reply" }>;
 
 interface HeldRequest {
   heartbeat: Heartbeat;
   resolve(reply: HeartbeatReply): void;
 }
 
-/** Gives the current round's core a clock, and answers the workers for it. Between rounds their heartbeats wait. */
+/** Gives the core a clock, and answers the workers for it. Until there is a core, their heartbeats wait. */
 export class Dispatcher {
   view: View;
+  readonly #clock: Clock;
+  readonly #perform: (effect: StorageEffect) => void;
   readonly #requests = new Map<number, HeldRequest>();
   #nextRequestId = 0;
-  #round: Round | undefined;
-  #ticker: NodeJS.Timeout | undefined;
+  #machine: JobMachine | undefined;
+  #ticker: Timer | undefined;
   #isClosed = false;
 
-  constructor(view: View) {
+  constructor(clock: Clock, view: View, perform: (effect: StorageEffect) => void) {
     this.view = view;
+    this.#clock = clock;
+    this.#perform = perform;
   }
 
-  begin(round: Round): void {
-    this.#round = round;
-    this.#ticker = setInterval(() => this.step({ type: "tick" }), TICK_MS);
+  get isOpen(): boolean {
+    return this.#machine !== undefined;
+  }
+
+  open(machine: JobMachine, tickMs: number): void {
+    this.#machine = machine;
+    this.#ticker = every(this.#clock, tickMs, () => this.step({ type: "tick" }));
     this.step({ type: "view", view: this.view });
     for (const [requestId, { heartbeat }] of [...this.#requests])
       this.step({ type: "heartbeat", requestId, heartbeat });
   }
 
-  endRound(): void {
-    clearInterval(this.#ticker);
-    this.#round = undefined;
-  }
-
-  /** No round will follow. */
   close(): void {
-    this.endRound();
+    this.#ticker?.cancel();
+    this.#machine = undefined;
     this.#isClosed = true;
     for (const { resolve } of this.#requests.values()) resolve({});
     this.#requests.clear();
@@ -56,8 +54,8 @@ export class Dispatcher {
     this.step({ type: "view", view });
   }
 
-  async onHeartbeat(heartbeat: Heartbeat): Promise<HeartbeatReply> {
-    if (this.#isClosed) return {};
+  onHeartbeat(heartbeat: Heartbeat): Promise<HeartbeatReply> {
+    if (this.#isClosed) return Promise.resolve({});
     return new Promise((resolve) => {
       const requestId = this.#nextRequestId++;
       this.#requests.set(requestId, { heartbeat, resolve });
@@ -66,26 +64,23 @@ export class Dispatcher {
   }
 
   step(event: Event): void {
-    const round = this.#round;
-    if (!round) return;
-    for (const effect of round.machine.step(event, now())) {
-      if (effect.type === "reply") this.#reply(round, effect.requestId, effect.orders);
-      else round.perform(effect);
+    for (const effect of this.#effectsOf(event)) {
+      if (effect.type !== "reply") {
+        this.#perform(effect);
+        continue;
+      }
+      this.#requests.get(effect.requestId)?.resolve({ orders: effect.orders });
+      this.#requests.delete(effect.requestId);
     }
   }
 
-  #reply({ config, assign }: Round, requestId: number, orders: Orders | undefined): void {
-    const request = this.#requests.get(requestId);
-    this.#requests.delete(requestId);
-    if (!request || !orders) return void request?.resolve({});
-    const { attempt } = orders;
-    const { running, planId } = request.heartbeat;
-    const assignment =
-      attempt !== undefined && attempt.id !== running?.attempt.id ? assign(attempt) : undefined;
-    request.resolve({ orders, assignment, config: planId === orders.planId ? undefined : config });
+  /** A core that has thrown is in no known state, so it is asked nothing more. */
+  #effectsOf(event: Event): Effect[] {
+    try {
+      return this.#machine?.step(event, this.#clock.elapsed()) ?? [];
+    } catch (error) {
+      this.close();
+      return [{ type: "fail", failure: failureOf(error) }];
+    }
   }
-}
-
-export function now(): number {
-  return Math.round(performance.now());
 }

@@ -1,52 +1,45 @@
-import { failureOf, JobError, type JobFailure } from "../api/job-error.ts";
+import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
 import type { JobReport } from "../api/report.ts";
-import type { JobSpec } from "../api/spec.ts";
 import type { Phase } from "../api/status.ts";
-import type { Logger } from "../platform/log.ts";
+import { present } from "../platform/assert.ts";
+import type { Log } from "../platform/log.ts";
 import type { JobState, Progress, View } from "../platform/protocol/control.ts";
 import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
 import type { StagedPart } from "../platform/protocol/task.ts";
 import type { StorageResolver } from "../storage/storage.ts";
-import type { Effect } from "./core/events.ts";
 import { JobMachine } from "./core/machine.ts";
-import { Dispatcher, now } from "./dispatcher.ts";
-import { Journal, readJournals } from "./journal.ts";
+import { Dispatcher, type StorageEffect } from "./dispatcher.ts";
+import { setupOf, type Tenure } from "./job-setup.ts";
+import { Journal } from "./journal.ts";
 import { commit } from "./output/commit.ts";
 import { findCommitOf } from "./output/commit-record.ts";
 import { finishCommit } from "./output/finish-commit.ts";
+import { guarded, withStorageRetry } from "./output/guarded-storage.ts";
 import { Output } from "./output/layout.ts";
-import { persist } from "./output/persist.ts";
-import { checkUnchanged } from "./planning/inputs.ts";
-import { makePlan } from "./planning/make-plan.ts";
-import { type Plan, setupOf, workOf } from "./planning/plan.ts";
-import { withSideFiles } from "./planning/snapshot.ts";
-import { completePlan } from "./planning/surveys.ts";
+import type { Plan } from "./planner/plan.ts";
+import { checkUnchanged } from "./preflight/inputs.ts";
+import { makePlan } from "./preflight/make-plan.ts";
+import { withSideFiles } from "./preflight/snapshot.ts";
 import { makeReport, saveReport } from "./reporting.ts";
-import { discardStaging, openStaging } from "./staging.ts";
-import { withDeadlines } from "./storage-deadlines.ts";
-import { Surveyor } from "./surveyor.ts";
+import { copiesFolder, discardStaging, openStaging, removeCopies } from "./staging.ts";
 
-const STOPPED = new JobError("TaskFailed", "The AppMaster was told to stop.");
-
-export interface RunSetup {
+export interface RunSetup extends Tenure {
   jobName: string;
-  jobUid: string;
-  epoch: number;
-  spec: JobSpec;
+  until?: string | undefined;
   view: View;
   storageFor: StorageResolver;
-  log: Logger;
+  log: Log;
   /** The operator should hear the state now. */
   onNews(): void;
 }
 
-/** The shell around the core: it plans the job, and carries out the core's effects on the storage. */
+/** The shell around the core: it makes or finds the job's plan, and carries out the core's effects on the storage. */
 export class JobRun {
   readonly #setup: RunSetup;
   readonly #output: Output;
   readonly #journal: Journal;
   readonly #dispatcher: Dispatcher;
-  readonly #surveyor: Surveyor;
+  readonly #startedAtMs: number;
   #plan: Plan | undefined;
   #machine: JobMachine | undefined;
   #started: Promise<void> = Promise.resolve();
@@ -56,20 +49,23 @@ export class JobRun {
   #lastReport: JobReport | undefined;
 
   constructor(setup: RunSetup) {
-    const { path } = setup.spec.output;
-    this.#setup = { ...setup, storageFor: (...place) => withDeadlines(setup.storageFor(...place)) };
-    this.#dispatcher = new Dispatcher(setup.view);
-    this.#surveyor = new Surveyor({
-      ...setup,
-      dispatcher: this.#dispatcher,
-      onNote: (note) => setup.log.info(note),
-    });
+    const { spec, jobUid, epoch, clock, view } = setup;
+    const { path } = spec.output;
+    this.#setup = { ...setup, storageFor: (...place) => guarded(setup.storageFor(...place), clock) };
+    this.#startedAtMs = clock.now();
+    this.#dispatcher = new Dispatcher(clock, view, (effect) => this.#perform(effect));
     this.#output = new Output(this.#setup.storageFor(path), path);
-    this.#journal = new Journal(this.#output, setup.jobUid, setup.epoch, (error) => this.#abort(error));
+    this.#journal = new Journal({
+      output: this.#output,
+      jobUid,
+      epoch,
+      clock,
+      onError: (error) => this.#abort(error),
+    });
   }
 
   get state(): JobState {
-    return this.#ending ?? this.#machine?.state ?? this.#surveyor.state ?? { stage: "planning" };
+    return this.#ending ?? this.#machine?.state ?? { stage: "planning" };
   }
 
   /** Nothing before the tasks begin, since a successor would have less to tell than its predecessor had. */
@@ -96,68 +92,58 @@ export class JobRun {
    */
   async stop(isJobOver: boolean, failure?: JobFailure): Promise<void> {
     const { jobUid, epoch } = this.#setup;
-    this.#surveyor.cancel(STOPPED);
     await this.#started;
     this.#dispatcher.close();
-    // Made now, while there is a core to ask.
-    const cutShort = failure && !this.#ending ? this.#makeReport("Failed", failure) : undefined;
-    this.#machine = undefined;
     await this.#work;
     await this.#journal.flush().catch(() => {});
     if (!isJobOver || this.#ending?.stage === "succeeded" || (await this.#finishOwnCommit())) return;
     // Another AppMaster of this job may be about to commit what is staged.
     const hasSuccessor = await this.#output.storage.stat(this.#output.staging(jobUid, epoch + 1));
     if (hasSuccessor || this.#dispatcher.view.commit === "inherited") return;
-    if (cutShort && !this.#ending) await saveReport(this.#output, cutShort, this.#setup.log);
-    await persist(() => discardStaging(this.#output, jobUid, this.#plan?.madeOutput ?? false));
+    if (failure && !this.#ending)
+      await saveReport(this.#output, this.#makeReport("Failed", failure), this.#setup);
+    await this.#retry(() => discardStaging(this.#output, jobUid, this.#plan?.madeOutput ?? false));
   }
 
   async #begin(): Promise<void> {
-    const { jobUid, epoch, spec } = this.#setup;
+    const { jobUid, epoch, spec, clock, pace, log } = this.#setup;
     if (await this.#finishOwnCommit()) return;
     const output = this.#output;
-    const plan = await persist(() => openStaging(output, jobUid, epoch, () => this.#newPlan()));
+    const plan = await this.#retry(() => openStaging(output, jobUid, epoch, () => this.#newPlan()));
     this.#plan = plan;
-    const badRecordsPath = output.history(jobUid, "bad-records");
-    const machine = new JobMachine({
-      ...setupOf(plan, spec, epoch),
-      badRecords: { max: plan.config.maxBadRecords, path: badRecordsPath },
-      handover: this.#surveyor.handover,
-      startedAtMs: plan.config.plannedAtMs - performance.timeOrigin,
-    });
-    for await (const entry of readJournals(output, jobUid, epoch))
-      machine.step({ type: "replay", entry }, now());
-    this.#setup.log.info({ maps: plan.config.maps, reducers: plan.config.reducers }, "planned");
+    if (spec.steps) await this.#retry(() => output.storage.makeFolder(copiesFolder(output, jobUid)));
+    const machine = new JobMachine(setupOf(plan, output, this.#setup));
+    for await (const entries of this.#journal.predecessors(machine.group ?? ""))
+      for (const entry of entries) machine.step({ type: "replay", entry }, clock.elapsed());
+    const { map, reduce } = machine.progress;
+    log.info({ maps: map.total, reducers: reduce.total }, "planned");
     this.#machine = machine;
-    this.#dispatcher.begin({
-      machine,
-      config: plan.config,
-      assign: (attempt) => ({
-        attempt,
-        ...(attempt.role === "map" ? workOf(plan, attempt.index) : { pieces: [] }),
-        stagingPath: output.staging(jobUid, epoch, attempt.id),
-        badRecordsPath,
-      }),
-      perform: (effect) => this.#perform(effect),
-    });
+    this.#dispatcher.open(machine, pace.tickMs);
   }
 
   async #newPlan(): Promise<Plan> {
-    const { jobUid, spec, storageFor } = this.#setup;
+    const { jobUid, spec, storageFor, clock, until } = this.#setup;
     const output = this.#output;
-    const draft = await makePlan(spec, output, storageFor);
-    // Kept already, since a survey that fails must also leave the output as the job found it.
+    const draft = await makePlan({ spec, output, storageFor, nowMs: clock.now(), until });
+    // Kept already, since a job that cannot store its plan must also leave the output as it found it.
     this.#plan = await withSideFiles(draft, spec.files, { output, jobUid, storageFor });
-    return completePlan(this.#plan, (order) => this.#surveyor.run(order));
+    return this.#plan;
   }
 
-  #perform(effect: Effect): void {
+  #perform(effect: StorageEffect): void {
+    const { log, jobUid, onNews } = this.#setup;
     switch (effect.type) {
       case "journal":
         this.#journal.append(effect.entry);
         break;
-      case "report":
-        this.#setup.onNews();
+      case "update":
+        onNews();
+        break;
+      case "removeCopies":
+        // What is left goes with the staging.
+        removeCopies(this.#output, jobUid, effect.stage).catch((error: unknown) =>
+          log.warn({ cause: messageOf(error) }, "could not remove old copies"),
+        );
         break;
       case "seal":
         this.#queue(() => this.#seal());
@@ -166,10 +152,13 @@ export class JobRun {
         this.#queue(() => this.#commit(effect.parts));
         break;
       case "fail":
-        this.#queue(() => this.#fail(effect.failure));
+        // After a bug of ours even the report may fail, and the job must end all the same.
+        this.#queue(() =>
+          this.#fail(effect.failure).catch(() => this.#end({ stage: "failed", failure: effect.failure })),
+        );
         break;
       case "note":
-        this.#setup.log.info(effect.about ?? {}, effect.message);
+        log.info(effect.about ?? {}, effect.message);
         break;
     }
   }
@@ -177,39 +166,38 @@ export class JobRun {
   async #seal(): Promise<void> {
     await this.#journal.flush();
     // Once a commit was allowed, the input has passed this check.
-    const files = this.#dispatcher.view.commit === "withheld" ? (this.#plan?.files ?? []) : [];
-    await persist(() => checkUnchanged(files, this.#setup.storageFor));
+    if (this.#dispatcher.view.commit === "withheld")
+      await this.#retry(() => checkUnchanged(present(this.#plan, "the plan").files, this.#setup.storageFor));
     this.#dispatcher.step({ type: "sealed" });
   }
 
   async #commit(parts: StagedPart[]): Promise<void> {
     const { jobUid, spec } = this.#setup;
-    if (!this.#plan || !this.#machine) return;
-    const { baseCommit } = this.#plan;
     const request = {
       jobUid,
-      baseCommit,
+      baseCommit: present(this.#plan, "the plan").baseCommit,
       overwrite: spec.output.overwrite ?? false,
       parts,
-      progress: this.#machine.progress,
+      progress: present(this.#machine, "the core").progress,
     };
-    await this.#succeed((await persist(() => commit(this.#output, request))).progress);
+    const record = await this.#retry(() => commit(this.#output, request));
+    await this.#succeed(record.progress);
   }
 
   /** Returns whether this job has a commit record, which then decides how it ends. */
   async #finishOwnCommit(): Promise<boolean> {
     if (this.#dispatcher.view.commit === "withheld") return false;
-    const record = await persist(() => findCommitOf(this.#output, this.#setup.jobUid));
+    const record = await this.#retry(() => findCommitOf(this.#output, this.#setup.jobUid));
     if (!record) return false;
-    await persist(() => finishCommit(this.#output, record));
+    await this.#retry(() => finishCommit(this.#output, record));
     await this.#succeed(record.progress);
     return true;
   }
 
   async #succeed(progress: Progress): Promise<void> {
-    this.#setup.log.info("committed");
+    this.#setup.log.info({}, "committed");
     const report = this.#makeReport("Succeeded", undefined, progress);
-    await saveReport(this.#output, report, this.#setup.log);
+    await saveReport(this.#output, report, this.#setup);
     if (this.#machine) this.#lastReport = report;
     this.#end({ stage: "succeeded", pods: [], progress });
   }
@@ -219,15 +207,14 @@ export class JobRun {
     if (this.#ending || (await this.#finishOwnCommit().catch(() => false))) return;
     this.#setup.log.error({ reason: failure.reason }, failure.message);
     if (this.#plan) this.#lastReport = this.#makeReport("Failed", failure);
-    if (this.#lastReport) await saveReport(this.#output, this.#lastReport, this.#setup.log);
-    this.#end({ stage: "failed", pods: [], progress: this.#machine?.progress, failure });
+    if (this.#lastReport) await saveReport(this.#output, this.#lastReport, this.#setup);
+    this.#end({ stage: "failed", pods: [], progress: this.#machine?.state.progress, failure });
   }
 
-  #makeReport(phase: Phase, failure?: JobFailure, progress = this.#machine?.progress): JobReport {
-    const { jobName: name, jobUid: uid, spec } = this.#setup;
-    const plan = this.#machine && this.#plan;
-    const startedAtMs = plan?.config.plannedAtMs ?? Math.round(performance.timeOrigin);
-    const chronicle = (this.#machine ?? this.#surveyor).chronicle;
+  #makeReport(phase: Phase, failure?: JobFailure, progress = this.#machine?.state.progress): JobReport {
+    const { jobName: name, jobUid: uid, spec, clock } = this.#setup;
+    const startedAtMs = this.#plan?.config.plannedAtMs ?? this.#startedAtMs;
+    const chronicle = this.#machine?.chronicle;
     return makeReport({
       name,
       uid,
@@ -235,10 +222,9 @@ export class JobRun {
       phase,
       failure,
       startedAtMs,
-      nowMs: Date.now(),
+      nowMs: clock.now(),
       progress,
       chronicle,
-      plan,
     });
   }
 
@@ -249,13 +235,16 @@ export class JobRun {
   }
 
   #abort(error: unknown): void {
-    if (error === STOPPED) return;
     const failure = failureOf(error);
-    if (this.#machine) this.#dispatcher.step({ type: "abort", failure });
-    else this.#queue(() => this.#fail(failure));
+    if (this.#dispatcher.isOpen) this.#dispatcher.step({ type: "abort", failure });
+    else this.#perform({ type: "fail", failure });
   }
 
   #queue(work: () => Promise<void>): void {
     this.#work = this.#work.then(work).catch((error: unknown) => this.#abort(error));
+  }
+
+  #retry<Result>(work: () => Promise<Result>): Promise<Result> {
+    return withStorageRetry(this.#setup.clock, work);
   }
 }

@@ -33,7 +33,7 @@ export async function projection({ scale, folder }: Setting): Promise<void> {
     `Measured CPU: ${map} s a GB to map, ${reduce} s to reduce, ${(costs.segment * 1000).toFixed(0)} µs a segment.`,
   );
 
-  const { ledger } = runLarge({ ...MIDDLE_SIZED, ...MANY, podsPerRole: 50 });
+  const { ledger } = await runLarge({ ...MIDDLE_SIZED, ...MANY, podsPerRole: 50 });
   console.log(
     `Simulated: 2,000 maps by 200 reducers on 50 map pods make ${ledger.shuffleRequests} shuffle requests.\n`,
   );
@@ -42,8 +42,8 @@ export async function projection({ scale, folder }: Setting): Promise<void> {
     "| Projection | Pods of each role | Maps × reducers | Time | A map's limit | A reducer's limit |",
   );
   console.log("|---|---|---|---|---|---|");
-  console.log(project("1 TB", 1e12, 100, costs));
-  console.log(project("100 TB", 1e14, 1000, costs));
+  console.log(await project("1 TB", 1e12, 100, costs));
+  console.log(await project("100 TB", 1e14, 1000, costs));
 }
 
 async function measureCosts(inputs: Inputs, scale: number, folder: string): Promise<Costs> {
@@ -70,7 +70,7 @@ async function measureCosts(inputs: Inputs, scale: number, folder: string): Prom
 }
 
 /** A task takes as long as its slowest resource needs. Each pass of a merge counts as much as a whole reduce. */
-function project(title: string, bytes: number, podsPerRole: number, costs: Costs): string {
+async function project(title: string, bytes: number, podsPerRole: number, costs: Costs): Promise<string> {
   const [maps, reducers] = [Math.ceil(bytes / defaultSplitBytes(bytes)), defaultReducers(bytes)];
   const [mapBytes, reduceBytes] = [bytes / maps, bytes / reducers];
   const mapPasses = mapBytes > 64 * MIB ? 1 : 0;
@@ -87,7 +87,7 @@ function project(title: string, bytes: number, podsPerRole: number, costs: Costs
     network: (2 * reduceBytes) / NETWORK_BYTES_PER_MS,
     disk: (2 * passes * onDiskBytes) / DISK_BYTES_PER_MS,
   });
-  const { jobMs } = runLarge({
+  const { jobMs } = await runLarge({
     maps,
     reducers,
     podsPerRole,

@@ -2,10 +2,11 @@ import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../api/job-error.ts";
 import type { JobStatus } from "../api/status.ts";
 import type { Clock } from "../platform/clock.ts";
+import type { Log } from "../platform/log.ts";
 import { type RetryPolicy, withRetry } from "../platform/retry.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Job, JobEvent } from "./core/model.ts";
-import type { ControllerMetrics, Log } from "./observers.ts";
+import type { ControllerMetrics } from "./observers.ts";
 
 /** It outlasts an API server that is away for most of a minute. */
 const RETRY: RetryPolicy = { firstMs: 200, longestMs: 30_000, tries: 9 };

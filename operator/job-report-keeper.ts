@@ -1,10 +1,10 @@
 import { messageOf } from "../api/job-error.ts";
 import { isActive, isFinished } from "../api/status.ts";
 import type { Clock } from "../platform/clock.ts";
+import type { Log } from "../platform/log.ts";
 import { type Backoff, withRetry } from "../platform/retry.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Job } from "./core/model.ts";
-import type { Log } from "./observers.ts";
 
 const BACKOFF: Backoff = { firstMs: 1000, longestMs: 30_000 };
 const TRIES_AT_THE_END = 6;

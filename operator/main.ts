@@ -1,7 +1,7 @@
 import { systemClock } from "../platform/clock.ts";
 import { KubeClient } from "../platform/kube/client.ts";
 import { KubeConfig } from "../platform/kube/library.ts";
-import { createLogger } from "../platform/log.ts";
+import { createLogger } from "../platform/logger.ts";
 import { httpUrl, listen } from "../platform/transport/server.ts";
 import { Controller } from "./controller.ts";
 import { type Candidate, Election } from "./kube/election.ts";

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { DurationTally } from "../appmaster/core/duration-tally.ts";
+import { DurationTally } from "../appmaster/core/state/duration-tally.ts";
 import { Metrics } from "./metrics.ts";
 
 it("counts each attempt and fault once, in its bucket, under a new leader too", async () => {

@@ -2,11 +2,6 @@
 import type { JobStatus } from "../api/status.ts";
 import type { Job } from "./core/model.ts";
 
-export interface Log {
-  info(fields: object, message: string): void;
-  warn(fields: object, message: string): void;
-}
-
 export interface ControllerMetrics {
   timeReconcile<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Called once with each status that was written, and the job as it was before. */

@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 /** Stands for the output of a map that was given up. */
 export const ABANDONED_DIGEST = 0;
 
@@ -9,9 +11,14 @@ export function mix(hash: number): number {
 }
 
 /**
- * Adds one map's output to the digest of a reducer's input; doing it again takes it out. The order does not
- * matter, so a reducer and the AppMaster agree exactly when they mean the same outputs.
+ * Adds one task's output to the digest of what a reader gets; doing it again takes it out. The order does not
+ * matter, so a reader and the AppMaster agree exactly when they mean the same outputs.
  */
-export function toggleInDigest(digest: number, map: number, outputDigest: number): number {
-  return (digest ^ mix(outputDigest ^ mix(map + 1))) >>> 0;
+export function toggleInDigest(digest: number, index: number, outputDigest: number): number {
+  return (digest ^ mix(outputDigest ^ mix(index + 1))) >>> 0;
+}
+
+/** A short name for any JSON data. */
+export function fingerprintOf(data: unknown): string {
+  return createHash("sha1").update(JSON.stringify(data)).digest("hex").slice(0, 16);
 }

@@ -24,6 +24,10 @@ it.each(Object.entries(ROOMS))("%s imports only %j", (folder, allowed) => {
   expect(importsOf(folder).filter((from) => forbidden.includes(from.split("/")[0]))).toEqual([]);
 });
 
+it("imports run one way, between files and between folders", () => {
+  expect(cyclesAmong(importsIn(...Object.keys(ROOMS)))).toEqual([]);
+});
+
 it.each([
   ["files", ["a/x.ts", "a/y.ts"], ["a/y.ts", "a/x.ts"]],
   ["folders", ["a/b/x.ts", "a/c/x.ts"], ["a/c/y.ts", "a/b/y.ts"]],
@@ -38,7 +42,7 @@ it.each(["api", "storage", "appmaster", "worker"])("%s knows nothing of Kubernet
 
 it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I/O", (folder) => {
   const pure = /^(api|appmaster\/core|operator\/(core|sharing)|platform\/protocol)\//;
-  const purePlatform = /^platform\/(assert|control\/mailbox|digest|pod-names|pools)\.ts$/;
+  const purePlatform = /^platform\/(assert|control\/mailbox|digest|pod-names|pools|task-names)\.ts$/;
   const outside = importsOf(folder).filter((from) => !pure.test(from) && !purePlatform.test(from));
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });

@@ -1,32 +1,33 @@
-import { ROLES } from "../../api/names.ts";
 import type { JobState, Progress } from "../../platform/protocol/control.ts";
-import type { Effect, Event, Handover, JobSetup } from "./events.ts";
-import { answer, hearHeartbeat } from "./heartbeats.ts";
-import { type Chronicle, chronicleOf } from "./history.ts";
-import { Job } from "./job.ts";
-import { replay } from "./outcomes.ts";
-import { pardonNodesIfStuck } from "./pardon.ts";
-import { planPods } from "./pod-requests.ts";
-import { makeRoom } from "./preemption.ts";
-import { assignTasks } from "./scheduling.ts";
-import { speculate } from "./speculation.ts";
-import { progressOf, starvedOf, summarize } from "./summary.ts";
-import { hearView } from "./workers.ts";
-
-/** How often the shell should send a tick. Nothing on a job's critical path waits for one. */
-export const TICK_MS = 250;
+import { type Chronicle, chronicleOf } from "./chronicle.ts";
+import type { Effect, Event, JobSetup } from "./events.ts";
+import { finishCopyingIfDone } from "./rules/copies.ts";
+import { demandOf, runnableStages } from "./rules/demand.ts";
+import { admitPods, replay } from "./rules/failover.ts";
+import { advance, isComplete, planFirstGroup } from "./rules/groups.ts";
+import { hearHeartbeat } from "./rules/heartbeats.ts";
+import { answer } from "./rules/orders.ts";
+import { planPods } from "./rules/pod-requests.ts";
+import { hearView } from "./rules/pods.ts";
+import { makeRoom } from "./rules/preemption.ts";
+import { assignTasks } from "./rules/scheduling.ts";
+import { speculate } from "./rules/speculation.ts";
+import { resetBlocklistIfStuck, starvedOf } from "./rules/starvation.ts";
+import { Job } from "./state/job.ts";
+import { progressOf, summarize } from "./summary.ts";
 
 /**
  * The AppMaster's decisions, with no I/O and no clock: events go in, and effects come out. A heartbeat costs
- * constant time; the passes over all workers run on ticks, and when the kind of demand changes.
+ * constant time; the passes over all pods run on ticks, and when the kind of demand changes.
  */
 export class JobMachine {
   readonly #job: Job;
   #demandSeen = "";
-  #stateReported = "";
+  #stateTold = "";
 
   constructor(setup: JobSetup) {
     this.#job = new Job(setup);
+    planFirstGroup(this.#job);
   }
 
   get state(): JobState {
@@ -41,14 +42,9 @@ export class JobMachine {
     return chronicleOf(this.#job);
   }
 
-  /** What each map of a survey found. One that was given up found nothing. */
-  get findings(): (string | undefined)[] {
-    return this.#job.tasks.map.tasks.map(({ result }) => result?.finding);
-  }
-
-  get handover(): Handover {
-    const { workers, nextSerial } = this.#job;
-    return { pods: [...workers.values()].map(({ slot, role }) => ({ slot, role })), nextSerial };
+  /** The id of the group that was planned last. */
+  get group(): string | undefined {
+    return this.#job.graph.current?.id;
   }
 
   step(event: Event, nowMs: number): Effect[] {
@@ -56,13 +52,19 @@ export class JobMachine {
     job.nowMs = nowMs;
     this.#hear(event);
     // What comes of a replay is kept until the first view.
-    if (!job.view) return [];
-    this.#schedule(event.type !== "heartbeat");
-    this.#advance();
-    for (const worker of event.type === "tick" ? job.workers.values() : job.touched) answer(job, worker);
-    job.touched.clear();
-    this.#report();
+    if (!job.operator.view) return [];
+    if (job.phase === "running" && !this.#awaitsPods) this.#schedule(event.type !== "heartbeat");
+    this.#finish();
+    for (const pod of event.type === "tick" ? job.pods.all : [...job.pods.touched]) answer(job, pod);
+    job.pods.touched.clear();
+    this.#tell();
     return job.effects.splice(0);
+  }
+
+  /** A successor whose journal holds every result has no use for its predecessor's pods. */
+  get #awaitsPods(): boolean {
+    const { pods, graph } = this.#job;
+    return pods.awaited.size > 0 && !graph.current?.isConcluded;
   }
 
   #hear(event: Event): void {
@@ -78,10 +80,10 @@ export class JobMachine {
         hearHeartbeat(job, event.requestId, event.heartbeat);
         break;
       case "tick":
-        if (job.stage === "running") speculate(job);
+        this.#tick();
         break;
       case "sealed":
-        if (job.stage === "sealing") job.stage = "ready";
+        if (job.phase === "sealing") job.phase = "ready";
         break;
       case "abort":
         job.fail(event.failure);
@@ -89,37 +91,51 @@ export class JobMachine {
     }
   }
 
+  #tick(): void {
+    const job = this.#job;
+    if (job.phase !== "running") return;
+    speculate(job);
+    finishCopyingIfDone(job);
+    // The tasks that needed a lost output may since have done without it.
+    job.graph.isStale ||= job.graph.isRemaking;
+  }
+
   #schedule(isDue: boolean): void {
     const job = this.#job;
-    if (job.stage !== "running" || job.isComplete || job.awaited.size > 0 || !job.view) return;
+    const { view } = job.operator;
+    admitPods(job);
+    advance(job);
+    if (!view || job.phase !== "running" || isComplete(job)) return;
     assignTasks(job);
-    const demand = `${job.demand("map") > 0} ${job.demand("reduce") > 0}`;
-    if (!isDue && !job.podsChanged && demand === this.#demandSeen) return;
+    const short = runnableStages(job).filter((stage) => demandOf(job, stage) > 0);
+    const demand = short.map(({ id }) => id).join();
+    if (!isDue && !job.pods.hasChanged && demand === this.#demandSeen) return;
     this.#demandSeen = demand;
-    pardonNodesIfStuck(job);
-    planPods(job, job.view);
-    makeRoom(job, job.view);
+    resetBlocklistIfStuck(job);
+    planPods(job, view);
+    makeRoom(job);
+    advance(job);
     assignTasks(job);
   }
 
-  #advance(): void {
+  #finish(): void {
     const job = this.#job;
-    if (job.stage === "running" && job.isComplete) {
-      job.stage = "sealing";
+    if (job.phase === "running" && isComplete(job)) {
+      job.phase = "sealing";
       job.effects.push({ type: "seal" });
     }
-    if (job.stage === "ready" && job.view?.commit === "granted") {
-      job.stage = "committing";
-      const tasks = ROLES.flatMap((role) => job.tasks[role].tasks);
-      job.effects.push({ type: "commit", parts: tasks.flatMap((task) => task.result?.parts ?? []) });
+    if (job.phase === "ready" && job.operator.view?.commit === "granted") {
+      job.phase = "committing";
+      const results = job.graph.stages.flatMap(({ tasks }) => tasks.map(({ result }) => result));
+      job.effects.push({ type: "commit", parts: results.flatMap((result) => result?.parts ?? []) });
     }
   }
 
-  #report(): void {
+  #tell(): void {
     const job = this.#job;
-    const state = `${job.stage} ${starvedOf(job)}`;
-    if (job.podsChanged || state !== this.#stateReported) job.effects.push({ type: "report" });
-    job.podsChanged = false;
-    this.#stateReported = state;
+    const state = `${job.phase} ${starvedOf(job)}`;
+    if (job.pods.hasChanged || state !== this.#stateTold) job.effects.push({ type: "update" });
+    job.pods.hasChanged = false;
+    this.#stateTold = state;
   }
 }

@@ -1,12 +1,16 @@
 /** The job as the operator hears of it. Nothing in it is per task. */
 import { type CounterRow, JOB_GROUP, type JobCounter } from "../../api/counters.ts";
 import { clip } from "../../api/limits.ts";
-import type { Role } from "../../api/names.ts";
-import type { RoleProgress } from "../../api/status.ts";
-import type { JobState, Progress } from "../../platform/protocol/control.ts";
-import type { Job, Stage } from "./job.ts";
+import { type CurrentStep, describeStep, type RoleProgress } from "../../api/status.ts";
+import { type JobState, MAX_WARNINGS, type Progress } from "../../platform/protocol/control.ts";
+import { isPlanning } from "./rules/attempts.ts";
+import { purposeOf } from "./rules/retries.ts";
+import { starvedOf } from "./rules/starvation.ts";
+import type { Job, JobPhase } from "./state/job.ts";
+import type { Group, Stage } from "./state/model.ts";
+import type { Tally } from "./state/tally.ts";
 
-const REPORTED_STAGE: Record<Stage, JobState["stage"]> = {
+const TOLD_AS: Record<JobPhase, JobState["stage"]> = {
   running: "running",
   sealing: "running",
   ready: "ready",
@@ -14,64 +18,90 @@ const REPORTED_STAGE: Record<Stage, JobState["stage"]> = {
   failing: "running",
 };
 
+const NOT_BEGUN: RoleProgress = { total: 0, running: 0, succeeded: 0, failed: 0, percent: 0 };
+
 export function summarize(job: Job): JobState {
-  const stage = REPORTED_STAGE[job.stage];
+  const stage = TOLD_AS[job.phase];
   // Once the journal holds every result, no worker is needed again.
-  const workers = stage === "running" ? [...job.workers.values()] : [];
+  const pods = stage === "running" ? job.pods.all : [];
+  const requests = pods.map(({ name, pool, preferredHost }) => ({
+    slot: name,
+    role: pool.role,
+    preferredHost,
+  }));
+  const hasBegun = job.setup.stepNames !== undefined || shownGroup(job) !== undefined;
   return {
     stage,
-    pods: job.view && workers.map(({ slot, role, preferredHost }) => ({ slot, role, preferredHost })),
-    avoidNodes: job.nodes.avoided,
+    pods: job.operator.view && requests,
+    avoidNodes: job.pods.blocklist.avoided,
     starvedOf: starvedOf(job),
-    progress: progressOf(job),
+    progress: hasBegun ? progressOf(job) : undefined,
+    doing: doingOf(job),
   };
-}
-
-export function starvedOf(job: Job): Role | undefined {
-  const { map, reduce } = job.tasks;
-  if (job.stage !== "running" || job.awaited.size > 0 || map.running.size > 0) return undefined;
-  if (job.waiting("map") > 0) return reduce.running.size > job.shuffling.size ? undefined : "map";
-  return reduce.running.size === 0 && job.waiting("reduce") > 0 ? "reduce" : undefined;
 }
 
 export function progressOf(job: Job): Progress {
+  const { tally, setup } = job;
+  const [maps, reducers] = shownGroup(job)?.stages ?? [];
+  const noReducers = { ...NOT_BEGUN, percent: maps ? 100 : 0 };
   return {
-    map: roleProgress(job, "map"),
-    reduce: roleProgress(job, "reduce"),
-    counters: [...jobCounters(job), ...job.counters.rows],
+    map: maps ? stageProgress(job, maps) : NOT_BEGUN,
+    reduce: reducers ? stageProgress(job, reducers) : noReducers,
+    steps: setup.stepNames && job.steps.statuses,
+    step: stepOf(shownGroup(job) ?? job.graph.current),
+    counters: [...jobCounters(tally), ...tally.counters.rows],
     warnings: warningsOf(job),
-    lastFailure: job.lastFailure,
-    durations: [...job.tasks.map.durations.rows("map"), ...job.tasks.reduce.durations.rows("reduce")],
+    lastFailure: tally.lastFailure,
+    durations: [...tally.roles.map.durations.rows("map"), ...tally.roles.reduce.durations.rows("reduce")],
   };
 }
 
-function roleProgress(job: Job, role: Role): RoleProgress {
-  const set = job.tasks[role];
-  const { total, totalBytes, attemptCounts } = set;
-  // A map whose output is lost but no longer needed has done its work.
-  const isComplete = role === "map" ? !job.needsMaps || set.isComplete : set.isComplete;
-  let bytes = set.doneBytes;
-  for (const { task, fraction } of set.running) bytes += (fraction * task.sizeBytes) / task.attempts.length;
+/** The maps and reducers of the current step. There are none while they are being planned. */
+function shownGroup({ graph }: Job): Group | undefined {
+  const latest = graph.stages.findLast(({ spec }) => spec.place.kind !== "output");
+  return latest && !isPlanning(latest) ? latest.group : undefined;
+}
+
+function stepOf(group: Group | undefined): CurrentStep | undefined {
+  const place = group?.spec.stages[0].place;
+  return place?.step === undefined ? undefined : { name: place.step, round: place.round };
+}
+
+/** What the workers do, where the counts of the current step's tasks would not show it. */
+function doingOf({ graph: { head, current } }: Job): string | undefined {
+  if (!head) return undefined;
+  const step = stepOf(head.group);
+  if (head.group !== current && step)
+    return `The workers are making lost results of the step ${describeStep(step)} again.`;
+  const purpose = purposeOf(head);
+  return purpose && `The workers are ${purpose}.`;
+}
+
+function stageProgress(job: Job, stage: Stage): RoleProgress {
+  const { tasks, count, running, totalBytes } = stage;
+  // A task whose output is lost but no longer needed has done its work.
+  const isComplete = count.wanted === 0;
+  let bytes = stage.availableBytes;
+  for (const { task, fraction } of running) bytes += (fraction * task.spec.sizeBytes) / task.attempts.length;
   return {
-    total,
-    running: job.stage === "running" ? set.running.size : 0,
-    succeeded: (isComplete ? total : set.done) - (role === "map" ? job.abandonedMaps : 0),
-    failed: attemptCounts.failed,
+    total: tasks.length,
+    running: job.phase === "running" ? running.size : 0,
+    succeeded: tasks.length - count.wanted - count.abandoned,
+    failed: stage.failedAttempts,
     percent: isComplete ? 100 : Math.min(Math.floor((100 * bytes) / totalBytes), 99),
   };
 }
 
-function jobCounters(job: Job): CounterRow[] {
-  const [map, reduce] = [job.tasks.map.attemptCounts, job.tasks.reduce.attemptCounts];
+function jobCounters({ roles: { map, reduce }, localLaunches, abandonedMaps }: Tally): CounterRow[] {
   const values: Record<JobCounter, number | undefined> = {
     TOTAL_LAUNCHED_MAPS: map.launched,
     TOTAL_LAUNCHED_REDUCES: reduce.launched,
-    DATA_LOCAL_MAPS: job.locality.isKnown ? job.locality.localLaunches : undefined,
+    DATA_LOCAL_MAPS: localLaunches,
     NUM_FAILED_MAPS: map.failed,
     NUM_FAILED_REDUCES: reduce.failed,
     NUM_KILLED_MAPS: map.killed,
     NUM_KILLED_REDUCES: reduce.killed,
-    NUM_ABANDONED_MAPS: job.abandonedMaps,
+    NUM_ABANDONED_MAPS: abandonedMaps,
     MILLIS_MAPS: map.millis,
     MILLIS_REDUCES: reduce.millis,
   };
@@ -80,26 +110,25 @@ function jobCounters(job: Job): CounterRow[] {
   );
 }
 
-function warningsOf(job: Job): string[] {
-  const warnings = [...job.setup.warnings];
-  if (job.observations.has("stringKeys") && job.observations.has("numberKeys")) {
-    warnings.push(
-      'The maps emitted both string and number keys. 42 and "42" are different keys, and never meet.',
-    );
-  }
-  if (job.abandonedMaps > 0) {
+/** Those about lost or changed data come first, since a job of many steps may have more than are told. */
+function warningsOf({ tally, setup }: Job): string[] {
+  const warnings: string[] = [];
+  if (tally.abandonedMaps > 0)
     warnings.push("Some input is left out of the result: map tasks were given up under map.maxFailedTasks.");
-  }
   // Without the numbers, since each new text of a warning is an Event.
-  if (job.counters.of("BAD_RECORDS") > 0) {
-    warnings.push(
-      `Bad records were skipped. They are saved with their causes in ${job.setup.badRecords?.path}.`,
-    );
-  }
-  if (job.counters.of("NON_UTF8_LINES") > 0) {
+  if (tally.counters.of("BAD_RECORDS") > 0)
+    warnings.push(`Bad records were skipped. They are saved with their causes in ${setup.paths.badRecords}.`);
+  if (tally.counters.of("NON_UTF8_LINES") > 0) {
     warnings.push(
       "Some lines are not UTF-8, and their stray bytes became \ufffd. Set the input's encoding, such as windows-1252.",
     );
   }
-  return warnings.map((warning) => clip(warning));
+  for (const [step, seen] of tally.observations) {
+    if (!seen.has("stringKeys") || !seen.has("numberKeys")) continue;
+    const maps = step === undefined ? "The maps" : `The maps of the step ${step}`;
+    warnings.push(
+      `${maps} emitted both string and number keys. 42 and "42" are different keys, and never meet.`,
+    );
+  }
+  return [...warnings, ...tally.warnings].slice(0, MAX_WARNINGS).map((warning) => clip(warning));
 }

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { progressSchema } from "../../platform/protocol/control.ts";
-import { relativePathSchema, stagedPartSchema } from "../../platform/protocol/task.ts";
+import { relativePathSchema } from "../../platform/protocol/fields.ts";
+import { stagedPartSchema } from "../../platform/protocol/task.ts";
 import type { Output } from "./layout.ts";
 import { readStored } from "./stored.ts";
 

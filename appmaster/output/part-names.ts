@@ -13,7 +13,11 @@ export function clashAmong(files: readonly string[], folders: readonly string[])
 
 export function repeatedAmong(names: readonly string[]): string | undefined {
   const seen = new Set<string>();
-  return names.find((name) => seen.size === seen.add(name).size);
+  for (const name of names) {
+    if (seen.has(name)) return name;
+    seen.add(name);
+  }
+  return undefined;
 }
 
 /** The folders that held only parts which are going, each before the one that holds it. */

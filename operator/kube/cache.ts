@@ -3,7 +3,7 @@ import type { Clock } from "../../platform/clock.ts";
 import type { KubeClient } from "../../platform/kube/client.ts";
 import { Informer, type InformerSetup } from "../../platform/kube/informer.ts";
 import { type KubeObject, type PriorityClass, pathOf } from "../../platform/kube/resources.ts";
-import type { Logger } from "../../platform/log.ts";
+import type { Logger } from "../../platform/logger.ts";
 import type { Job, Pod } from "../core/model.ts";
 import { type JobObject, readJob } from "./read-job.ts";
 import { type PodObject, readPod } from "./read-pod.ts";

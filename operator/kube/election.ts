@@ -4,7 +4,7 @@ import type { Clock, Timer } from "../../platform/clock.ts";
 import { unless } from "../../platform/kube/api-error.ts";
 import type { KubeClient } from "../../platform/kube/client.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
-import type { Logger } from "../../platform/log.ts";
+import type { Logger } from "../../platform/logger.ts";
 
 const LEASE_SECONDS = 15;
 /** A leader that cannot renew stops acting well before another may start. */

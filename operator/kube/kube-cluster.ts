@@ -6,7 +6,7 @@ import type { Clock } from "../../platform/clock.ts";
 import { unless } from "../../platform/kube/api-error.ts";
 import type { KubeClient } from "../../platform/kube/client.ts";
 import { pathOf } from "../../platform/kube/resources.ts";
-import type { Logger } from "../../platform/log.ts";
+import type { Logger } from "../../platform/logger.ts";
 import type { Cluster } from "../cluster.ts";
 import type { Job, JobEvent, Obstacle, Pod, PodOrder, Refusal } from "../core/model.ts";
 import { describePod } from "../core/obstacles.ts";

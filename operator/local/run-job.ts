@@ -3,13 +3,14 @@ import { randomBytes, randomUUID } from "node:crypto";
 import { systemClock } from "../../platform/clock.ts";
 import { controlRoutes } from "../../platform/control/routes.ts";
 import { type Control, ControlService, type Granter } from "../../platform/control/service.ts";
+import type { Log } from "../../platform/log.ts";
 import type { JobEnd, Progress } from "../../platform/protocol/control.ts";
 import { listen } from "../../platform/transport/server.ts";
 import { Controller } from "../controller.ts";
 import { failureIn } from "../core/ending.ts";
 import { isCommitting } from "../core/lifecycle.ts";
 import type { Deadlines, Job } from "../core/model.ts";
-import { type Log, NO_METRICS } from "../observers.ts";
+import { NO_METRICS } from "../observers.ts";
 import { AwakeClock } from "./awake-clock.ts";
 import { LOOPBACK, launch } from "./launch.ts";
 import { LocalCluster } from "./local-cluster.ts";
@@ -115,8 +116,7 @@ function withQuietCancel(control: Control): Control {
 }
 
 function warningsTo(onLog: (line: string) => void): Log {
-  return {
-    info: () => {},
-    warn: (fields, message) => onLog(`Warning: ${message}: ${JSON.stringify(fields)}`),
-  };
+  const warn = (fields: object, message: string): void =>
+    onLog(`Warning: ${message}: ${JSON.stringify(fields)}`);
+  return { info: () => {}, warn, error: warn };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../api/job-error.ts";
-import type { Logger } from "../log.ts";
+import type { Logger } from "../logger.ts";
 import type { KubeClient } from "./client.ts";
 import { Watch } from "./library.ts";
 import type { KubeObject } from "./resources.ts";

@@ -12,7 +12,7 @@ import {
   stepStatusSchema,
   TASK_SECONDS_BUCKETS,
 } from "../../api/status.ts";
-import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./task.ts";
+import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./fields.ts";
 
 export const JOBS_PATH = "/v1/jobs";
 export const reportPath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/report`;
@@ -21,6 +21,8 @@ export const locatePath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/ap
 /** Longer than any request on these paths is held. */
 export const CONTROL_TIMEOUT_MS = 8000;
 
+export const MAX_WARNINGS = 20;
+
 export const progressSchema = z.object({
   map: roleProgressSchema,
   reduce: roleProgressSchema,
@@ -28,7 +30,7 @@ export const progressSchema = z.object({
   steps: listOf(stepStatusSchema, LIMITS.steps).optional(),
   step: currentStepSchema.optional(),
   counters: countersSchema,
-  warnings: listOf(messageSchema, 20),
+  warnings: listOf(messageSchema, MAX_WARNINGS),
   lastFailure: messageSchema.optional(),
   durations: listOf(durationRowSchema, 2 * (TASK_SECONDS_BUCKETS.length + 1)).optional(),
 });

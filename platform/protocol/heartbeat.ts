@@ -1,59 +1,68 @@
 /**
- * Between a worker and its AppMaster. Each side states how things stand and never what changed, or else
- * numbers its log, so a message may be lost, late or doubled.
+ * Between a worker and its AppMaster, which are of one release. Each side states how things stand and never what
+ * changed, or else numbers its log, so a message may be lost, late or doubled.
  */
 import * as z from "zod";
-import { MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
-import {
-  assignmentSchema,
-  attemptSchema,
-  jobConfigSchema,
-  listOf,
-  nameSchema,
-  naturalSchema,
-  outcomeSchema,
-} from "./task.ts";
+import { LIMITS, MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
+import { groupConfigSchema, jobConfigSchema } from "./config.ts";
+import { listOf, nameSchema, naturalSchema } from "./fields.ts";
+import { assignmentSchema, attemptSchema, outcomeSchema } from "./task.ts";
 
 export const HEARTBEAT_PATH = "/v1/heartbeat";
 
 /** The longest that an AppMaster holds a heartbeat while it has nothing to say. */
 export const MAX_HOLD_MS = 5000;
 export const OUTCOMES_PER_HEARTBEAT = 20;
+export const COPIES_AT_ONCE = 16;
+
+const damagedOutputSchema = z.object({
+  /** Unset for an output of the maps that a reducer shuffles from. */
+  stage: nameSchema.optional(),
+  index: naturalSchema,
+  attempt: nameSchema,
+  /** It is the copy in the staging that is damaged. */
+  isCopy: z.boolean().optional(),
+});
 
 const fetchTroubleSchema = z.object({
-  /** Workers that this reducer cannot reach, with the failures in a row. */
-  unreachable: listOf(z.object({ slot: nameSchema, failures: naturalSchema }), MAX_REPORTED_FETCH_FAILURES),
-  /** Map outputs that are missing or fail their checksum. */
-  damaged: listOf(z.object({ map: naturalSchema, attempt: nameSchema }), MAX_REPORTED_FETCH_FAILURES),
+  /** Pods that this attempt cannot reach, with the failures in a row. */
+  unreachable: listOf(z.object({ pod: nameSchema, failures: naturalSchema }), MAX_REPORTED_FETCH_FAILURES),
+  /** Outputs that are missing or fail their checksum. */
+  damaged: listOf(damagedOutputSchema, MAX_REPORTED_FETCH_FAILURES),
 });
 export type FetchTrouble = z.infer<typeof fetchTroubleSchema>;
 
 const runningSchema = z.object({
   attempt: attemptSchema,
   fraction: z.number().min(0).max(1),
-  /** Present while a reducer still needs map outputs. */
-  shuffle: fetchTroubleSchema.optional(),
+  /** It is a reducer that still needs map outputs. */
+  isShuffling: z.boolean(),
+  trouble: fetchTroubleSchema.optional(),
 });
 export type Running = z.infer<typeof runningSchema>;
 
+/** A group whose settings the worker has, and how much it has of the AppMaster's log of that group's map outputs. */
+const knownGroupSchema = z.object({ group: nameSchema, catalogLength: naturalSchema });
+
 export const heartbeatSchema = z.object({
-  slot: nameSchema,
+  pod: nameSchema,
   podUid: nameSchema,
   node: nameSchema,
   url: nameSchema,
-  /** The AppMaster that the worker means to reach. Both positions below are within its epoch. */
+  /** The AppMaster that the worker means to reach. All positions in logs are within its epoch. */
   epoch: naturalSchema,
   seq: naturalSchema,
   planId: nameSchema.optional(),
-  running: runningSchema.optional(),
-  /** A page of the worker's log of outcomes. A new AppMaster is told the whole log again. */
+  groups: listOf(knownGroupSchema, LIMITS.tasksPerPod),
+  running: listOf(runningSchema, LIMITS.tasksPerPod),
+  /** A page of the worker's log of outcomes. A new AppMaster is told all that the worker remembers. */
   outcomes: z.object({
     from: naturalSchema,
     items: listOf(outcomeSchema, OUTCOMES_PER_HEARTBEAT),
     more: z.boolean(),
   }),
-  /** How much of the AppMaster's log of map outputs the worker has. */
-  catalogLength: naturalSchema,
+  /** Of the outputs that the last orders wanted copied, those that are now in the staging. */
+  copied: listOf(nameSchema, COPIES_AT_ONCE),
 });
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
 
@@ -63,7 +72,7 @@ const mapOutputSchema = z.discriminatedUnion("state", [
     map: naturalSchema,
     attempt: nameSchema,
     digest: naturalSchema,
-    slot: nameSchema,
+    pod: nameSchema,
     url: nameSchema,
   }),
   z.object({ state: z.literal("lost"), map: naturalSchema }),
@@ -72,25 +81,38 @@ const mapOutputSchema = z.discriminatedUnion("state", [
 ]);
 export type MapOutput = z.infer<typeof mapOutputSchema>;
 
+/** If `from` is not where the worker's copy of the log ends, all that came before it is void. */
+const catalogPageSchema = z.object({
+  group: z.string(),
+  from: naturalSchema,
+  items: z.array(mapOutputSchema),
+});
+export type CatalogPage = z.infer<typeof catalogPageSchema>;
+
+/** The output of `attempt` is to be written to the staging, as pages whose names start with `stem`. */
+const copyOrderSchema = z.object({ attempt: z.string(), stem: z.string() });
+export type CopyOrder = z.infer<typeof copyOrderSchema>;
+
 const ordersSchema = z.object({
   epoch: naturalSchema,
   seq: naturalSchema,
-  planId: z.string(),
-  /** The attempt that the worker should be running. Any other must stop. */
-  attempt: attemptSchema.optional(),
+  /** The attempts that the worker should be running. Any other must stop. */
+  attempts: z.array(attemptSchema),
   outcomesSeen: naturalSchema,
-  catalog: z.object({ from: naturalSchema, items: z.array(mapOutputSchema) }),
+  catalogs: z.array(catalogPageSchema),
+  /** The stages whose outputs the worker should keep. While it is unset, it keeps all. */
+  keep: z.array(z.string()).optional(),
+  copies: z.array(copyOrderSchema),
   /** The AppMaster has lost touch with the operator, so it may have a successor. */
   unattended: z.boolean(),
+  /** For each of `attempts` that the worker has not started. */
+  assignments: z.array(assignmentSchema),
+  /** The settings that the worker lacks. */
+  job: jobConfigSchema.optional(),
+  groups: z.array(z.object({ group: z.string(), config: groupConfigSchema })),
 });
 export type Orders = z.infer<typeof ordersSchema>;
 
-export const heartbeatReplySchema = z.object({
-  /** Missing when the AppMaster has no use for this heartbeat or this worker. */
-  orders: ordersSchema.optional(),
-  /** Sent with an attempt that the worker has not started. */
-  assignment: assignmentSchema.optional(),
-  /** Sent to a worker that does not have it. */
-  config: jobConfigSchema.optional(),
-});
+/** Without orders, the AppMaster has no use for this heartbeat or this worker. */
+export const heartbeatReplySchema = z.object({ orders: ordersSchema.optional() });
 export type HeartbeatReply = z.infer<typeof heartbeatReplySchema>;

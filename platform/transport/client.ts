@@ -26,6 +26,8 @@ export async function post({ url, token, body, timeoutMs, signal }: Call): Promi
   throw new Error(`${url} answered ${response.statusCode}: ${await text(response)}`);
 }
 
-export async function call<Reply>(schema: ZodType<Reply>, details: Call): Promise<Reply> {
-  return schema.parse(await json(await post(details)));
-}
+/** Makes one call, and checks its reply. Shells are given one, so that the simulator can carry their messages. */
+export type Transport = <Reply>(schema: ZodType<Reply>, details: Call) => Promise<Reply>;
+
+export const httpTransport: Transport = async (schema, details) =>
+  schema.parse(await json(await post(details)));

@@ -1,53 +1,53 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { type Clock, sleep } from "../clock.ts";
+import { type Backoff, backoffMs } from "../retry.ts";
 
-const FIRST_RETRY_MS = 50;
-const LAST_RETRY_MS = 1000;
+const BACKOFF: Backoff = { firstMs: 50, longestMs: 1000 };
+
+export interface PollHandlers<Reply> {
+  send(): Promise<Reply>;
+  onReply(reply: Reply): void;
+  onError(error: unknown, failuresInRow: number): void;
+}
 
 /**
  * Keeps one request waiting at a server that answers when it has news. When this side has news, `poke` sends
  * a new request at once, and the answer to the older one is dropped.
  */
 export class LongPoll<Reply> {
-  readonly #send: () => Promise<Reply>;
-  readonly #onReply: (reply: Reply) => void | Promise<void>;
-  readonly #onError: (error: unknown, failuresInRow: number) => void;
-  #turn = 0;
+  readonly #clock: Clock;
+  readonly #handlers: PollHandlers<Reply>;
+  #generation = 0;
   #failures = 0;
-  #stopped = false;
+  #isStopped = false;
 
-  constructor(handlers: {
-    send(): Promise<Reply>;
-    onReply(reply: Reply): void | Promise<void>;
-    onError(error: unknown, failuresInRow: number): void;
-  }) {
-    this.#send = handlers.send;
-    this.#onReply = handlers.onReply;
-    this.#onError = handlers.onError;
+  constructor(clock: Clock, handlers: PollHandlers<Reply>) {
+    this.#clock = clock;
+    this.#handlers = handlers;
   }
 
   poke(): void {
-    void this.#run(++this.#turn);
+    void this.#run(++this.#generation);
   }
 
   stop(): void {
-    this.#stopped = true;
+    this.#isStopped = true;
   }
 
-  async #run(turn: number): Promise<void> {
-    const isCurrent = (): boolean => turn === this.#turn && !this.#stopped;
+  async #run(generation: number): Promise<void> {
+    const isCurrent = (): boolean => generation === this.#generation && !this.#isStopped;
     while (isCurrent()) {
-      const answer = await this.#send().then(
-        (reply) => ({ reply }),
-        (error: unknown) => ({ error }),
-      );
-      if (!isCurrent()) return;
-      if ("reply" in answer) {
-        this.#failures = 0;
-        await this.#onReply(answer.reply);
-      } else {
-        this.#onError(answer.error, ++this.#failures);
-        await sleep(Math.min(FIRST_RETRY_MS * 2 ** (this.#failures - 1), LAST_RETRY_MS));
+      let reply: Reply;
+      try {
+        reply = await this.#handlers.send();
+      } catch (error) {
+        if (!isCurrent()) return;
+        this.#handlers.onError(error, ++this.#failures);
+        await sleep(this.#clock, backoffMs(BACKOFF, this.#failures));
+        continue;
       }
+      if (!isCurrent()) return;
+      this.#failures = 0;
+      this.#handlers.onReply(reply);
     }
   }
 }

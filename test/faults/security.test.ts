@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
 import { locatePath, reportPath } from "../../platform/protocol/control.ts";
 import { HEARTBEAT_PATH } from "../../platform/protocol/heartbeat.ts";
-import { HEADER_BYTES, readHeader, SHUFFLE_PATH } from "../../worker/shuffle/wire.ts";
+import { HEADER_BYTES, PART_PATH, readHeader, SHUFFLE_PATH } from "../../worker/shuffle/wire.ts";
 import { runJob } from "../harness/command.ts";
 import { GATE, startProbed } from "../harness/probe.ts";
 
@@ -29,9 +29,10 @@ async function startHeld() {
     locate: { url: command.url + locatePath(jobUid), body: {} },
     heartbeat: {
       url: appMaster.url + HEARTBEAT_PATH,
-      body: { ...sender, slot: "map-9-9", node: "here", outcomes, catalogLength: 0 },
+      body: { ...sender, pod: "map-9-9", node: "here", outcomes, groups: [], running: [], copied: [] },
     },
     shuffle: { url: worker.url + SHUFFLE_PATH, body: { partition: 0, attempts: ["map-0-1-0"] } },
+    part: { url: worker.url + PART_PATH, body: { attempt: "map-0-1-0", page: 0 } },
   };
   const tokenFor = (name) => (name === "report" ? appMaster : worker).token;
   const ask = async (name, change = {}, token = tokenFor(name), url = endpoints[name].url) => {
@@ -58,7 +59,7 @@ describe("a job's endpoints", () => {
     expect(job.pods().map(({ url }) => new URL(url).hostname)).toEqual(Array(3).fill("127.0.0.1"));
   });
 
-  it.each(["report", "locate", "heartbeat", "shuffle"])(
+  it.each(["report", "locate", "heartbeat", "shuffle", "part"])(
     "%s takes its own token and no other",
     async (name) => {
       const right = job.tokenFor(name);
@@ -102,17 +103,19 @@ describe("a job's endpoints", () => {
       const { bytes } = await job.ask("shuffle", change);
       expect([bytes.length, readHeader(bytes)]).toEqual([HEADER_BYTES, undefined]);
     }
+    for (const attempt of attempts) expect((await job.ask("part", { attempt })).text).toBe("");
     expect((await job.ask("shuffle", { partition: -1 })).status).toBe(400);
   });
 
-  it.each(["report", "heartbeat", "shuffle"])("%s refuses a body past the limit", async (name) => {
+  it.each(["report", "heartbeat", "shuffle", "part"])("%s refuses a body past the limit", async (name) => {
     const { status, text } = await job.ask(name, { padding: "x".repeat(LIMITS.requestBytes) });
     expect([status, text]).toEqual([413, '{"error":"the body is larger than 8 MiB"}']);
   });
 
-  const attempt = { id: "map-0-1-1", role: "map", index: 0, number: 1 };
+  const attempt = { id: "map-0-1-1", group: "group", stage: "map", role: "map", index: 0, number: 1 };
   const told = (outcome) => ({ outcomes: { from: 0, items: [{ attempt, ...outcome }], more: false } });
-  const counted = (counters) => told({ result: { digest: 0, parts: [], observations: [], counters } });
+  const counted = (counters) =>
+    told({ result: { digest: 0, inputDigest: 0, parts: [], observations: [], counters } });
   const message = "x".repeat(LIMITS.messageChars + 1);
 
   it.each([

@@ -1,6 +1,8 @@
 import { pino } from "pino";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { JobRun } from "../../appmaster/job-run.ts";
+import { PACE } from "../../appmaster/main.ts";
+import { systemClock } from "../../platform/clock.ts";
 import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { Folder } from "../harness/folder.ts";
 import { intercept } from "../harness/intercept.ts";
@@ -35,6 +37,8 @@ async function runWith(around) {
       spec,
       view,
       storageFor: () => storage,
+      clock: systemClock,
+      pace: PACE,
       log,
       onNews,
     });

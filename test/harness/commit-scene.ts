@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { commit } from "../../appmaster/output/commit.ts";
 import { Output } from "../../appmaster/output/layout.ts";
-import { makePlan } from "../../appmaster/planning/make-plan.ts";
+import { makePlan } from "../../appmaster/preflight/make-plan.ts";
 import { openStaging } from "../../appmaster/staging.ts";
 import { isHidden, joinPath, type Storage } from "../../storage/storage.ts";
 import { type Around, intercept, type StorageCall } from "./intercept.ts";
@@ -40,7 +40,7 @@ export class Scene {
 
   plan(overwrite: boolean, input = this.#input) {
     const spec = { input: [{ path: input }], output: { path: this.output.path, overwrite } };
-    return makePlan(spec, this.output, () => this.storage);
+    return makePlan({ spec, output: this.output, storageFor: () => this.storage, nowMs: Date.now() });
   }
 
   /** A job whose tasks are all done. Each call of its `commit` is one of its AppMasters. */

@@ -18,7 +18,12 @@ export async function readFormat(content, input, splitBytes = Number.POSITIVE_IN
   let inQuotes = false;
   for (let start = 0; start < file.sizeBytes; start += splitBytes) {
     const piece = { ...file, input: 0, start, end: Math.min(start + splitBytes, file.sizeBytes), inQuotes };
-    const open = openPiece(storage, { piece, input, block: Block.allocate(16 * 1024), counts: zeroCounts() });
+    const open = openPiece((position) => storage.open(piece, position), {
+      piece,
+      input,
+      block: Block.allocate(16 * 1024),
+      counts: zeroCounts(),
+    });
     try {
       const reader = await INPUT_FORMATS[input.format ?? "text"](open);
       while (await reader.fill()) while (reader.next()) records.push(reader.record());

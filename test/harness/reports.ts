@@ -55,6 +55,11 @@ export function largeReport({ maps = 100_000, reducers = 2000, pods = 500 } = {}
       counters: [["user", "rows", 7]],
       warnings: [],
     },
-    chronicle: { attempts: attempts.sort((a, b) => a.startMs - b.startMs), reducers: rows, lostLogs: 0 },
+    chronicle: {
+      attempts: attempts.sort((a, b) => a.startMs - b.startMs),
+      reducers: rows,
+      omitted: {},
+      inputOf: () => undefined,
+    },
   });
 }

@@ -1,7 +1,8 @@
 /** Each fault strikes once, and mends itself within `LONGEST_FAULT_MS`. */
 import type { Role } from "../../api/names.ts";
 import type { PodState } from "../../operator/core/model.ts";
-import type { AppMaster } from "./programs/appmaster.ts";
+import { OUTPUT } from "./model/workload.ts";
+import type { AppMasterPod } from "./programs/appmaster.ts";
 import { Operator } from "./programs/operator.ts";
 import type { Worker } from "./programs/worker.ts";
 import type { World } from "./world/world.ts";
@@ -24,6 +25,12 @@ export const FAULTS = {
   evictWorker: (world) =>
     strike(world, world.workers, ({ pod }) => world.nodes.delete(pod.uid, world.random.chance(0.5))),
   damageOutputs: (world) => strike(world, world.workers, ({ outputs }) => outputs.clear()),
+  damageCopies: (world) =>
+    editJob(world, (uid) => {
+      const files = world.jobs.get(uid)?.files;
+      for (const { path } of files?.list(`${OUTPUT}/_temporary/${uid}/copies`) ?? [])
+        if (world.random.chance(0.5)) files?.remove(path);
+    }),
   slowWorker: (world) =>
     strike(world, world.workers, (worker) => {
       worker.slowness = 10;
@@ -31,6 +38,17 @@ export const FAULTS = {
     }),
   stopNode: (world) => failNode(world, "off"),
   cutNode: (world) => failNode(world, "cut"),
+
+  partitionOneWay: (world) => {
+    const { random, network } = world;
+    const machines = [world.controlPlane, ...world.nodes.all];
+    const from = random.pick(machines);
+    const to = random.pick(machines.filter((other) => other !== from));
+    if (!from || !to) return undefined;
+    const blockage = { from, to, sparesReplies: random.chance(0.5) };
+    network.blockages.add(blockage);
+    return `from ${from.name} to ${to.name} ${mendLater(world, () => network.blockages.delete(blockage))}`;
+  },
 
   restartOperator: (world) => replaceOperator(world, world.random.between(0, 40_000)),
 
@@ -74,14 +92,14 @@ export const FAULTS = {
 
 export type FaultName = keyof typeof FAULTS;
 
-function strike<Program extends Worker | AppMaster>(
+function strike<Program extends Worker | AppMasterPod>(
   world: World,
   programs: Map<string, Program>,
   act: (program: Program) => unknown,
 ): string | undefined {
   const victim = world.random.pick([...programs.values()].filter(({ process }) => process.isAlive));
   if (victim) act(victim);
-  return victim?.pod.name;
+  return victim?.pod.objectName;
 }
 
 function editJob(world: World, act: (uid: string) => void): string | undefined {

@@ -1,9 +1,11 @@
-/** Jobs of the size that no test cluster can hold. */
+/** Jobs of a plain shape, up to sizes that no test cluster can hold. */
 import type { Role } from "../../api/names.ts";
-import { Ledger } from "./checks/ledger.ts";
-import { BulkShuffle } from "./programs/bulk-shuffle.ts";
+import { PACE } from "../../appmaster/main.ts";
+import type { Ledger } from "./checks/ledger.ts";
+import { BulkShuffle } from "./model/bulk-shuffle.ts";
+import { MODULE, OUTPUT, type Workload } from "./model/workload.ts";
 import type { Worker } from "./programs/worker.ts";
-import { NO_CAPS, PATHS, type Workload } from "./scenario.ts";
+import { NO_CAPS, type Scenario } from "./scenario.ts";
 import { runToEnd } from "./simulate.ts";
 import { World } from "./world/world.ts";
 
@@ -43,51 +45,72 @@ export function workloadOf(
     name,
     namespace: "blue",
     priority: 0,
-    spec: { ...PATHS, map: { maxPods: podsPerRole }, reduce: { maxPods: podsPerRole, tasks: reducers } },
-    splitBytes: new Array<number>(maps).fill(1),
-    reducers,
+    spec: {
+      input: [{ path: "/in" }],
+      output: { path: OUTPUT },
+      module: { path: MODULE },
+      map: { maxPods: podsPerRole, splitSize: 1 },
+      reduce: { maxPods: podsPerRole, tasks: reducers },
+    },
+    files: { "/in/file": maps },
     durationMs: ({ role }) => (role === "map" ? mapMs : reduceMs),
     fails: () => false,
     isDeterministic: true,
-    isDoomed: false,
     bulkShuffle: isBulk ? new BulkShuffle(maps) : undefined,
   };
 }
 
-export type Mishap = (world: World, shape: Shape) => void;
+/** A world without faults of its own, in which the AppMaster keeps its real pace. */
+export function calmWorld(changes: Partial<Scenario> = {}): World {
+  const room = { nodes: 3, podsPerNode: 20, caps: NO_CAPS };
+  return new World(
+    {
+      ...room,
+      storageMs: 4,
+      pace: PACE,
+      holdMs: 2000,
+      keepsWorkers: false,
+      workloads: [],
+      faults: [],
+      ...changes,
+    },
+    1,
+  );
+}
+
+export type Mishap = (world: World, ledger: Ledger, shape: Shape) => Promise<void>;
 
 /** Runs one job to its end, and returns the world with the job's time. */
-export function runLarge(shape: Shape, mishap?: Mishap): { world: World; ledger: Ledger; jobMs: number } {
+export async function runLarge(
+  shape: Shape,
+  mishap?: Mishap,
+): Promise<{ world: World; ledger: Ledger; jobMs: number }> {
   const nodes = Math.ceil((2.5 * shape.podsPerRole) / PODS_PER_NODE);
-  const calm = { caps: NO_CAPS, storageMs: 50, keepsWorkers: !mishap, workloads: [], faults: [] };
-  const world = new World({ nodes, podsPerNode: PODS_PER_NODE, ...calm }, 1);
-  world.submit(workloadOf(shape));
-  mishap?.(world, shape);
-  runToEnd(world, DAY_MS);
-  const ledger = world.jobs.get("job-1")?.ledger ?? new Ledger();
+  const world = calmWorld({ nodes, podsPerNode: PODS_PER_NODE, keepsWorkers: !mishap });
+  const { ledger } = world.submit(workloadOf(shape));
+  await mishap?.(world, ledger, shape);
+  await runToEnd(world, DAY_MS);
   return { world, ledger, jobMs: ledger.finishedAtMs ?? Number.NaN };
 }
 
-export const killATenth: Mishap = (world, { maps }) => {
-  world.clock.runUntil(() => (world.jobs.get("job-1")?.ledger.mapFinishedAtMs.size ?? 0) >= maps / 2, DAY_MS);
-  for (const { pod, process } of [...workersOf(world, "map"), ...workersOf(world, "reduce")].filter(
-    (_, i) => i % 10 === 0,
-  )) {
+export const killATenth: Mishap = async (world, ledger, { maps }) => {
+  await world.runUntil(() => ledger.succeededAttempts >= maps / 2, DAY_MS);
+  const workers = [...workersOf(world, "map"), ...workersOf(world, "reduce")];
+  for (const { pod, process } of workers.filter((_, i) => i % 10 === 0))
     world.nodes.exit(pod, process, { is: "dead", reason: "was killed" });
-  }
 };
 
 export const slowOne =
   (role: Role): Mishap =>
-  (world) => {
-    const known = (): number => world.workers.size;
+  async (world) => {
     while (workersOf(world, role).length === 0) {
-      const before = known();
-      world.clock.runUntil(() => known() > before, DAY_MS);
+      const before = world.workers.size;
+      await world.runUntil(() => world.workers.size > before, DAY_MS);
     }
     for (const worker of workersOf(world, role).slice(0, 1)) worker.slowness = 10;
   };
 
-function workersOf(world: World, role: Role): Worker[] {
-  return [...world.workers.values()].filter(({ pod, process }) => pod.role === role && process.isAlive);
+export function workersOf(world: World, role?: Role): Worker[] {
+  const alive = [...world.workers.values()].filter(({ process }) => process.isAlive);
+  return alive.filter(({ pod }) => pod.role === (role ?? pod.role));
 }

@@ -1,8 +1,8 @@
 /** `npm run simulate`. docs/contributing.md explains its commands. */
+import assert from "node:assert";
 import { Command } from "commander";
 import { messageOf } from "../../api/job-error.ts";
 import { GIB, MIB } from "../../api/limits.ts";
-import { must } from "./checks/ledger.ts";
 import { GOOGLE_SIZED, killATenth, MIDDLE_SIZED, runLarge, slowOne } from "./large-jobs.ts";
 import { simulate } from "./simulate.ts";
 
@@ -11,15 +11,16 @@ const program = new Command("npm run simulate --");
 program
   .command("seeds [count] [first]", { isDefault: true })
   .description("run many seeds; by default 100,000, from 1")
-  .action((count = "100000", first = "1") => {
+  .action(async (count = "100000", first = "1") => {
     let broken = 0;
-    for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
-      try {
-        simulate(seed);
-      } catch (error) {
-        broken++;
-        console.log(`seed ${seed}: ${messageOf(error)}`);
-      }
+    let seed = Number(first);
+    const blame = (error: unknown): void => {
+      broken++;
+      console.log(`seed ${seed}: ${messageOf(error)}`);
+    };
+    process.on("unhandledRejection", blame);
+    for (; seed < Number(first) + Number(count); seed++) {
+      await simulate(seed).catch(blame);
     }
     console.log(`${broken} of ${count} seeds broke an invariant.`);
     process.exitCode = broken === 0 ? 0 : 1;
@@ -28,25 +29,25 @@ program
 program
   .command("replay <seed>")
   .description("run one seed, and print all that happens")
-  .action((seed: string) => void simulate(Number(seed), console.log));
+  .action(async (seed: string) => void (await simulate(Number(seed), console.log)));
 
 program
   .command("large")
   .description("run 200,000 maps and 5,000 reducers on 2,000 pods, in under 1 GiB")
-  .action(() => {
-    const { world, jobMs } = runLarge(GOOGLE_SIZED);
+  .action(async () => {
+    const { world, jobMs } = await runLarge(GOOGLE_SIZED);
     const peakBytes = 1024 * process.resourceUsage().maxRSS;
     console.log(
       `${world.workers.size} workers, ${Math.round(jobMs / 1000)} simulated s, ${Math.round(peakBytes / MIB)} MiB at most`,
     );
-    must(peakBytes < GIB, "the simulation must fit in 1 GiB");
+    assert(peakBytes < GIB, "the simulation must fit in 1 GiB");
   });
 
 program
   .command("mishaps")
   .description("check what lost and slow workers add to a job of 4,000 maps")
-  .action(() => {
-    const calmMs = runLarge(MIDDLE_SIZED).jobMs;
+  .action(async () => {
+    const calmMs = (await runLarge(MIDDLE_SIZED)).jobMs;
     console.log(`undisturbed: ${Math.round(calmMs / 1000)} simulated s`);
     const mishaps = [
       { name: "a tenth killed", mishap: killATenth, mostPercent: 10 },
@@ -54,10 +55,10 @@ program
       { name: "a slow reduce pod", mishap: slowOne("reduce"), mostPercent: 15 },
     ];
     for (const { name, mishap, mostPercent } of mishaps) {
-      const percent = 100 * (runLarge(MIDDLE_SIZED, mishap).jobMs / calmMs - 1);
+      const percent = 100 * ((await runLarge(MIDDLE_SIZED, mishap)).jobMs / calmMs - 1);
       console.log(`${name}: +${percent.toFixed(1)}%`);
-      must(percent <= mostPercent, `${name} must add at most ${mostPercent}%`);
+      assert(percent <= mostPercent, `${name} must add at most ${mostPercent}%`);
     }
   });
 
-program.parse();
+await program.parseAsync();

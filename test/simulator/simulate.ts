@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { isFinished } from "../../api/status.ts";
 import { Random } from "../harness/random.ts";
 import { checkEnd } from "./checks/end.ts";
@@ -6,10 +7,10 @@ import { randomScenario } from "./scenario.ts";
 import { World } from "./world/world.ts";
 
 /** Far more than the jobs of any seed need, one after another on one pod. */
-const RECOVERY_MS = 1_200_000;
+const RECOVERY_MS = 7_200_000;
 
 /** Runs one seed's jobs through its faults. Throws if an invariant breaks. */
-export function simulate(seed: number, trace?: (line: string) => void): World {
+export async function simulate(seed: number, trace?: (line: string) => void): Promise<World> {
   const world = new World(randomScenario(new Random(~seed)), seed);
   const { scenario, clock, random } = world;
   world.trace = trace;
@@ -18,20 +19,21 @@ export function simulate(seed: number, trace?: (line: string) => void): World {
     clock.after(random.between(0, 3000), () => world.submit(workload));
   let faultAtMs = 3000;
   for (const name of scenario.faults) {
-    faultAtMs += random.between(0, random.chance(0.9) ? 3000 : 30_000);
+    faultAtMs += random.between(0, random.chance(0.8) ? 4000 : 30_000);
     clock.after(faultAtMs, () => world.note("FAULT", `${name} ${FAULTS[name](world) ?? "found nothing"}`));
   }
-  clock.runUntil(() => false, faultAtMs);
-  runToEnd(world, faultAtMs + LONGEST_FAULT_MS + RECOVERY_MS);
+  await world.runUntil(() => false, faultAtMs);
+  await runToEnd(world, faultAtMs + LONGEST_FAULT_MS + RECOVERY_MS);
   return world;
 }
 
-export function runToEnd(world: World, limitMs: number): void {
-  const { api, clock, nodes } = world;
+export async function runToEnd(world: World, limitMs: number): Promise<void> {
+  const { api, nodes } = world;
   const isOver = (): boolean =>
     api.pods.size === 0 &&
     nodes.all.every(({ pods }) => pods.size === 0) &&
     [...api.jobs.values()].every(({ status }) => isFinished(status.phase));
-  clock.runUntil(isOver, limitMs);
+  // Only a turn of the real event loop brings to light a promise that a shell left rejected.
+  await world.runUntil(isOver, limitMs).finally(setImmediate);
   checkEnd(world);
 }

@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
 import type { Context } from "../../api/module.ts";
-import type { Assignment, JobConfig, TaskResult } from "../../platform/protocol/task.ts";
+import type { TaskConfig } from "../../platform/protocol/config.ts";
+import type { Assignment, TaskResult } from "../../platform/protocol/task.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
@@ -14,10 +16,11 @@ import type { Arena } from "./arena.ts";
 import { BadRecords } from "./bad-records.ts";
 import { folderIn } from "./folders.ts";
 import { keyRulesOf } from "./key-rules.ts";
+import type { Link } from "./link.ts";
 import { UserCounters } from "./user-counters.ts";
 import type { UserModule } from "./user-module.ts";
 
-/** Where a stage's records go: into the shuffle, or into a part. */
+/** Where a task's records go: into the shuffle, or into a part. */
 export interface Emitter extends FieldSink {
   emit(key: unknown, value: unknown): void;
   write?(row: unknown, folder?: string): void;
@@ -26,27 +29,33 @@ export interface Emitter extends FieldSink {
 /** What a task adds to its counters. */
 export type Product = Partial<Omit<TaskResult, "counters">>;
 
+type BaseContext = Pick<Context, "role" | "task" | "params" | "count" | "progress">;
+
 export interface AttemptSetup {
-  config: JobConfig;
+  config: TaskConfig;
   assignment: Assignment;
   folder: string;
   arena: Arena;
   progress: Progress;
+  link: Link;
 }
 
 /** One attempt at one task: what it was given, what it has counted, and where it stands. */
 export class Attempt implements Workspace {
-  readonly config: JobConfig;
+  readonly config: TaskConfig;
   readonly assignment: Assignment;
   readonly folder: string;
   readonly arena: Arena;
   readonly progress: Progress;
+  readonly link: Link;
+  /** The file for what it leaves to later tasks. */
+  readonly outputPath: string;
   readonly keyRules: KeyRules;
   readonly storageFor: StorageResolver;
   readonly counts: Counts = zeroCounts();
   readonly userCounters = new UserCounters();
   readonly badRecords: BadRecords = new BadRecords(this);
-  readonly context: Omit<Context, "emit" | "write">;
+  readonly context: BaseContext;
   module: UserModule = {};
   /** Names the record at hand, for the message if the attempt fails. */
   place: (() => string) | undefined;
@@ -61,13 +70,15 @@ export class Attempt implements Workspace {
     this.folder = setup.folder;
     this.arena = setup.arena;
     this.progress = setup.progress;
+    this.link = setup.link;
+    this.outputPath = join(setup.link.outputsFolder, setup.assignment.attempt.id);
     this.keyRules = keyRulesOf(setup.config);
     this.storageFor = storageResolver(setup.config.inputs, setup.config.output);
     this.context = this.#baseContext();
   }
 
   /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */
-  #baseContext(): Omit<Context, "emit" | "write"> {
+  #baseContext(): BaseContext {
     const { id, role, index, number } = this.assignment.attempt;
     const { progress, userCounters } = this;
     return {
@@ -82,7 +93,7 @@ export class Attempt implements Workspace {
     };
   }
 
-  /** The rest of `ctx`. */
+  /** The part of `ctx` that makes records. */
   outlets(emitter: Omit<Emitter, "put">): Pick<Context, "emit" | "write"> {
     const { progress } = this;
     return {

@@ -1,8 +1,10 @@
 import { AttemptError } from "../../api/job-error.ts";
 import { clip, KIB, MIB } from "../../api/limits.ts";
-import { joinPath } from "../../storage/storage.ts";
+import type { TaskConfig } from "../../platform/protocol/config.ts";
+import type { Assignment } from "../../platform/protocol/task.ts";
+import { joinPath, type StorageResolver } from "../../storage/storage.ts";
+import type { Counts } from "../engine/counts.ts";
 import { textOf } from "../engine/field.ts";
-import type { Attempt } from "./attempt.ts";
 import { describeFailure } from "./describe-failure.ts";
 
 const PAGE_CHARS = 4 * MIB;
@@ -14,6 +16,16 @@ export interface Place {
   line: number | undefined;
 }
 
+/** What is needed of the attempt that skips them. */
+interface Skipper {
+  readonly config: TaskConfig;
+  readonly assignment: Assignment;
+  readonly counts: Counts;
+  readonly storageFor: StorageResolver;
+  place: (() => string) | undefined;
+  throwIfFaulted(): void;
+}
+
 export function describePlace({ path, offset, line }: Place): string {
   return `${path}, offset ${offset}${line === undefined ? "" : ` (line ${line})`}`;
 }
@@ -22,27 +34,27 @@ export function describePlace({ path, offset, line }: Place): string {
 export class BadRecords {
   /** The latest, in words. */
   last: string | undefined;
-  readonly #attempt: Attempt;
+  readonly #attempt: Skipper;
   #page = "";
   #pages = 0;
 
-  constructor(attempt: Attempt) {
+  constructor(attempt: Skipper) {
     this.#attempt = attempt;
   }
 
   /** Rejects if this one is one too many. */
   async skip(error: unknown, place: Place, record: unknown): Promise<void> {
     const attempt = this.#attempt;
-    const { maxBadRecords, module } = attempt.config;
+    const { maxBadRecords, modules } = attempt.config;
     const before = attempt.place;
     attempt.place = () => describePlace(place);
     attempt.throwIfFaulted();
     if (maxBadRecords === 0) throw error;
 
-    const cause = describeFailure(error, module, undefined).message;
+    const cause = describeFailure(error, modules, undefined).message;
     const text = clip(textOrNothing(record), SAVED_RECORD_CHARS);
     this.#page += `${JSON.stringify({ version: 1, ...place, cause, record: text })}\n`;
-    this.last = describeFailure(error, module, describePlace(place)).message;
+    this.last = describeFailure(error, modules, describePlace(place)).message;
     const isTooMany = ++attempt.counts.BAD_RECORDS > maxBadRecords;
     if (isTooMany || this.#page.length >= PAGE_CHARS) await this.save();
     if (isTooMany)
@@ -57,10 +69,10 @@ export class BadRecords {
     const { assignment, config, storageFor } = this.#attempt;
     const page = this.#page;
     this.#page = "";
-    if (page === "" || config.survey) return;
+    if (page === "" || config.question) return;
     const { badRecordsPath, attempt } = assignment;
     const storage = storageFor(config.output.path);
-    const name = `map-${String(attempt.index).padStart(5, "0")}-${this.#pages++}.jsonl`;
+    const name = `${attempt.stage}-${String(attempt.index).padStart(5, "0")}-${this.#pages++}.jsonl`;
     await storage.makeFolder(badRecordsPath);
     await storage.write(joinPath(badRecordsPath, name), page);
   }

@@ -2,25 +2,26 @@ import { inspect } from "node:util";
 import { AttemptError, codeOf, JobError } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import type { Role } from "../../api/names.ts";
-import type { CompiledModule, TaskFailure } from "../../platform/protocol/task.ts";
+import type { CompiledModule } from "../../platform/protocol/config.ts";
+import type { TaskFailure } from "../../platform/protocol/task.ts";
 import { isPackageFile, type Locator, locatorOf } from "./source-map.ts";
 
 const MAX_FRAMES = 3;
 const FULL_DISK = ["ENOSPC", "EDQUOT", "EFBIG"];
 const MEND = "Correct the module, and run the job again.";
 const MEND_OR_SKIP = "Correct the module or the input, or skip such records with map.maxBadRecords.";
-/** A frame in the module's file, whose URL ends in the attempt's id. */
-const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module\.mjs\?[a-z0-9-]+:(\d+):(\d+)/g;
+/** A frame in a module's file, whose URL ends in the attempt's id. */
+const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module(?:-(\d+))?\.mjs\?[\w.-]+:(\d+):(\d+)/g;
 
 /** Says what went wrong, where in the module, and on which record. Given a role, it adds the next step. */
 export function describeFailure(
   error: unknown,
-  module: CompiledModule | undefined,
+  modules: readonly CompiledModule[],
   place: string | undefined,
   role?: Role,
 ): TaskFailure {
   if (error instanceof JobError) return { message: clip(error.message), fatal: error.reason };
-  const frames = module && error instanceof Error ? moduleFrames(error.stack ?? "", module) : [];
+  const frames = error instanceof Error ? moduleFrames(error.stack ?? "", modules) : [];
   const lines = [clip(summary(error), 2500), ...frames, ...(place ? [`  while processing ${place}`] : [])];
   if (role && frames.length > 0) lines.push(role === "map" && place ? MEND_OR_SKIP : MEND);
   return { message: clip(lines.join("\n")) };
@@ -36,12 +37,12 @@ function summary(error: unknown): string {
   return `${error.name}: ${error.message}${cause}`;
 }
 
-function moduleFrames(stack: string, module: CompiledModule): string[] {
+function moduleFrames(stack: string, modules: readonly CompiledModule[]): string[] {
   const found = [...stack.matchAll(MODULE_FRAME)];
   if (found.length === 0) return [];
-  const locate = locatorOf(module.code) ?? inOneFile(module);
-  const frames = found.flatMap(([, name, line, column]) => {
-    const place = locate(Number(line), Number(column));
+  const locators = modules.map((module) => locatorOf(module.code) ?? inOneFile(module));
+  const frames = found.flatMap(([, name, module = 0, line, column]) => {
+    const place = locators[Number(module)]?.(Number(line), Number(column));
     return place ? [{ name, ...place }] : [];
   });
   // Of a package, only the place that threw is of use. The user's own lines must not be crowded out.

@@ -5,7 +5,8 @@ import type { Attempt } from "./attempt.ts";
 /** Text that is not UTF-8 passes unchanged into a text part. Where code or a format will decode it, it is counted. */
 export function watchingText({ config, module, counts, assignment }: Attempt, sink: FieldSink): FieldSink {
   const isWritten = assignment.attempt.role === "reduce" || config.reducers === 0 || !config.commands.reduce;
-  const isFormatted = module.outputFormat ?? !["text", "records"].includes(config.output.format ?? "text");
+  const format = config.writesOutput ? (config.output.format ?? "text") : "records";
+  const isFormatted = module.outputFormat ?? !["text", "records"].includes(format);
   const isReduced =
     assignment.attempt.role === "map" && config.reducers > 0 && (module.reduce ?? module.combine);
   if (!isReduced && !(isWritten && isFormatted)) return sink;

@@ -13,7 +13,14 @@ export interface UserModule {
     splits?(ctx: SplitsContext): unknown;
     read(split: unknown, ctx: FormatContext): unknown;
   };
-  outputFormat?: { open(sink: PartSink, ctx: Omit<Context, "emit" | "write">): unknown };
+  outputFormat?: {
+    open(sink: PartSink, ctx: Pick<Context, "role" | "task" | "params" | "count" | "progress">): unknown;
+  };
+}
+
+/** A module's file in a worker's scratch folder, by its place in the plan. */
+export function moduleFileName(place: number): string {
+  return place === 0 ? "module.mjs" : `module-${place}.mjs`;
 }
 
 /** Asked before each `await`, so that synchronous code pays for no promise. */

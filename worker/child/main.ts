@@ -1,22 +1,24 @@
-/** The process that runs a worker's attempts, one after another. Only here does a module's code run. */
+/** The process that runs one slot's attempts, one after another. Only here does a module's code run. */
 import { mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { MIB } from "../../api/limits.ts";
+import { present } from "../../platform/assert.ts";
+import type { GroupConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
 import type { TaskResult } from "../../platform/protocol/task.ts";
 import { Arena } from "../attempt/arena.ts";
 import { Attempt, type Product } from "../attempt/attempt.ts";
 import { describeFailure } from "../attempt/describe-failure.ts";
+import type { Link } from "../attempt/link.ts";
 import { Progress } from "../engine/progress.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
-import { loadModule } from "../runtimes/javascript/load-module.ts";
-import type { ShuffleLink } from "../shuffle/fetcher.ts";
+import { type Importer, importerFor, loadModule } from "../runtimes/javascript/load-module.ts";
 import { placeSideFiles } from "../side-files/place.ts";
 import { runMap } from "../task/map-task.ts";
+import { runPlanningTask } from "../task/planning-task.ts";
 import { runReduce } from "../task/reduce-task.ts";
-import { runSurvey } from "../task/survey-task.ts";
 import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
 
 /** Node never frees a module, so a child that has grown to this makes way for a new one. */
@@ -38,6 +40,7 @@ const workerData = { memory, supervisorPid: Number(process.argv[2]) };
 new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [] }).unref();
 
 let host: { settings: ChildSettings; arena: Arena } | undefined;
+let group: GroupConfig | undefined;
 let current: Attempt | undefined;
 let hasFailed = false;
 let catalog: MapOutput[] = [];
@@ -55,7 +58,9 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
   if (process.ppid !== workerData.supervisorPid) process.exit(1);
   const { assignment, folder } = order;
-  const attempt = new Attempt({ config: settings.config, assignment, folder, arena, progress });
+  group = order.group ?? group;
+  const config = { ...settings.job, ...present(group, "the settings of an attempt's group") };
+  const attempt = new Attempt({ config, assignment, folder, arena, progress, link: linkOf(settings) });
   const cpuBefore = process.cpuUsage();
   current = attempt;
   catalog = [];
@@ -63,43 +68,39 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
-  await placeSideFiles(settings.config, dirname(folder), progress);
-  if (settings.config.module) attempt.module = await loadModule(settings.modulePath, assignment.attempt.id);
+  await placeSideFiles(config, { scratch: settings.scratch, drafts: folder }, progress);
+  const importer = importerFor(settings.scratch, assignment.attempt.id);
+  attempt.module = await loadModule(config.code, importer);
 
-  const product = await runTask(attempt, order, settings);
+  const product = await runTask(attempt, importer);
   // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
   await new Promise(setImmediate);
   const cpu = process.cpuUsage(cpuBefore);
   attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
   const result: TaskResult = {
     digest: 0,
+    inputDigest: assignment.inputDigest,
     parts: [],
     observations: [],
     ...product,
     counters: attempt.counters,
   };
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
-  process.chdir(dirname(folder));
+  process.chdir(settings.scratch);
   await drainConsole();
   if (!hasFailed) send({ type: "succeeded", result, isReusable: isReusable() });
 }
 
-async function runTask(
-  attempt: Attempt,
-  { outputPath }: RunOrder,
-  settings: ChildSettings,
-): Promise<Product> {
-  const { survey } = attempt.config;
-  if (survey) return runSurvey(attempt, survey);
-  return attempt.assignment.attempt.role === "map"
-    ? runMap(attempt, outputPath)
-    : runReduce(attempt, shuffleLink(settings));
+function runTask(attempt: Attempt, importer: Importer): Promise<Product> {
+  const { question } = attempt.config;
+  if (question) return runPlanningTask(attempt, question, importer);
+  return attempt.assignment.attempt.role === "map" ? runMap(attempt) : runReduce(attempt);
 }
 
 /** The supervisor ends the child after any failure, so nothing needs closing here. */
 function fail(error: unknown): void {
   const role = current?.assignment.attempt.role;
-  const failure = describeFailure(error, current?.config.module, current?.blamedPlace, role);
+  const failure = describeFailure(error, current?.config.modules ?? [], current?.blamedPlace, role);
   hasFailed = true;
   void drainConsole().then(() => send({ type: "failed", failure }));
 }
@@ -110,14 +111,17 @@ async function drainConsole(): Promise<void> {
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
 }
 
-function shuffleLink({ token }: ChildSettings): ShuffleLink {
+function linkOf({ token, pod, outputsFolder }: ChildSettings): Link {
   return {
     token,
+    pod,
+    outputsFolder,
     subscribe: (listener) => {
       onCatalog = listener;
       listener(catalog);
     },
-    report: (trouble) => send({ type: "shuffle", trouble }),
+    report: (trouble) => send({ type: "fetching", fetching: { trouble } }),
+    endShuffle: () => send({ type: "fetching", fetching: { isShuffling: false } }),
   };
 }
 

@@ -1,27 +1,34 @@
-/** Between a worker's supervisor and the child that runs its attempts. Both ends are this same build. */
-import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
-import type { Assignment, JobConfig, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
+/** Between a worker's supervisor and a child that runs attempts. Both ends are this same build. */
+import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
+import type { MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
+import type { Assignment, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 
 export interface RunOrder {
   type: "run";
   assignment: Assignment;
-  /** The attempt's own folder, and the file that a map's output goes to. */
+  /** Unset if it is that of the child's last attempt. */
+  group: GroupConfig | undefined;
+  /** The attempt's own folder. */
   folder: string;
-  outputPath: string;
 }
 
 export interface ChildSettings {
   type: "settings";
-  config: JobConfig;
+  job: JobConfig;
   token: string;
+  pod: string;
   shuffleBytes: number;
-  modulePath: string;
+  /** The worker's folder, which has the modules and the side files, and the folder of the outputs that it serves. */
+  scratch: string;
+  outputsFolder: string;
 }
 
 export type ToChild = ChildSettings | RunOrder | { type: "catalog"; outputs: MapOutput[] };
 
+export type Fetching = Partial<Pick<Running, "isShuffling" | "trouble">>;
+
 export type FromChild =
-  | { type: "shuffle"; trouble: FetchTrouble | undefined }
+  | { type: "fetching"; fetching: Fetching }
   | { type: "succeeded"; result: TaskResult; isReusable: boolean }
   | { type: "failed"; failure: TaskFailure };
 

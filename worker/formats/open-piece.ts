@@ -1,5 +1,5 @@
 import { outerCodecOf } from "../../platform/compression.ts";
-import type { Source, Storage } from "../../storage/storage.ts";
+import type { Source } from "../../storage/storage.ts";
 import { type ByteSource, chunksOf, sourceOf } from "./chunks.ts";
 import { decompress } from "./compression/decompress.ts";
 import type { StoredPiece } from "./record-reader.ts";
@@ -11,7 +11,10 @@ export interface OpenPiece extends StoredPiece {
   close(): Promise<void>;
 }
 
-export function openPiece(storage: Storage, given: Omit<StoredPiece, "isCompressed" | "open">): OpenPiece {
+export function openPiece(
+  openAt: (position: number) => Promise<Source>,
+  given: Omit<StoredPiece, "isCompressed" | "open">,
+): OpenPiece {
   const codec = outerCodecOf(given.piece.path, given.input.format);
   let source: Source | undefined;
   const close = async (): Promise<void> => {
@@ -20,7 +23,7 @@ export function openPiece(storage: Storage, given: Omit<StoredPiece, "isCompress
   };
   const open = async (position: number): Promise<ByteSource> => {
     await close();
-    const stored = await storage.open(given.piece, position);
+    const stored = await openAt(position);
     source = stored;
     opened.readTo = position;
     const read = async (target: Uint8Array): Promise<number> => {

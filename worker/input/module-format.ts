@@ -1,38 +1,42 @@
 /** A module's `inputFormat`. */
 import { JobError } from "../../api/job-error.ts";
-import { clip, KIB, LIMITS, MAX_FINDING_BYTES, MIB } from "../../api/limits.ts";
+import { clip, KIB } from "../../api/limits.ts";
 import type { FormatContext, InputFile, InputPosition } from "../../api/module.ts";
+import { present } from "../../platform/assert.ts";
+import type { Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { UserModule } from "../attempt/user-module.ts";
 import { describeType } from "../engine/encoding/data.ts";
 import type { Field } from "../engine/field.ts";
 import type { RecordReader } from "../formats/record-reader.ts";
+import { entryOf } from "./pieces.ts";
 
+type Many = Iterable<unknown> | AsyncIterable<unknown>;
 type Format = NonNullable<UserModule["inputFormat"]>;
 
 export type Origin = Omit<InputPosition, "offset">;
 
 const CHUNK_BYTES = 256 * KIB;
 
-/** The job's splits as JSON. The attempt's pieces are all of the input's files. */
-export async function findSplits(format: Format, attempt: Attempt): Promise<string> {
-  const { assignment, config, progress } = attempt;
-  const files = assignment.pieces.map(
-    ({ input, path, sizeBytes }): InputFile => ({ name: config.inputs[input]?.name, path, sizeBytes }),
+/** The splits of some entries of `spec.input`. `pieces` are all of their files. */
+export async function splitsOf(
+  format: Format,
+  attempt: Attempt,
+  entries: readonly number[],
+  pieces: readonly Piece[],
+): Promise<Many> {
+  const { config } = attempt;
+  const files = pieces.map(
+    (piece): InputFile => ({
+      name: entryOf(config, piece).name,
+      path: piece.path,
+      sizeBytes: piece.sizeBytes,
+    }),
   );
-  const splits: string[] = [];
-  let sizeBytes = 1;
-  const given = format.splits ? await format.splits({ ...contextOf(attempt), files }) : files;
-  for await (const split of asIterable(given, "splits")) {
-    const json = JSON.stringify(split) ?? "null";
-    sizeBytes += Buffer.byteLength(json) + 1;
-    if (splits.push(json) > LIMITS.mapTasks || sizeBytes > MAX_FINDING_BYTES) {
-      const message = `inputFormat.splits gives more than ${MAX_FINDING_BYTES / MIB} MiB of JSON. Let a split name its data, and not hold it.`;
-      throw new JobError("LimitExceeded", message);
-    }
-    progress.beat();
-  }
-  return `[${splits}]`;
+  if (!format.splits) return files;
+  const context = contextOf(attempt);
+  const inputs = entries.map((entry) => present(context.inputs[entry], "an entry of spec.input"));
+  return asIterable(await format.splits({ ...context, inputs, files }), "splits");
 }
 
 export function originOfSplit(split: unknown): Origin {
@@ -43,13 +47,15 @@ export function originOfSplit(split: unknown): Origin {
   };
 }
 
-export async function readModuleSplit(format: Format, attempt: Attempt): Promise<RecordReader> {
-  return new IteratedRecords(
-    asIterable(await format.read(attempt.assignment.split, contextOf(attempt)), "read"),
-  );
+export async function readModuleSplit(
+  format: Format,
+  attempt: Attempt,
+  split: unknown,
+): Promise<RecordReader> {
+  return new IteratedRecords(asIterable(await format.read(split, contextOf(attempt)), "read"));
 }
 
-function asIterable(given: unknown, method: string): Iterable<unknown> | AsyncIterable<unknown> {
+function asIterable(given: unknown, method: string): Many {
   if (
     typeof given === "object" &&
     given !== null &&

@@ -1,16 +1,12 @@
-import { MIB } from "../../api/limits.ts";
 import { mix } from "../../platform/digest.ts";
 import type { Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { describePlace } from "../attempt/bad-records.ts";
 import { isThenable } from "../attempt/user-module.ts";
-import { Block } from "../engine/encoding/block.ts";
-import { INPUT_FORMATS } from "../formats/formats.ts";
-import { type OpenPiece, openPiece } from "../formats/open-piece.ts";
+import type { OpenPiece } from "../formats/open-piece.ts";
 import { BadRecordError, type RecordReader } from "../formats/record-reader.ts";
 import { type Origin, originOfSplit, readModuleSplit } from "./module-format.ts";
-
-const READ_BYTES = MIB / 2;
+import { entryOf, openEach, readerOf } from "./pieces.ts";
 
 export interface RecordTaker {
   /** The records go to a command, which gets their bytes whatever they are. */
@@ -33,42 +29,27 @@ export function originOf(
   { assignment, config }: Attempt,
   piece: Piece | undefined = assignment.pieces[0],
 ): Origin {
-  return piece
-    ? { name: config.inputs[piece.input]?.name, path: piece.path }
-    : originOfSplit(assignment.split);
+  return piece ? { name: entryOf(config, piece).name, path: piece.path } : originOfSplit(assignment.split);
 }
 
 /** Hands each record of the attempt's split to the taker, and counts them. */
 export async function readSplit(attempt: Attempt, taker: RecordTaker): Promise<void> {
   const { inputFormat } = attempt.module;
-  if (!inputFormat) return readPieces(attempt, taker);
+  const { split } = attempt.assignment;
+  if (!inputFormat || split === undefined) return readPieces(attempt, taker);
   const { path } = originOf(attempt);
   attempt.place = () => path;
-  const reader = await readModuleSplit(inputFormat, attempt);
+  const reader = await readModuleSplit(inputFormat, attempt, split);
   attempt.place = () => `${path}, record ${reader.offset}`;
   await readRecords(attempt, { reader, path, fractionAt: () => 0 }, taker);
 }
 
 /** Opens the split's pieces one after another. */
 export async function* piecesOf(attempt: Attempt, isRaw = false): AsyncGenerator<OpenPiece> {
-  const { assignment, config, counts } = attempt;
-  const block = Block.allocate(READ_BYTES);
-  for (const piece of assignment.pieces) {
-    attempt.place = () => piece.path;
-    const input = config.inputs[piece.input] ?? { path: piece.path };
-    const open = openPiece(attempt.storageFor(piece.path, piece.input), {
-      piece,
-      input,
-      block,
-      counts,
-      isRaw,
-    });
-    try {
-      yield open;
-    } finally {
-      await open.close();
-    }
-    counts.BYTES_READ += piece.end - piece.start;
+  const { assignment, counts } = attempt;
+  for await (const open of openEach(attempt, assignment.pieces, { isRaw, counts })) {
+    attempt.place = () => open.piece.path;
+    yield open;
   }
 }
 
@@ -77,9 +58,9 @@ async function readPieces(attempt: Attempt, taker: RecordTaker): Promise<void> {
   const totalBytes = pieces.reduce((sum, piece) => sum + piece.end - piece.start, 0) || 1;
   for await (const open of piecesOf(attempt, taker.isRaw)) {
     if (taker.isDone?.()) return;
-    const { piece, input } = open;
+    const { piece } = open;
     const { path, share } = piece;
-    const reader = await INPUT_FORMATS[input.format ?? "text"](open);
+    const reader = await readerOf(attempt, open);
     // A command reads ahead, so no offset would be that of the record which it failed on.
     attempt.place = taker.isRaw
       ? () => describeSplit(piece, pieces)

@@ -1,14 +1,28 @@
-/** What becomes of records in a job that has no `map`. */
+/** What becomes of records in a step that has no `map`, or no `reduce`. */
 
 import type { Attempt, Emitter } from "../attempt/attempt.ts";
 import { watchingText } from "../attempt/stray-bytes.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import { Field } from "../engine/field.ts";
-import type { RecordTaker } from "../input/read-split.ts";
+import { type RecordTaker, readSplit } from "../input/read-split.ts";
 import type { TaskOutput } from "../output/task-output.ts";
+import type { Mapper, Reducer } from "./runtime.ts";
+
+export function copyingMapper(attempt: Attempt): Mapper {
+  return (emitter) => readSplit(attempt, withoutMap(attempt, emitter));
+}
+
+export function copyingReducer(attempt: Attempt): Reducer {
+  return (groups, output) => {
+    const copy = copierFor(attempt, output);
+    while (groups.nextGroup() !== undefined) {
+      for (let record = groups.nextRecord(); record !== undefined; record = groups.nextRecord()) copy(record);
+    }
+  };
+}
 
 /** A line is a key, and a pair passes on. A row is sorted by its text, and is its value. */
-export function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
+function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
   const { config, module } = attempt;
   const [line, noValue] = [new Field(), new Field()];
   const [plainKey, plainValue] = [new Field(), new Field()];
@@ -36,11 +50,10 @@ export function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
   };
 }
 
-/** How a job without `reduce` writes a record. A row that went through the sort comes out as a row again. */
-export function copierFor(attempt: Attempt, output: TaskOutput): (record: RecordView) => void {
+/** A row that went through the sort comes out as a row again. */
+function copierFor(attempt: Attempt, output: TaskOutput): (record: RecordView) => void {
   const { config, module } = attempt;
-  const hasRows = module.inputFormat ?? config.inputs.some(({ format = "text" }) => format !== "text");
-  if (module.map || config.commands.map || !hasRows) return (record) => output.copy(record);
+  if (module.map || config.commands.map || !config.readsRows) return (record) => output.copy(record);
   const mark = rowMark(attempt);
   return (record) => {
     const value: Record<string, unknown> = Object(record.value());

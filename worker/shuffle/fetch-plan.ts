@@ -1,12 +1,13 @@
 import { MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
 import { ABANDONED_DIGEST, toggleInDigest } from "../../platform/digest.ts";
 import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
-import { MAX_OUTPUTS_PER_REQUEST } from "./wire.ts";
+import { backoffMs } from "../../platform/retry.ts";
+import { FETCH_BACKOFF, MAX_OUTPUTS_PER_REQUEST } from "./wire.ts";
 
 export type ReadyOutput = Extract<MapOutput, { state: "ready" }>;
 
 export interface Batch {
-  slot: string;
+  pod: string;
   url: string;
   outputs: ReadyOutput[];
 }
@@ -20,8 +21,6 @@ interface Host {
   restsUntilMs: number;
 }
 
-const FIRST_REST_MS = 250;
-const LONGEST_REST_MS = 4000;
 /** A wave comes with each such share of the maps, or with so many times the number that are still to come. */
 const WAVE_SHARE = 1 / 3;
 const WAVE_LEAD = 16;
@@ -50,14 +49,14 @@ export class FetchPlan {
     this.#forget(output.map);
     if (output.state === "abandoned") this.#settle(output.map, ABANDONED_DIGEST);
     if (output.state !== "ready") return;
-    const host = this.#hosts.get(output.slot) ?? {
+    const host = this.#hosts.get(output.pod) ?? {
       wanted: new Map(),
       isDue: false,
       isBusy: false,
       failures: 0,
       restsUntilMs: 0,
     };
-    this.#hosts.set(output.slot, host);
+    this.#hosts.set(output.pod, host);
     host.wanted.set(output.map, output);
     this.#wanted.set(output.map, output);
     this.#sinceWave++;
@@ -66,7 +65,7 @@ export class FetchPlan {
   /** All that one free host has for this reducer. Call `release` when the request is over. */
   take(nowMs: number): Batch | undefined {
     this.#startWaveIfDue();
-    for (const [slot, host] of this.#hosts) {
+    for (const [pod, host] of this.#hosts) {
       if (!host.isDue || host.isBusy || host.restsUntilMs > nowMs) continue;
       const outputs: ReadyOutput[] = [];
       for (const output of host.wanted.values()) {
@@ -75,19 +74,18 @@ export class FetchPlan {
       host.isDue = outputs.length < host.wanted.size;
       if (!outputs[0]) continue;
       host.isBusy = true;
-      return { slot, url: outputs[0].url, outputs };
+      return { pod, url: outputs[0].url, outputs };
     }
     return undefined;
   }
 
-  release(slot: string, failed: boolean, nowMs: number): void {
-    const host = this.#hosts.get(slot);
+  release(pod: string, failed: boolean, nowMs: number): void {
+    const host = this.#hosts.get(pod);
     if (!host) return;
     host.isBusy = false;
     host.isDue ||= failed;
     host.failures = failed ? host.failures + 1 : 0;
-    if (failed)
-      host.restsUntilMs = nowMs + Math.min(FIRST_REST_MS * 2 ** (host.failures - 1), LONGEST_REST_MS);
+    if (failed) host.restsUntilMs = nowMs + backoffMs(FETCH_BACKOFF, host.failures);
   }
 
   /** Returns false if another copy of this map came first. */
@@ -105,15 +103,16 @@ export class FetchPlan {
     this.#damaged.set(output.map, output.attempt);
   }
 
-  get trouble(): FetchTrouble {
+  get trouble(): FetchTrouble | undefined {
     const failing = [...this.#hosts].filter(([, host]) => host.failures > 0 && host.wanted.size > 0);
+    if (failing.length + this.#damaged.size === 0) return undefined;
     return {
       unreachable: failing
         .slice(0, MAX_REPORTED_FETCH_FAILURES)
-        .map(([slot, { failures }]) => ({ slot, failures })),
+        .map(([pod, { failures }]) => ({ pod, failures })),
       damaged: [...this.#damaged]
         .slice(0, MAX_REPORTED_FETCH_FAILURES)
-        .map(([map, attempt]) => ({ map, attempt })),
+        .map(([index, attempt]) => ({ index, attempt })),
     };
   }
 
@@ -127,7 +126,7 @@ export class FetchPlan {
 
   #forget(map: number): void {
     const known = this.#wanted.get(map);
-    if (known) this.#hosts.get(known.slot)?.wanted.delete(map);
+    if (known) this.#hosts.get(known.pod)?.wanted.delete(map);
     this.#wanted.delete(map);
     this.#damaged.delete(map);
   }

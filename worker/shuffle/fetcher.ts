@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
-import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
 import { post } from "../../platform/transport/client.ts";
+import type { Link } from "../attempt/link.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
@@ -9,24 +9,14 @@ import { ChunkSweeper } from "./chunk-sweeper.ts";
 import { unpacking } from "./compression.ts";
 import { type Batch, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
 import type { SegmentStore } from "./segment-store.ts";
-import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest } from "./wire.ts";
+import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest, SILENT_HOST_MS } from "./wire.ts";
 
 const PARALLEL_FETCHES = 5;
-const SILENT_HOST_MS = 10_000;
 const RETRY_CHECK_MS = 250;
 /** The share of a reducer's progress that the shuffle stands for, as in Hadoop. */
 export const SHUFFLE_SHARE = 1 / 3;
 
 const sweeper = new ChunkSweeper();
-
-/** A reducer's line to its AppMaster, through its supervisor. */
-export interface ShuffleLink {
-  token: string;
-  /** Calls the listener with the map outputs known so far, and again with each later piece of news. */
-  subscribe(listener: (outputs: readonly MapOutput[]) => void): void;
-  /** Undefined says that the shuffle is over. */
-  report(trouble: FetchTrouble | undefined): void;
-}
 
 export interface Fetched {
   /** In the order of their maps. */
@@ -39,7 +29,7 @@ export class Fetcher {
   readonly #maps: number;
   readonly #partition: number;
   readonly #compression: ShuffleCompression;
-  readonly #link: ShuffleLink;
+  readonly #link: Link;
   readonly #store: SegmentStore;
   readonly #workspace: Workspace;
   readonly #plan: FetchPlan;
@@ -51,7 +41,7 @@ export class Fetcher {
 
   constructor(
     task: { maps: number; partition: number; compression: ShuffleCompression },
-    link: ShuffleLink,
+    link: Link,
     store: SegmentStore,
     workspace: Workspace,
   ) {
@@ -86,7 +76,7 @@ export class Fetcher {
     clearInterval(timer);
     this.#abort.abort();
     if (this.#fault) throw this.#fault.error;
-    this.#link.report(undefined);
+    this.#link.endShuffle();
     return { segments: this.#segments.filter((segment) => segment !== undefined), digest: this.#plan.digest };
   }
 
@@ -108,7 +98,7 @@ export class Fetcher {
       if (!(error instanceof TransferError)) this.#fault ??= { error };
       else if (!this.#abort.signal.aborted) this.#workspace.counts.FAILED_SHUFFLE++;
     }
-    this.#plan.release(batch.slot, failed, Date.now());
+    this.#plan.release(batch.pod, failed, Date.now());
     this.#active--;
     this.#wake();
   }

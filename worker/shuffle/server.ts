@@ -1,10 +1,10 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { Router } from "express";
 import * as z from "zod";
 import { MIB } from "../../api/limits.ts";
 import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
-import { listOf, nameSchema, naturalSchema } from "../../platform/protocol/task.ts";
+import { listOf, nameSchema, naturalSchema } from "../../platform/protocol/fields.ts";
 import { authorize, parseBody, readJson } from "../../platform/transport/server.ts";
 import { findSegment } from "../engine/map-output.ts";
 import type { FileSegment } from "../engine/merge/segment.ts";
@@ -12,6 +12,9 @@ import { packing } from "./compression.ts";
 import {
   HEADER_BYTES,
   MAX_OUTPUTS_PER_REQUEST,
+  PART_PAGE_BYTES,
+  PART_PATH,
+  type PartRequest,
   SHUFFLE_PATH,
   type ShuffleRequest,
   writeHeader,
@@ -19,10 +22,12 @@ import {
 
 export interface ServedOutput {
   path: string;
-  partitions: number;
+  /** Unset for a part of a step's result. */
+  partitions: number | undefined;
 }
 
 const BUFFER_BYTES = MIB / 2;
+const NOTHING = Buffer.alloc(0);
 const STALLED_READER_MS = 60_000;
 
 const requestSchema: z.ZodType<ShuffleRequest> = z.object({
@@ -31,10 +36,21 @@ const requestSchema: z.ZodType<ShuffleRequest> = z.object({
   compression: shuffleCompressionSchema.optional(),
 });
 
+const partRequestSchema: z.ZodType<PartRequest> = z.object({
+  attempt: nameSchema,
+  page: naturalSchema.max(2 ** 31),
+});
+
 /** A request names attempts, which are looked up in `outputs`. No part of it ever becomes a path. */
-export function shuffleRoutes(token: string, outputs: ReadonlyMap<string, ServedOutput>): Router {
+export function outputRoutes(token: string, outputs: ReadonlyMap<string, ServedOutput>): Router {
   const checkToken = authorize(() => token);
-  return Router().post(SHUFFLE_PATH, checkToken, readJson, async (request, response) => {
+  const routes = Router();
+  routes.post(PART_PATH, checkToken, readJson, (request, response) => {
+    const { attempt, page } = parseBody(partRequestSchema, request);
+    response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
+    response.end(readPage(outputs.get(attempt), page));
+  });
+  return routes.post(SHUFFLE_PATH, checkToken, readJson, async (request, response) => {
     const { partition, attempts, compression = "none" } = parseBody(requestSchema, request);
     response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
     const body = packing(compression, response);
@@ -52,9 +68,24 @@ export function shuffleRoutes(token: string, outputs: ReadonlyMap<string, Served
   });
 }
 
+/** A part that cannot be read is reported as missing, which makes its task run again. */
+function readPage(output: ServedOutput | undefined, page: number): Buffer {
+  let fd: number | undefined;
+  try {
+    if (!output || output.partitions !== undefined) return NOTHING;
+    fd = openSync(output.path, "r");
+    const bytes = Buffer.allocUnsafe(Math.min(PART_PAGE_BYTES, fstatSync(fd).size));
+    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, page * PART_PAGE_BYTES));
+  } catch {
+    return NOTHING;
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
 /** An output that cannot be opened is reported as missing, which makes its map run again. */
 function openSegment(output: ServedOutput | undefined, partition: number): FileSegment | undefined {
-  if (!output) return undefined;
+  if (output?.partitions === undefined) return undefined;
   let fd: number | undefined;
   let segment: FileSegment | undefined;
   try {

@@ -1,11 +1,27 @@
 /**
  * A reducer asks a worker for its partition of several map outputs at once. The reply has, for each in turn, a
- * header and the segment's bytes.
+ * header and the segment's bytes. A part of a step's result is asked for page by page.
  */
+import { MIB } from "../../api/limits.ts";
 import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
+import type { Backoff } from "../../platform/retry.ts";
 
 export const SHUFFLE_PATH = "/v1/shuffle";
 export const MAX_OUTPUTS_PER_REQUEST = 5000;
+
+export const PART_PATH = "/v1/part";
+export const PART_PAGE_BYTES = MIB;
+/** The size of the files that a part's copy in the staging is made of. Copies outlive a release, so it cannot change. */
+export const COPY_PAGE_BYTES = 8 * MIB;
+
+export const SILENT_HOST_MS = 10_000;
+export const FETCH_BACKOFF: Backoff = { firstMs: 250, longestMs: 4000 };
+
+/** The reply is empty if the worker does not have the part. */
+export interface PartRequest {
+  attempt: string;
+  page: number;
+}
 
 export interface ShuffleRequest {
   partition: number;

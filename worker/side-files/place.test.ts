@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { afterEach, expect, it } from "vitest";
 import { tgzOf } from "../../test/harness/archives.ts";
 import { Folder } from "../../test/harness/folder.ts";
@@ -29,14 +30,18 @@ it("gives whole side files after attempts that died at each step of fetching and
   const attempt = async (lastBeat) => {
     const work = Folder.temporary();
     process.chdir(work.path);
-    await placeSideFiles(config, scratch.path, new DyingProgress(lastBeat));
+    await placeSideFiles(
+      config,
+      { scratch: scratch.path, drafts: Folder.temporary().path },
+      new DyingProgress(lastBeat),
+    );
     return work.sub("env").parts();
   };
 
   // A sign for each page, and for the content and the end of each member.
   for (let beat = 1; beat <= 8; beat++) await expect(attempt(beat)).rejects.toThrow("killed");
   expect(await attempt(Number.POSITIVE_INFINITY)).toEqual({ a: "a", b: "b", c: "c" });
-  expect(scratch.sub("drafts").names()).toEqual([]);
+  expect(scratch.names()).toEqual([basename(staging.path)]);
   // Nothing is fetched again, so this one does not die.
   expect(await attempt(1)).toEqual({ a: "a", b: "b", c: "c" });
 });

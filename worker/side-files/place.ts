@@ -1,10 +1,10 @@
 /** A worker fetches and unpacks each side file once, and every attempt gets links to them. */
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { pagePath } from "../../platform/pages.ts";
+import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { SideFile } from "../../platform/protocol/side-file.ts";
-import type { JobConfig } from "../../platform/protocol/task.ts";
-import { pagePath } from "../../platform/side-file-pages.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { storageResolver } from "../../storage/resolve.ts";
 import type { Progress } from "../engine/progress.ts";
@@ -12,29 +12,33 @@ import type { Progress } from "../engine/progress.ts";
 /** As in Hadoop. Nobody may write, since attempts share one copy. */
 const FILE_MODE = 0o555;
 
-/** Gives the working folder its side files. `scratch` outlives the attempt. */
-export async function placeSideFiles(config: JobConfig, scratch: string, progress: Progress): Promise<void> {
+/** Gives the working folder its side files. `scratch` outlives the attempt, and `drafts` goes with it. */
+export async function placeSideFiles(
+  config: JobConfig,
+  { scratch, drafts }: { scratch: string; drafts: string },
+  progress: Progress,
+): Promise<void> {
   for (const file of config.files ?? []) {
     // Side by side under their names, because Python and Node look for imports beside a script's real path.
     const shelf = join(scratch, basename(dirname(file.stem)));
     const path = join(shelf, file.name);
     if (!existsSync(path)) {
       mkdirSync(shelf, { recursive: true });
-      const draft = freshDraft(join(scratch, "drafts"));
-      // In one step, so that an attempt which is killed leaves nothing that looks whole.
-      renameSync(await fetchInto(draft, file, config, progress), path);
+      const draft = mkdtempSync(join(drafts, "side-file-"));
+      shelve(await fetchInto(draft, file, config, progress), path);
       rmSync(draft, { recursive: true });
     }
     symlinkSync(path, file.name);
   }
 }
 
-/** Clears away what killed attempts left. */
-function freshDraft(drafts: string): string {
-  mkdirSync(drafts, { recursive: true });
-  for (const name of readdirSync(drafts))
-    rmSync(join(drafts, name), { recursive: true, force: true, maxRetries: 3 });
-  return mkdtempSync(`${drafts}/`);
+/** In one step, so that an attempt which is killed leaves nothing that looks whole. Another slot may have been first. */
+function shelve(draft: string, path: string): void {
+  try {
+    renameSync(draft, path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
 }
 
 async function fetchInto(

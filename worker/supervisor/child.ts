@@ -36,14 +36,12 @@ export class Child {
   /** Whoever has the child now. Between attempts, nobody listens. */
   listener: ChildListener | undefined;
   isAlive = true;
-  readonly heapBytes: number | undefined;
   readonly #process: ChildProcess;
   readonly #gone: Promise<void>;
   readonly #mark = randomUUID();
   #stderrEnd = "";
 
   constructor({ heapBytes, tmpFolder, onConsole }: ChildOptions) {
-    this.heapBytes = heapBytes;
     const child = fork(fileURLToPath(new URL("./child.mjs", import.meta.url)), [String(process.pid)], {
       cwd: tmpFolder,
       detached: true,

@@ -1,42 +1,46 @@
-import { LIMITS, MIB } from "../../api/limits.ts";
-import {
-  type Heartbeat,
-  type MapOutput,
-  type Orders,
-  OUTCOMES_PER_HEARTBEAT,
-  type Running,
+import { present } from "../../platform/assert.ts";
+import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
+import type {
+  CatalogPage,
+  CopyOrder,
+  Heartbeat,
+  MapOutput,
+  Orders,
+  Running,
 } from "../../platform/protocol/heartbeat.ts";
-import type { AttemptRef, Outcome } from "../../platform/protocol/task.ts";
+import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
+import type { Change, Launch } from "./executor.ts";
+import { OutcomeLog } from "./outcome-log.ts";
 
-/** The rest of a request is for what else a heartbeat says. */
-const OUTCOME_BYTES = LIMITS.requestBytes - MIB;
-/** Older logs are in the journal by now, and a worker may run a million tasks. */
-const LOGS_KEPT = 200;
+export type Identity = Pick<Heartbeat, "pod" | "podUid" | "node" | "url">;
 
-export type Identity = Pick<Heartbeat, "slot" | "podUid" | "node" | "url">;
+/** What the worker has to do about its orders, in this order. All but `start` name attempts by their ids. */
+export interface Actions {
+  kill: string[];
+  drop: string[];
+  start: Launch[];
+  /** News for a running reducer, or all that is known for one that starts. */
+  announce: { attempt: string; outputs: MapOutput[] }[];
+}
 
-/** What the worker has to do about a reply. */
-export interface Steps {
-  /** All that the worker holds is from another plan, and of no use. */
-  reset: boolean;
-  kill: boolean;
-  start: AttemptRef | undefined;
-  /** News for the running reducer, or all that is known for one that starts. */
-  catalog: MapOutput[];
+interface KnownGroup {
+  config: GroupConfig;
+  /** Kept across attempts, so that the AppMaster tells each worker of each map once. */
+  catalog: Map<number, MapOutput>;
+  catalogLength: number;
 }
 
 /** A worker's side of the heartbeat, with no I/O: what it says, and what it makes of the answer. */
 export class Session {
+  job: JobConfig | undefined;
   readonly #identity: Identity;
+  readonly #running = new Map<string, Running>();
+  readonly #outcomes = new OutcomeLog();
+  readonly #groups = new Map<string, KnownGroup>();
   #epoch = 0;
   #seq = 0;
-  #planId: string | undefined;
-  #running: Running | undefined;
-  #outcomes: Outcome[] = [];
-  #outcomesSeen = 0;
-  /** Kept across attempts, so that the AppMaster tells each worker of each map once. */
-  readonly #catalog = new Map<number, MapOutput>();
-  #catalogLength = 0;
+  #copies: CopyOrder[] = [];
+  #copied: string[] = [];
 
   constructor(identity: Identity) {
     this.#identity = identity;
@@ -46,73 +50,115 @@ export class Session {
   follow(epoch: number): boolean {
     if (epoch > this.#epoch) {
       this.#epoch = epoch;
-      this.#outcomesSeen = 0;
-      this.#catalogLength = 0;
+      this.#outcomes.restart();
+      for (const group of this.#groups.values()) forgetCatalog(group);
     }
     return epoch === this.#epoch;
   }
 
   heartbeat(): Heartbeat {
-    const from = this.#outcomesSeen;
-    const items = whatFits(this.#outcomes.slice(from, from + OUTCOMES_PER_HEARTBEAT));
     // Not spread: on Node 20, a spread with more fields after it is the slowest step of a heartbeat.
-    const { slot, podUid, node, url } = this.#identity;
+    const { pod, podUid, node, url } = this.#identity;
     return {
-      slot,
+      pod,
       podUid,
       node,
       url,
       epoch: this.#epoch,
       seq: ++this.#seq,
-      planId: this.#planId,
-      running: this.#running,
-      outcomes: { from, items, more: from + items.length < this.#outcomes.length },
-      catalogLength: this.#catalogLength,
+      planId: this.job?.planId,
+      groups: [...this.#groups].map(([group, { catalogLength }]) => ({ group, catalogLength })),
+      running: [...this.#running.values()],
+      outcomes: this.#outcomes.page,
+      copied: this.#copied,
     };
   }
 
-  update(change: Partial<Omit<Running, "attempt">>): void {
-    if (this.#running) this.#running = { ...this.#running, ...change };
+  update(id: string, change: Change): void {
+    const running = this.#running.get(id);
+    if (running) this.#running.set(id, { ...running, ...change });
   }
 
   finish(outcome: Outcome): void {
-    this.#running = undefined;
-    this.#outcomes.push(outcome);
-    const old = this.#outcomes[Math.min(this.#outcomes.length - LOGS_KEPT, this.#outcomesSeen) - 1];
-    if (old?.log) old.log = undefined;
-    // An answer to an earlier heartbeat would start this attempt again.
+    this.#running.delete(outcome.attempt.id);
+    this.#outcomes.add(outcome);
+    // An answer to an earlier heartbeat would not know of this attempt's end, or of its output.
     this.#seq++;
+  }
+
+  /** The next output that is to be copied to the staging. */
+  get nextCopy(): CopyOrder | undefined {
+    return this.#copies.find(({ attempt }) => !this.#copied.includes(attempt));
+  }
+
+  wantsCopy(attempt: string): boolean {
+    return this.#copies.some((order) => order.attempt === attempt);
+  }
+
+  finishCopy(attempt: string): void {
+    if (this.wantsCopy(attempt)) this.#copied = [...this.#copied, attempt];
   }
 
   /** Undefined for an answer to any heartbeat but the latest. */
-  obey(orders: Orders): Steps | undefined {
+  obey(orders: Orders): Actions | undefined {
     if (orders.epoch !== this.#epoch || orders.seq !== this.#seq) return undefined;
     this.#seq++;
-    const reset = this.#planId !== undefined && this.#planId !== orders.planId;
-    if (reset) {
-      this.#outcomes = [];
-      this.#catalog.clear();
-    }
-    this.#planId = orders.planId;
-    this.#outcomesSeen = orders.outcomesSeen;
-    for (const output of orders.catalog.items) this.#catalog.set(output.map, output);
-    this.#catalogLength = orders.catalog.from + orders.catalog.items.length;
+    this.job = orders.job ?? this.job;
+    this.#outcomes.markHeard(orders.outcomesSeen);
+    this.#copies = orders.copies;
+    this.#copied = this.#copied.filter((attempt) => this.wantsCopy(attempt));
+    for (const { group, config } of orders.groups)
+      this.#groups.set(group, { config, catalog: new Map(), catalogLength: 0 });
 
-    const { attempt } = orders;
-    if (!reset && attempt?.id === this.#running?.attempt.id) {
-      return { reset, kill: false, start: undefined, catalog: orders.catalog.items };
-    }
-    const kill = this.#running !== undefined;
-    const shuffle = attempt?.role === "reduce" ? { unreachable: [], damaged: [] } : undefined;
-    this.#running = attempt && { attempt, fraction: 0, shuffle };
-    return { reset, kill, start: attempt, catalog: shuffle ? [...this.#catalog.values()] : [] };
+    const kill = [...this.#running.keys()].filter(
+      (id) => !orders.attempts.some((attempt) => attempt.id === id),
+    );
+    for (const id of kill) this.#running.delete(id);
+    const drop = orders.keep ? this.#outcomes.keepOnly(orders.keep) : [];
+    const announce = orders.catalogs.flatMap((page) => this.#learn(page));
+    // Where outcomes come in pages, the AppMaster may not have heard yet that an attempt has run.
+    const fresh = orders.assignments.filter(({ attempt }) => !this.#outcomes.isUnheard(attempt.id));
+    const start = fresh.map((assignment) => this.#start(assignment));
+    for (const { attempt } of fresh.filter((each) => each.attempt.role === "reduce"))
+      announce.push({ attempt: attempt.id, outputs: [...this.#known(attempt.group).catalog.values()] });
+    if (start.length > 0) this.#forgetIdleGroups();
+    return { kill, drop, start, announce };
+  }
+
+  #learn({ group, from, items }: CatalogPage): Actions["announce"] {
+    const known = this.#groups.get(group);
+    if (!known) return [];
+    if (from !== known.catalogLength) forgetCatalog(known);
+    for (const output of items) known.catalog.set(output.map, output);
+    known.catalogLength = from + items.length;
+    if (items.length === 0) return [];
+    const reducers = [...this.#running.values()].filter(
+      ({ attempt, isShuffling }) => isShuffling && attempt.group === group,
+    );
+    return reducers.map(({ attempt }) => ({ attempt: attempt.id, outputs: items }));
+  }
+
+  #start(assignment: Assignment): Launch {
+    const { attempt } = assignment;
+    this.#running.set(attempt.id, { attempt, fraction: 0, isShuffling: attempt.role === "reduce" });
+    return {
+      job: present(this.job, "the job's settings"),
+      group: this.#known(attempt.group).config,
+      assignment,
+    };
+  }
+
+  #known(group: string): KnownGroup {
+    return present(this.#groups.get(group), "the settings of an attempt's group");
+  }
+
+  #forgetIdleGroups(): void {
+    const busy = [...this.#running.values()].map(({ attempt }) => attempt.group);
+    for (const group of this.#groups.keys()) if (!busy.includes(group)) this.#groups.delete(group);
   }
 }
 
-function whatFits(outcomes: Outcome[]): Outcome[] {
-  let sizeBytes = 0;
-  return outcomes.filter((outcome, i) => {
-    sizeBytes += Buffer.byteLength(JSON.stringify(outcome));
-    return i === 0 || sizeBytes <= OUTCOME_BYTES;
-  });
+function forgetCatalog(group: KnownGroup): void {
+  group.catalog.clear();
+  group.catalogLength = 0;
 }

@@ -8,7 +8,7 @@ import { Block } from "../engine/encoding/block.ts";
 import { Groups } from "../engine/groups.ts";
 import { findSegment } from "../engine/map-output.ts";
 import { SegmentCursor } from "../engine/merge/segment-cursor.ts";
-import type { SortedStage } from "../runtimes/streaming/reducer.ts";
+import type { Combiner } from "../runtimes/runtime.ts";
 
 const WINDOW_BYTES = 256 * KIB;
 
@@ -19,8 +19,7 @@ const WINDOW_BYTES = 256 * KIB;
 export async function combineOutput(
   attempt: Attempt,
   collected: Collector,
-  stage: SortedStage,
-  outputPath: string,
+  combiner: Combiner,
 ): Promise<number> {
   const { config, folder, progress, counts, keyRules } = attempt;
   const sortedPath = join(folder, "uncombined");
@@ -36,10 +35,10 @@ export async function combineOutput(
     const segment = findSegment(fd, config.reducers, partition);
     if (!segment) throw new Error("a spill on this worker's disk is damaged; check the node's disk");
     if (segment.sizeBytes > 0)
-      await stage(new Groups(new SegmentCursor(segment, window), workspace, keyRules), combined);
+      await combiner(new Groups(new SegmentCursor(segment, window), workspace, keyRules), combined);
   }
   closeSync(fd);
-  const digest = combined.finish(outputPath);
+  const digest = combined.finish(attempt.outputPath);
 
   counts.COMBINE_INPUT_RECORDS = counts.MAP_OUTPUT_RECORDS;
   counts.COMBINE_OUTPUT_RECORDS = workspace.counts.MAP_OUTPUT_RECORDS;

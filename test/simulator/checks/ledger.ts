@@ -1,12 +1,6 @@
 import type { Role } from "../../../api/names.ts";
 import type { AttemptRef } from "../../../platform/protocol/task.ts";
 
-export class Violation extends Error {}
-
-export function must(holds: unknown, invariant: string): asserts holds {
-  if (!holds) throw new Violation(invariant);
-}
-
 /** What really happened to one job, against which the programs' claims are checked. */
 export class Ledger {
   readonly failedAttempts: Record<Role, number> = { map: 0, reduce: 0 };
@@ -14,23 +8,35 @@ export class Ledger {
   readonly mostPods: Record<Role, number> = { map: 0, reduce: 0 };
   /** The epochs that a stored status allowed to commit. */
   readonly commitEpochs = new Set<number>();
-  readonly mapFinishedAtMs = new Map<number, number>();
+  /** The weight of the split that can never be mapped, in each group that has tried to. */
+  readonly poisonedWeight = new Map<string, number>();
+  succeededAttempts = 0;
   finishedAtMs: number | undefined;
   shuffleRequests = 0;
-  heartbeats = 0;
+  partRequests = 0;
   readonly #failures = new Map<string, number>();
+  readonly #succeededAtMs = new Map<string, number>();
 
-  failuresOf({ role, index }: Pick<AttemptRef, "role" | "index">): number {
-    return this.#failures.get(`${role} ${index}`) ?? 0;
+  failuresOf(attempt: AttemptRef): number {
+    return this.#failures.get(taskOf(attempt)) ?? 0;
+  }
+
+  /** When an attempt at the same task first succeeded. */
+  succeededAtMs(attempt: AttemptRef): number | undefined {
+    return this.#succeededAtMs.get(taskOf(attempt));
   }
 
   noteEnd(attempt: AttemptRef, failed: boolean, nowMs: number): void {
-    const { role, index } = attempt;
     if (failed) {
-      this.failedAttempts[role]++;
-      this.#failures.set(`${role} ${index}`, this.failuresOf(attempt) + 1);
-    } else if (role === "map" && !this.mapFinishedAtMs.has(index)) {
-      this.mapFinishedAtMs.set(index, nowMs);
+      this.failedAttempts[attempt.role]++;
+      this.#failures.set(taskOf(attempt), this.failuresOf(attempt) + 1);
+    } else {
+      this.succeededAttempts++;
+      this.#succeededAtMs.set(taskOf(attempt), this.succeededAtMs(attempt) ?? nowMs);
     }
   }
+}
+
+function taskOf({ stage, index }: AttemptRef): string {
+  return `${stage} ${index}`;
 }

@@ -1,17 +1,22 @@
-/** What must hold of every order that a worker obeys. */
-import type { Orders } from "../../../platform/protocol/heartbeat.ts";
-import type { Steps } from "../../../worker/supervisor/session.ts";
+/** What must hold of every attempt that a worker starts. */
+import type { Launch } from "../../../worker/supervisor/executor.ts";
 import type { Worker } from "../programs/worker.ts";
-import { must } from "./ledger.ts";
 
 /** A backup may start while the news of its twin's success is on its way. */
 const NEWS_MS = 100;
 
-export function checkOrders(worker: Worker, { epoch }: Orders, { start }: Steps): void {
-  must(epoch >= worker.obeyedEpoch, "a worker must refuse an older epoch");
-  worker.obeyedEpoch = epoch;
+export function checkLaunch(worker: Worker, { assignment: { attempt }, group }: Launch): void {
   const { world, job } = worker;
-  if (start?.role !== "map" || !world.scenario.keepsWorkers) return;
-  const finishedAtMs = job.ledger.mapFinishedAtMs.get(start.index) ?? Number.POSITIVE_INFINITY;
-  must(world.clock.nowMs < finishedAtMs + NEWS_MS, "a finished map whose pod lives must not run again");
+  const epoch = Number(attempt.id.split("-").at(-2));
+  world.must(epoch >= worker.epoch, "a worker must refuse an older epoch");
+  worker.epoch = epoch;
+  const hasRun = worker.attempts.has(attempt.id) || worker.outputs.has(attempt.id);
+  world.must(!hasRun, "an attempt must start only once");
+  world.must(worker.attempts.size < group.tasksPerPod[attempt.role], "tasksPerPod must cap a pod's attempts");
+  if (!world.scenario.keepsWorkers) return;
+  const succeededAtMs = job.ledger.succeededAtMs(attempt) ?? Number.POSITIVE_INFINITY;
+  world.must(
+    world.clock.nowMs < succeededAtMs + NEWS_MS,
+    "a finished task whose pod lives must not run again",
+  );
 }

@@ -1,95 +1,115 @@
 import type { Pod } from "../../../operator/core/model.ts";
-import { CONTROL_TIMEOUT_MS, type Location } from "../../../platform/protocol/control.ts";
-import { MAX_HOLD_MS, type Orders } from "../../../platform/protocol/heartbeat.ts";
+import { present } from "../../../platform/assert.ts";
+import { pagePath } from "../../../platform/pages.ts";
+import type { CopyOrder, HeartbeatReply, MapOutput } from "../../../platform/protocol/heartbeat.ts";
 import type { Outcome } from "../../../platform/protocol/task.ts";
-import { Session } from "../../../worker/supervisor/session.ts";
-import { checkOrders } from "../checks/worker.ts";
-import { Poll, type Process } from "../world/network.ts";
+import type { Transport } from "../../../platform/transport/client.ts";
+import type { Storage } from "../../../storage/storage.ts";
+import type { Executor, ExecutorListener, Launch } from "../../../worker/supervisor/executor.ts";
+import { Supervisor } from "../../../worker/supervisor/supervisor.ts";
+import { checkLaunch } from "../checks/worker.ts";
+import { Attempt } from "../model/attempt.ts";
+import type { Made } from "../model/weights.ts";
+import type { Process } from "../world/network.ts";
 import type { SimulatedJob, World } from "../world/world.ts";
-import { Task } from "./task.ts";
+import { BOOT_MS, environmentOf, logOf, storageOf, transportOf } from "./wiring.ts";
 
-/** The real session, in a shell shaped like the supervisor. */
-export class Worker {
+/** The real supervisor, over modelled attempts in place of child processes. */
+export class Worker implements Executor {
   readonly world: World;
   readonly job: SimulatedJob;
   readonly pod: Pod;
   readonly process: Process;
-  readonly session: Session;
-  readonly poll: Poll;
-  /** The attempts whose map outputs it can serve. */
-  readonly outputs = new Set<string>();
+  readonly storage: Storage;
+  readonly attempts = new Map<string, Attempt>();
+  /** What it serves, by attempt. */
+  readonly outputs = new Map<string, Made>();
   /** How many times as long as usual its tasks take. */
   slowness = 1;
-  task: Task | undefined;
-  obeyedEpoch = 0;
-  #appMasterUrl: string | undefined;
-  #isLocating = false;
+  /** The newest epoch whose attempt it has started. */
+  epoch = 0;
+  /** In a bulk shuffle: set once it has heard of every map. */
+  bulkDigest: number | undefined;
+  #listener: ExecutorListener | undefined;
 
   constructor(world: World, job: SimulatedJob, pod: Pod, process: Process) {
     this.world = world;
     this.job = job;
     this.pod = pod;
     this.process = process;
-    this.session = new Session({ slot: pod.name, podUid: pod.uid, node: process.machine.name, url: pod.uid });
-    this.poll = new Poll(process, (settle) => this.#sendHeartbeat(settle));
-    process.after(300, () => this.#locate());
+    this.storage = storageOf(world, job, pod, process);
+    const supervisor = new Supervisor({
+      environment: environmentOf(pod, process),
+      url: pod.uid,
+      clock: process,
+      transport: this.#watching(transportOf(world, job, process)),
+      log: logOf(world, pod.objectName),
+      makeExecutor: (listener) => {
+        this.#listener = listener;
+        return this;
+      },
+    });
+    process.after(BOOT_MS, () => supervisor.start());
+  }
+
+  get listener(): ExecutorListener {
+    return present(this.#listener, "the supervisor");
+  }
+
+  start(launch: Launch): void {
+    checkLaunch(this, launch);
+    const attempt = new Attempt(this, launch);
+    this.attempts.set(attempt.ref.id, attempt);
+    this.process.after(0, () => void (this.attempts.get(attempt.ref.id) === attempt && attempt.run()));
   }
 
   finish(outcome: Outcome): void {
-    this.task = undefined;
-    this.session.finish(outcome);
-    this.poll.poke();
+    const { attempt } = outcome;
+    const failed = "failure" in outcome;
+    this.world.note(this.pod.objectName, `${attempt.id} ${failed ? "failed" : "succeeded"}`);
+    this.job.ledger.noteEnd(attempt, failed, this.process.now());
+    this.attempts.delete(attempt.id);
+    this.listener.onOutcome(outcome);
   }
 
-  #sendHeartbeat(settle: (act: () => boolean) => void): void {
-    const appMaster = this.world.appMasters.get(this.#appMasterUrl ?? "");
-    if (this.task) this.session.update({ fraction: this.task.fraction });
-    const heartbeat = this.session.heartbeat();
-    this.world.network.request<Orders>({
-      from: this.process,
-      to: appMaster?.process,
-      timeoutMs: MAX_HOLD_MS + 3000,
-      serve: (respond) => appMaster?.onHeartbeat(heartbeat, respond),
-      onReply: (orders) =>
-        settle(() => {
-          if (orders) this.#obey(orders);
-          else this.#locate();
-          return orders !== undefined;
-        }),
-    });
+  kill(attempt: string): void {
+    this.attempts.delete(attempt);
   }
 
-  #obey(given: Orders): void {
-    const orders = this.job.workload.bulkShuffle?.absorb(given) ?? given;
-    const steps = this.session.obey(orders);
-    if (!steps) return;
-    checkOrders(this, orders, steps);
-    if (orders.unattended) this.#locate();
-    if (steps.kill) this.task = undefined;
-    if (steps.start) {
-      this.task = new Task(this, steps.start);
-      this.task.start();
-    }
-    this.task?.learn(steps.catalog, orders.catalog.from);
+  announce(attempt: string, outputs: MapOutput[]): void {
+    this.attempts.get(attempt)?.learn(outputs);
   }
 
-  #locate(): void {
-    const { network, operator } = this.world;
-    if (this.#isLocating) return;
-    this.#isLocating = true;
-    network.request<Location>({
-      from: this.process,
-      to: operator.process,
-      timeoutMs: CONTROL_TIMEOUT_MS,
-      serve: (respond) => operator.onLocate(this.job.uid, respond),
-      onReply: (location) => {
-        this.#isLocating = false;
-        if (location && this.session.follow(location.epoch) && location.url !== this.#appMasterUrl) {
-          this.#appMasterUrl = location.url;
-          this.poll.poke();
-        }
-        if (!this.#appMasterUrl) this.process.after(500, () => this.#locate());
-      },
-    });
+  drop(attempt: string): void {
+    this.outputs.delete(attempt);
+  }
+
+  async copy({ attempt, stem }: CopyOrder): Promise<void> {
+    const made = this.outputs.get(attempt);
+    if (made) await this.storage.write(pagePath(stem, 0), JSON.stringify(made));
+  }
+
+  async close(): Promise<void> {
+    this.attempts.clear();
+  }
+
+  /** A real child tells of its progress several times a second. Here that is done only as often as it is passed on. */
+  #watching(transport: Transport): Transport {
+    return async (schema, call) => {
+      const reply = await transport(schema, call);
+      for (const [id, { fraction }] of this.attempts) this.listener.onChange(id, { fraction });
+      this.#absorbCatalog(reply as HeartbeatReply);
+      return reply;
+    };
+  }
+
+  #absorbCatalog({ orders }: HeartbeatReply): void {
+    const { bulkShuffle } = this.job.workload;
+    const page = orders?.catalogs[0];
+    if (!bulkShuffle || !page) return;
+    const emptied = bulkShuffle.absorb(page);
+    orders.catalogs = [emptied];
+    this.bulkDigest ??= bulkShuffle.digestAt(emptied.from);
+    for (const attempt of this.attempts.values()) attempt.learn([]);
   }
 }

@@ -49,8 +49,8 @@ export class ApiServer {
     return [...this.pods.values()].filter((pod) => pod.jobUid === jobUid);
   }
 
-  podNamed(jobUid: string, slot: string): Pod | undefined {
-    for (const pod of this.pods.values()) if (pod.name === slot && pod.jobUid === jobUid) return pod;
+  podNamed(jobUid: string, name: string): Pod | undefined {
+    for (const pod of this.pods.values()) if (pod.name === name && pod.jobUid === jobUid) return pod;
     return undefined;
   }
 

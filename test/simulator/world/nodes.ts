@@ -20,6 +20,8 @@ export interface Node extends Machine {
 /** The rest of Kubernetes: quota, the scheduler, the kubelets and the node controller. */
 export class Nodes {
   readonly all: Node[];
+  /** The name of a node that takes only AppMasters. */
+  reserved: string | undefined;
   readonly #world: World;
   /** The pods without a node, and the nodes that each must avoid. */
   readonly #pending = new Map<string, readonly string[]>();
@@ -107,7 +109,10 @@ export class Nodes {
     const { api, scenario, random } = this.#world;
     const load = (node: Node): number => [...node.pods.keys()].filter((uid) => api.pods.has(uid)).length;
     for (const [uid, avoid] of this.#pending) {
-      const hasRoom = (node: Node): boolean => node.isReady && load(node) < scenario.podsPerNode;
+      const takes = ({ name }: Node): boolean =>
+        name !== this.reserved || api.pods.get(uid)?.role === "appmaster";
+      const hasRoom = (node: Node): boolean =>
+        node.isReady && takes(node) && load(node) < scenario.podsPerNode;
       const node = random.pick(
         this.all.filter((candidate) => hasRoom(candidate) && !avoid.includes(candidate.name)),
       );

@@ -1,40 +1,46 @@
+import { posix } from "node:path";
 import type { Job, Pod } from "../../../operator/core/model.ts";
 import { Random } from "../../harness/random.ts";
 import { Ledger } from "../checks/ledger.ts";
-import { AppMaster } from "../programs/appmaster.ts";
+import { MODULE, moduleOf, type Workload } from "../model/workload.ts";
+import { AppMasterPod } from "../programs/appmaster.ts";
 import { Operator } from "../programs/operator.ts";
 import { Worker } from "../programs/worker.ts";
-import type { Scenario, Workload } from "../scenario.ts";
+import type { Scenario } from "../scenario.ts";
 import { ApiServer } from "./api-server.ts";
-import { Clock } from "./clock.ts";
-import { Network, type Process } from "./network.ts";
+import { VirtualClock } from "./clock.ts";
+import { FileTree } from "./memory-storage.ts";
+import { type Machine, Network, type Process } from "./network.ts";
 import { Nodes } from "./nodes.ts";
-import { Output } from "./output.ts";
 
-/** A job as it really is, whatever the programs believe. */
+/** A job as it really is, whatever the programs believe. Each has a storage of its own. */
 export interface SimulatedJob {
   uid: string;
   workload: Workload;
-  output: Output;
+  files: FileTree;
   ledger: Ledger;
 }
+
+export class Violation extends Error {}
 
 /** A cluster and all that runs on it. One seed decides everything that happens. */
 export class World {
   readonly scenario: Scenario;
   readonly random: Random;
-  readonly clock = new Clock();
+  readonly clock = new VirtualClock();
   readonly api = new ApiServer();
+  readonly controlPlane: Machine = { name: "control-plane", state: "up" };
   readonly network: Network;
   readonly nodes: Nodes;
   readonly jobs = new Map<string, SimulatedJob>();
   /** By pod uid, which is also the address. */
-  readonly appMasters = new Map<string, AppMaster>();
+  readonly appMasters = new Map<string, AppMasterPod>();
   readonly workers = new Map<string, Worker>();
   operator: Operator;
   /** The chance that a call to the API server fails, and the most that a watch lags. */
   apiTrouble = { odds: 0, lagMs: 10 };
   trace: ((line: string) => void) | undefined;
+  #violation: Violation | undefined;
 
   constructor(scenario: Scenario, seed: number) {
     this.scenario = scenario;
@@ -44,29 +50,54 @@ export class World {
     this.operator = new Operator(this);
   }
 
-  submit(workload: Workload): void {
+  submit(workload: Workload): SimulatedJob {
     const uid = `job-${this.jobs.size + 1}`;
     const { name, namespace, spec } = workload;
-    this.jobs.set(uid, { uid, workload, output: new Output(), ledger: new Ledger() });
+    const files = new FileTree();
+    files.write(MODULE, moduleOf(workload));
+    for (const { path } of spec.input) files.makeFolder(path);
+    for (const [path, sizeBytes] of Object.entries(workload.files)) {
+      files.makeFolder(posix.dirname(path));
+      files.write(path, "", sizeBytes);
+    }
+    const simulated = { uid, workload, files, ledger: new Ledger() };
+    this.jobs.set(uid, simulated);
+    const createdAtMs = this.clock.nowMs;
     const job: Job = {
       uid,
       name,
       namespace,
       resourceVersion: "",
       generation: 1,
-      createdAtMs: this.clock.nowMs,
+      createdAtMs,
       isDeleted: false,
       spec,
       status: {},
     };
     this.api.putJob(job);
+    return simulated;
   }
 
   boot(pod: Pod, process: Process): void {
     const job = this.jobs.get(pod.jobUid);
     if (!job) return;
-    if (pod.role === "appmaster") this.appMasters.set(pod.uid, new AppMaster(this, job, pod, process));
+    if (pod.role === "appmaster") this.appMasters.set(pod.uid, new AppMasterPod(this, job, pod, process));
     else this.workers.set(pod.uid, new Worker(this, job, pod, process));
+  }
+
+  /** A broken invariant is noted and not thrown, since the shells would catch it and try again. */
+  must(holds: unknown, invariant: string): void {
+    if (!holds) this.#violation ??= new Violation(invariant);
+  }
+
+  /** Lets time pass until the condition holds or the limit is reached. Throws as soon as an invariant breaks. */
+  async runUntil(isDone: () => boolean, limitMs: number): Promise<void> {
+    await this.clock.runUntil(() => this.#violation !== undefined || isDone(), limitMs);
+    this.throwIfViolated();
+  }
+
+  throwIfViolated(): void {
+    if (this.#violation) throw this.#violation;
   }
 
   note(who: string, what: string): void {

@@ -1,6 +1,6 @@
 import { MAX_SAMPLED_KEY_BYTES } from "../../../api/limits.ts";
 import { mix } from "../../../platform/digest.ts";
-import type { KeysFinding } from "../../../platform/protocol/survey.ts";
+import type { KeysAnswer } from "../../../platform/protocol/questions.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
 import { encodeKey } from "../encoding/key.ts";
 import type { Field } from "../field.ts";
@@ -9,7 +9,7 @@ import { KeyPlace } from "./total-order.ts";
 
 /** Stands in for the collector. It keeps a reservoir of keys, and the same one for the same keys. */
 export class KeySampler {
-  readonly finding: KeysFinding = { seen: 0, keys: [] };
+  readonly sample: KeysAnswer = { seen: 0, keys: [] };
   readonly #capacity: number;
   readonly #place: KeyPlace;
   readonly #key = new ByteWriter();
@@ -32,12 +32,12 @@ export class KeySampler {
   }
 
   #offer(): void {
-    const seen = this.finding.seen++;
-    const slot = seen < this.#capacity ? seen : Math.floor(((mix(seen) >>> 0) / 2 ** 32) * (seen + 1));
-    if (slot >= this.#capacity) return;
+    const seen = this.sample.seen++;
+    const position = seen < this.#capacity ? seen : Math.floor(((mix(seen) >>> 0) / 2 ** 32) * (seen + 1));
+    if (position >= this.#capacity) return;
     const place = this.#place;
     place.find(this.#key.block, this.#key.length);
-    this.finding.keys[slot] = place.block.bytes.toString(
+    this.sample.keys[position] = place.block.bytes.toString(
       "base64",
       0,
       Math.min(place.end, MAX_SAMPLED_KEY_BYTES),

@@ -1,4 +1,4 @@
-import type { QuotesFinding } from "../../../platform/protocol/survey.ts";
+import type { QuotesAnswer } from "../../../platform/protocol/questions.ts";
 import type { Counts } from "../../engine/counts.ts";
 import type { Field } from "../../engine/field.ts";
 import { LineDecoder, openLines } from "../decoding.ts";
@@ -17,7 +17,7 @@ export async function readCsv(stored: StoredPiece): Promise<RecordReader> {
 }
 
 /** Only all that came before tells whether a piece starts inside quotes, so each piece is followed from both starts. */
-export async function followQuotes(stored: StoredPiece, onBlock: () => void): Promise<QuotesFinding[number]> {
+export async function followQuotes(stored: StoredPiece, onBlock: () => void): Promise<QuotesAnswer[number]> {
   const lines = await openLines(stored);
   const decoder = new LineDecoder(stored.input);
   const parser = new RowParser(stored.input.csv?.delimiter);

@@ -1,20 +1,55 @@
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { types } from "node:util";
 import { JobError } from "../../../api/job-error.ts";
-import { MODULE_EXPORTS, MODULE_FUNCTIONS } from "../../../api/names.ts";
-import type { UserModule } from "../../attempt/user-module.ts";
+import { MODULE_FUNCTIONS } from "../../../api/names.ts";
+import type { CodePlaces } from "../../../platform/protocol/config.ts";
+import { moduleFileName, type UserModule } from "../../attempt/user-module.ts";
 import { describeType } from "../../engine/encoding/data.ts";
 
 const MUST_BE_SYNCHRONOUS: readonly string[] = ["combine", "partition"];
 
-/** The query makes it a new module to Node, so its top level runs afresh for each attempt. */
-export async function loadModule(path: string, attemptId: string): Promise<UserModule> {
-  const exports: Record<string, unknown> = await import(`${pathToFileURL(path)}?${attemptId}`);
-  for (const name of MODULE_FUNCTIONS)
-    if (exports[name] !== undefined) check(name, problemWith(name, exports[name]));
-  checkFormat("inputFormat", exports.inputFormat, ["read"], ["splits"]);
-  checkFormat("outputFormat", exports.outputFormat, ["open"], []);
-  return Object.fromEntries(MODULE_EXPORTS.map((name) => [name, exports[name]]));
+type Exports = Record<string, unknown>;
+type Functions = Pick<UserModule, (typeof MODULE_FUNCTIONS)[number]>;
+
+/** Imports one of the job's modules, by its place in the plan. */
+export type Importer = (place: number) => Promise<Exports>;
+
+/** The query makes it a new module to Node, so its top level runs afresh for each attempt, and once in it. */
+export function importerFor(folder: string, attemptId: string): Importer {
+  return (place) => import(`${pathToFileURL(join(folder, moduleFileName(place)))}?${attemptId}`);
+}
+
+export async function loadModule(code: CodePlaces, importer: Importer): Promise<UserModule> {
+  const exportsAt = async (place: number | undefined): Promise<Exports> =>
+    place === undefined ? {} : importer(place);
+  const exports = await exportsAt(code.functions);
+  const { inputFormat } = await exportsAt(code.inputFormat);
+  const { outputFormat } = await exportsAt(code.outputFormat);
+  checkFormat("inputFormat", inputFormat, ["read"], ["splits"]);
+  checkFormat("outputFormat", outputFormat, ["open"], []);
+  const formats = { inputFormat, outputFormat } as Pick<UserModule, "inputFormat" | "outputFormat">;
+  const functions =
+    code.export === undefined ? functionsIn(exports, "") : stepFunctions(exports, code.export);
+  return { ...functions, ...formats };
+}
+
+/** They are bound to their object, so that methods may keep an attempt's state in `this`. */
+export function stepFunctions(exports: Exports, name: string): Functions {
+  const step = exports[name];
+  if (typeof step !== "object" || step === null || Array.isArray(step))
+    refuse(name, `is ${describeType(step)}. A step is an object, such as { map, reduce }.`);
+  const found = Object.entries(functionsIn(step as Exports, `${name}.`));
+  const fields = Object.keys(step);
+  if (found.length === 0 && fields.length > 0)
+    refuse(name, `has none of ${MODULE_FUNCTIONS.join(", ")}. It has ${fields.join(", ")}.`);
+  return Object.fromEntries(found.map(([field, method]) => [field, method.bind(step)]));
+}
+
+function functionsIn(holder: Exports, prefix: string): Functions {
+  const names = MODULE_FUNCTIONS.filter((name) => holder[name] !== undefined);
+  for (const name of names) check(prefix + name, problemWith(name, holder[name]));
+  return Object.fromEntries(names.map((name) => [name, holder[name]]));
 }
 
 function checkFormat(name: string, format: unknown, required: string[], optional: string[]): void {
@@ -27,7 +62,11 @@ function checkFormat(name: string, format: unknown, required: string[], optional
 }
 
 function check(name: string, problem: string | undefined): void {
-  if (problem) throw new JobError("InvalidModule", `The module's export "${name}" ${problem}`);
+  if (problem) refuse(name, problem);
+}
+
+function refuse(name: string, problem: string): never {
+  throw new JobError("InvalidModule", `The module's export "${name}" ${problem}`);
 }
 
 function problemWith(name: string, value: unknown): string | undefined {

@@ -1,13 +1,14 @@
 /** The variables through which Hadoop tells a command about its job and its task. */
 import { join } from "node:path";
-import type { Assignment, JobConfig } from "../../../platform/protocol/task.ts";
+import type { TaskConfig } from "../../../platform/protocol/config.ts";
+import type { Assignment } from "../../../platform/protocol/task.ts";
 import { schemeOf } from "../../../storage/storage.ts";
 import { SIDE_OUTPUT } from "../../output/left-files.ts";
 
 type Property = [name: string, oldName: string, value: string | number | boolean];
 
 export function commandEnvironment(
-  config: JobConfig,
+  config: TaskConfig,
   assignment: Assignment,
   folder: string,
   inherited: NodeJS.ProcessEnv,
@@ -22,7 +23,7 @@ export function commandEnvironment(
   return { ...inherited, ...Object.fromEntries(variables), ...env, TMPDIR: inherited.TMPDIR };
 }
 
-function taskProperties(config: JobConfig, { attempt }: Assignment, folder: string): Property[] {
+function taskProperties(config: TaskConfig, { attempt }: Assignment, folder: string): Property[] {
   const jobId = config.streaming.properties?.["mapreduce.job.id"] ?? `job_${config.plannedAtMs}_0001`;
   const task = `${jobId.replace(/^job_/, "")}_${attempt.role[0]}_${String(attempt.index).padStart(6, "0")}`;
   return [

@@ -3,22 +3,21 @@
 import type { Attempt } from "../../attempt/attempt.ts";
 import { Field, type FieldSink } from "../../engine/field.ts";
 import type { Groups } from "../../engine/groups.ts";
+import type { Combiner } from "../runtime.ts";
 import { aggregate } from "./aggregate.ts";
 import type { CommandInput } from "./command-input.ts";
 import { encoderFor, inWords, isBinary, readerFor } from "./framing/choose.ts";
 import { runCommand } from "./run-command.ts";
 
-export type SortedStage = (groups: Groups, sink: FieldSink) => Promise<void> | void;
-
-export function combineStage(attempt: Attempt): SortedStage | undefined {
+export function combinePass(attempt: Attempt): Combiner | undefined {
   const { commands, streaming } = attempt.config;
   const argv = commands.combine;
   if (argv) return (groups, sink) => pipeThrough(attempt, "map.combineCommand", argv, groups, sink);
   return streaming.reduce?.aggregate ? (groups, sink) => aggregate(groups, sink, "combine") : undefined;
 }
 
-/** Undefined leaves the records to the module. */
-export function reduceStage(attempt: Attempt): SortedStage | undefined {
+/** It reads and writes as a combiner does. Undefined leaves the records to the module. */
+export function reducePass(attempt: Attempt): Combiner | undefined {
   const { commands, streaming } = attempt.config;
   const argv = commands.reduce;
   if (argv) {

@@ -1,0 +1,135 @@
+/** The map tasks that read entries of `spec.input`. */
+import type { InputSpec } from "../../api/spec/input.ts";
+import { present } from "../../platform/assert.ts";
+import { unpackCuts } from "../../platform/packed-cuts.ts";
+import {
+  linesAnswerSchema,
+  quotesAnswerSchema,
+  splitsAnswerSchema,
+} from "../../platform/protocol/questions.ts";
+import type { Planner, Range, TaskSpec } from "../core/stage-spec.ts";
+import { cutFile } from "./cutting.ts";
+import { hostsOfModuleSplit, hostsOfSplit } from "./hosts.ts";
+import { fileAt, type Plan } from "./plan.ts";
+import { type CutFile, planSplits, type Split, splitSize } from "./splits.ts";
+import { ask, type StepRun } from "./step-run.ts";
+
+/** Entries of `spec.input` that follow one another in a step's `from`. Their small files may share a split. */
+export type Stretch = number[];
+
+/** Returns the tasks of each stretch. */
+export function* planInputTasks(
+  run: StepRun,
+  stretches: readonly Stretch[],
+  splitBytes: number,
+): Planner<TaskSpec[][]> {
+  const files = stretches.map((stretch) => filesOf(run.plan, stretch));
+  if (run.code.inputFormat !== undefined) return yield* askForSplits(run, stretches, files);
+  const lineCuts = yield* askForLineCuts(run, files.flat(), splitBytes);
+  const cut = (number: number): CutFile =>
+    cutFile(run.step, fileAt(run.plan, number), entryOf(run.plan, number), lineCuts.get(number));
+  const splits = files.map((numbers) => splitsOf(numbers, cut, splitBytes));
+  yield* markQuotes(run, splits.flat(2));
+  return splits.map((each) => each.map((split) => taskOfSplit(split, hostsOfSplit(split, run.plan.blocks))));
+}
+
+/** The tasks of a plan that fixed them itself. */
+export function fixedTasksOf({ splits, moduleSplits, hosts }: NonNullable<Plan["fixed"]>): TaskSpec[] {
+  return (
+    moduleSplits?.map(taskOfModuleSplit) ?? splits.map((split, index) => taskOfSplit(split, hosts?.[index]))
+  );
+}
+
+/** The numbers of these entries' files, in the entries' order. */
+export function filesOf({ files }: Plan, inputs: readonly number[]): number[] {
+  const byInput = new Map(inputs.map((input): [number, number[]] => [input, []]));
+  for (const [number, { input }] of files.entries()) byInput.get(input)?.push(number);
+  return [...byInput.values()].flat();
+}
+
+export function wholeFile(plan: Plan, number: number): Range {
+  return [number, 0, fileAt(plan, number).sizeBytes];
+}
+
+export function entryOf(plan: Plan, file: number): InputSpec {
+  return present(plan.config.inputs[fileAt(plan, file).input], "a file's entry in spec.input");
+}
+
+/** Even an empty split is some work. */
+export function taskOfSplit(ranges: Split, hosts?: string[]): TaskSpec {
+  return { sizeBytes: Math.max(splitSize(ranges), 1), ranges, hosts };
+}
+
+function taskOfModuleSplit(split: unknown): TaskSpec {
+  return { sizeBytes: 1, split, hosts: hostsOfModuleSplit(split) };
+}
+
+function splitsOf(numbers: readonly number[], cut: (file: number) => CutFile, splitBytes: number): Split[] {
+  const splits = planSplits(numbers.map(cut), splitBytes);
+  for (const range of splits.flat()) range[0] = present(numbers[range[0]], "the file of a split");
+  return splits;
+}
+
+/** These stages read files alone, so they need neither the step's functions nor its broadcasts. */
+function withoutCode(run: StepRun): StepRun {
+  return { ...run, code: { inputFormat: run.code.inputFormat }, broadcasts: [] };
+}
+
+function* askForSplits(
+  run: StepRun,
+  stretches: readonly Stretch[],
+  files: readonly number[][],
+): Planner<TaskSpec[][]> {
+  const tasks = files.map((numbers, place) => {
+    const ranges = numbers.map((number) => wholeFile(run.plan, number));
+    return { ...taskOfSplit(ranges), inputs: stretches[place] };
+  });
+  const answers = yield* ask(withoutCode(run), { kind: "splits" }, tasks);
+  const splits = answers.map((answer) => splitsAnswerSchema.parse(answer));
+  if (splits.some((each) => each.length === 0)) run.warn("inputFormat gave no splits.");
+  return splits.map((each) => each.map(taskOfModuleSplit));
+}
+
+/** Returns the cuts by the number of their file. */
+function* askForLineCuts(
+  run: StepRun,
+  files: readonly number[],
+  splitBytes: number,
+): Planner<Map<number, number[]>> {
+  const { plan } = run;
+  const counted = files.filter((number) => entryOf(plan, number).linesPerSplit !== undefined);
+  const splits = splitsOf(
+    counted,
+    (number) => ({ sizeBytes: fileAt(plan, number).sizeBytes, cuts: [] }),
+    splitBytes,
+  );
+  const answers = yield* ask(
+    withoutCode(run),
+    { kind: "lines" },
+    splits.map((split) => taskOfSplit(split)),
+  );
+  const packed = answers.flatMap((answer) => linesAnswerSchema.parse(answer));
+  return new Map(
+    splits.flat().map(([number], place) => [number, unpackCuts(present(packed[place], "a file's cuts"))]),
+  );
+}
+
+/** A guess at whether a range of CSV starts inside quotes can be wrong in silence, so the ranges before it are read. */
+function* markQuotes(run: StepRun, ranges: readonly Range[]): Planner {
+  const { plan } = run;
+  const isFollowed = ([number, , end]: Range): boolean =>
+    end < fileAt(plan, number).sizeBytes && entryOf(plan, number).format === "csv";
+  const tasks = ranges.filter(isFollowed).map(([number, start, end]) => taskOfSplit([[number, start, end]]));
+  const answers = yield* ask(withoutCode(run), { kind: "quotes" }, tasks);
+  const endings = answers.flatMap((answer) => quotesAnswerSchema.parse(answer)).values();
+  let inQuotes = false;
+  for (const range of ranges) {
+    if (inQuotes) range[3] = true;
+    if (!isFollowed(range)) {
+      inQuotes = false;
+      continue;
+    }
+    const [fromOutside, fromInside] = present(endings.next().value, "how a range of CSV ends");
+    inQuotes = inQuotes ? fromInside : fromOutside;
+  }
+}

@@ -1,0 +1,204 @@
+/** A job's steps and loops, as the order in which their stages run. */
+import { JobError } from "../../api/job-error.ts";
+import { LIMITS } from "../../api/limits.ts";
+import type { Role } from "../../api/names.ts";
+import { type Loop, type Source, sourcesInRound } from "../../api/spec/dataflow.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { type Step, stepsOf } from "../../api/steps.ts";
+import { present } from "../../platform/assert.ts";
+import type { Pool } from "../../platform/pools.ts";
+import { exportsAnswerSchema } from "../../platform/protocol/questions.ts";
+import type { BroadcastSpec, Planner } from "../core/stage-spec.ts";
+import { checkCode } from "./check-code.ts";
+import { formatsOf, functionNamesOf, functionsOf, JOBS_MODULE } from "./code.ts";
+import { entryOf, filesOf, wholeFile } from "./input-tasks.ts";
+import { verdictOn } from "./loops.ts";
+import { fileAt, type Plan } from "./plan.ts";
+import { partTasks, type StepOutcome, StepPlanner } from "./step-planner.ts";
+import { type Feed, groupOf, type StepResult, type StepRun, stageOf } from "./step-run.ts";
+
+type Pools = readonly Record<Role, Pool>[];
+
+/** `pools` are the core's own, since it tells pools apart by their identity. */
+export function planJob(spec: JobSpec, plan: Plan, pools: Pools, warn: (warning: string) => void): Planner {
+  return new JobPlanner(spec, plan, pools, warn).plan();
+}
+
+class JobPlanner {
+  readonly #spec: JobSpec;
+  readonly #plan: Plan;
+  readonly #warn: (warning: string) => void;
+  readonly #pools: Pools;
+  /** Those that run. Under `--until`, they end with that step or its loop. */
+  readonly #steps: Step[];
+  /** The step whose result is the output. */
+  readonly #final: Step;
+  readonly #planners = new Map<Step, StepPlanner>();
+  /** By the place of their step. */
+  readonly #latest = new Map<number, StepOutcome>();
+
+  constructor(spec: JobSpec, plan: Plan, pools: Pools, warn: (warning: string) => void) {
+    const all = stepsOf(spec);
+    this.#spec = spec;
+    this.#plan = plan;
+    this.#warn = warn;
+    this.#pools = pools;
+    this.#final = present(all.at(plan.until ?? -1), "the job's last step");
+    this.#steps = all.slice(0, (this.#final.loop?.last ?? this.#final.index) + 1);
+  }
+
+  *plan(): Planner {
+    for (const warning of this.#plan.warnings) this.#warn(warning);
+    yield* this.#checkCode();
+    for (const step of this.#steps) {
+      if (!step.loop) yield* this.#runStep(step, 0);
+      else if (step.index === step.loop.first) yield* this.#runLoop(step.loop);
+    }
+    if (this.#final.loop) yield* this.#writeResult();
+  }
+
+  /** A step's functions are the fields of an object, so a worker loads the module and names them. */
+  *#checkCode(): Planner {
+    const known = this.#steps.map((step) => functionNamesOf(this.#spec, this.#plan, step));
+    const unknown = this.#steps.filter(({ index }) => known[index] === undefined);
+    const found = yield* this.#askForFunctions(unknown);
+    const formats = formatsOf(this.#spec, this.#plan);
+    for (const step of this.#steps) {
+      const functions = known[step.index] ?? present(found[unknown.indexOf(step)], "a step's functions");
+      for (const warning of checkCode(this.#spec, step, functions, formats)) this.#warn(warning);
+      this.#planners.set(step, new StepPlanner(functions));
+    }
+  }
+
+  *#askForFunctions(steps: readonly Step[]): Planner<string[][]> {
+    const [first] = steps;
+    if (!first) return [];
+    const run = this.#bareRunOf(first, 0);
+    const stage = {
+      ...stageOf(run, "exports", "answer", [{ sizeBytes: 1 }]),
+      place: { kind: "exports" as const },
+    };
+    const question = { kind: "exports" as const, module: JOBS_MODULE, steps: steps.map(({ name }) => name) };
+    const { answers } = yield { ...groupOf(run, [stage], { question }), step: undefined, stepsDone: 0 };
+    return exportsAnswerSchema.parse(JSON.parse(String(answers[0])));
+  }
+
+  *#runLoop(loop: Loop): Planner {
+    const body = this.#steps.slice(loop.first, loop.last + 1);
+    const name = present(body.at(-1), "a loop's last step").name;
+    for (let round = 0; ; round++) {
+      const counters: StepOutcome["counters"] = [];
+      for (const step of body) counters.push(...(yield* this.#runStep(step, round)).counters);
+      const { goesOn, warning } = verdictOn({ ...loop, name }, round, counters);
+      if (warning) this.#warn(warning);
+      if (!goesOn) return;
+    }
+  }
+
+  *#runStep(step: Step, round: number): Planner<StepOutcome> {
+    const from = sourcesInRound(step.from, step.loop, round);
+    const broadcast = sourcesInRound(step.broadcast, step.loop, round);
+    const { inputFormat, outputFormat } = formatsOf(this.#spec, this.#plan);
+    const readsInput = [...from, ...broadcast].some(({ kind }) => kind === "input");
+    const writesOutput = step === this.#final && !step.loop;
+    const run: StepRun = {
+      ...this.#bareRunOf(step, round),
+      feeds: from.map((source) => this.#feedOf(source)),
+      broadcasts: broadcast.map((source) => this.#broadcastOf(source)),
+      code: {
+        ...functionsOf(this.#spec, this.#plan, step),
+        inputFormat: readsInput ? inputFormat : undefined,
+        outputFormat: writesOutput ? outputFormat : undefined,
+      },
+      writesOutput,
+      keeps: this.#stillRead(step, round).map((index) => this.#resultOf(index).stage),
+    };
+    const outcome = yield* present(this.#planners.get(step), "a step's planner").plan(run);
+    this.#latest.set(step.index, outcome);
+    return outcome;
+  }
+
+  /** Only after its last round is it known which of a loop's results is the output, so that one is copied there. */
+  *#writeResult(): Planner {
+    const last = present(this.#steps.at(-1), "the job's last step");
+    const { resources, podTemplate, tasksPerPod, maxAttempts, speculative, progressTimeoutSeconds } =
+      last.map;
+    const map = { resources, podTemplate, tasksPerPod, maxAttempts, speculative, progressTimeoutSeconds };
+    const step: Step = { ...last, map, reduce: {}, sort: undefined, streaming: undefined, loop: undefined };
+    const code = { outputFormat: formatsOf(this.#spec, this.#plan).outputFormat };
+    const run = { ...this.#bareRunOf(step, 0), code, writesOutput: true };
+    const tasks = [
+      ...partTasks(this.#resultOf(this.#final.index), this.#final.name, Number.POSITIVE_INFINITY),
+    ];
+    yield groupOf(run, [stageOf(run, "output", "parts", tasks)]);
+  }
+
+  /** A run that reads nothing, and has no code. */
+  #bareRunOf(step: Step, round: number): StepRun {
+    const countersOf = (index: number): StepOutcome["counters"] => this.#latest.get(index)?.counters ?? [];
+    return {
+      spec: this.#spec,
+      plan: this.#plan,
+      step,
+      round,
+      pools: present(this.#pools[step.index], "a step's pools"),
+      feeds: [],
+      broadcasts: [],
+      code: {},
+      counters: (this.#spec.steps ?? [step]).map(({ name }, index) => [name, countersOf(index)]),
+      writesOutput: false,
+      keeps: [],
+      stepsDone: step.loop?.first ?? step.index,
+      warn: this.#warn,
+    };
+  }
+
+  /** The steps whose latest results this run or a later one may read. */
+  #stillRead(current: Step, round: number): number[] {
+    const { loop, index: place } = current;
+    const readBy = (step: Step, inRound: number): number[] =>
+      sourcesInRound([...step.from, ...step.broadcast], step.loop, inRound)
+        .filter(({ kind }) => kind === "step")
+        .map(({ index }) => index);
+    const fromNowOn = this.#steps
+      .slice(place)
+      .flatMap((step) => readBy(step, step.loop === loop ? round : 0));
+    const inNextRound = this.#steps
+      .filter((step) => loop && step.loop === loop)
+      .flatMap((step) => readBy(step, 1));
+    const beforeLoop = inNextRound.filter((index) => loop && index < loop.first);
+    // Of the steps that are yet to run in this round, only the loop's last has a result that is still read.
+    const isLatest = (index: number): boolean => index < place || (index === loop?.last && round > 0);
+    return [...new Set([...fromNowOn, ...beforeLoop, this.#final.index])].filter(isLatest);
+  }
+
+  #feedOf({ kind, index, name }: Source): Feed {
+    return kind === "input" ? { input: index } : { result: this.#resultOf(index), name };
+  }
+
+  #broadcastOf({ kind, index, name: given }: Source): BroadcastSpec {
+    const plan = this.#plan;
+    const name = present(given, "the name of a broadcast");
+    if (kind === "input") {
+      const hasRecords = (file: number): boolean =>
+        fileAt(plan, file).sizeBytes > 0 ||
+        entryOf(plan, file).format === "file" ||
+        formatsOf(this.#spec, plan).inputFormat !== undefined;
+      return {
+        name,
+        input: index,
+        ranges: filesOf(plan, [index])
+          .filter(hasRecords)
+          .map((file) => wholeFile(plan, file)),
+      };
+    }
+    const { stage, partBytes } = this.#resultOf(index);
+    if (partBytes.length <= LIMITS.broadcastParts) return { name, stage };
+    const message = `The broadcast ${name} has more than ${LIMITS.broadcastParts} parts. Give its step reducers, with reduce.tasks.`;
+    throw new JobError("LimitExceeded", message);
+  }
+
+  #resultOf(step: number): StepResult {
+    return present(this.#latest.get(step), `the result of step ${step}`).result;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Loop } from "../../api/spec/dataflow.ts";
+
+export interface Verdict {
+  goesOn: boolean;
+  warning?: string;
+}
+
+/** Whether another round follows this one. `counters` are those of all of the round's steps, in their order. */
+export function verdictOn(
+  loop: Pick<Loop, "maxRounds" | "while" | "above"> & { name: string },
+  round: number,
+  counters: readonly [name: string, value: number][],
+): Verdict {
+  const hasRoundsLeft = round + 1 < loop.maxRounds;
+  if (loop.while === undefined) return { goesOn: hasRoundsLeft };
+  const counted = counters.filter(([name]) => name === loop.while);
+  const total = counted.reduce((sum, [, value]) => sum + value, 0);
+  const isHigh = total > loop.above;
+  const goesOn = isHigh && hasRoundsLeft;
+  const subject = `The loop that ends in the step ${loop.name}`;
+  if (round === 0 && counted.length === 0) {
+    const warning = `${subject} never counted "${loop.while}" in round 0. Check that repeat.while and ctx.count name the same counter.`;
+    return { goesOn, warning };
+  }
+  if (!isHigh || hasRoundsLeft) return { goesOn };
+  const warning = `${subject} stopped after its ${loop.maxRounds} rounds with "${loop.while}" at ${total}, which is still above ${loop.above}. Raise repeat.maxRounds.`;
+  return { goesOn, warning };
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { JobError } from "../../api/job-error.ts";
+import type { JobSpec } from "../../api/spec.ts";
+import { stepsOf } from "../../api/steps.ts";
+import { requireCodec } from "../../platform/compression.ts";
+import type { StorageResolver } from "../../storage/storage.ts";
+import { inspectOutput, refuseToReplaceInput } from "../output/inspect.ts";
+import type { Output } from "../output/layout.ts";
+import { checkCode } from "../planner/check-code.ts";
+import { formatsOf, functionNamesOf } from "../planner/code.ts";
+import { checkFile } from "../planner/cutting.ts";
+import { entryOf } from "../planner/input-tasks.ts";
+import type { Plan } from "../planner/plan.ts";
+import { listInputs, locateFiles } from "./inputs.ts";
+import { loadModules } from "./modules.ts";
+
+export interface PlanRequest {
+  spec: JobSpec;
+  output: Output;
+  storageFor: StorageResolver;
+  nowMs: number;
+  /** The name of the step whose result is the output, if that is not the last. */
+  until?: string | undefined;
+}
+
+/** Checks a job's modules, input and output, and notes what it found. It writes nothing of the job's. */
+export async function makePlan({ spec, output, storageFor, nowMs, until }: PlanRequest): Promise<Plan> {
+  requireCodec(spec.output.compression, "spec.output.compression");
+  requireCodec(spec.shuffle?.compression, "spec.shuffle.compression");
+  const { modules, ownModules } = await loadModules(spec, storageFor);
+  const code = { config: { modules }, ownModules, until: placeOf(spec, until) };
+  const formats = formatsOf(spec, code);
+  for (const step of stepsOf(spec)) checkCode(spec, step, functionNamesOf(spec, code, step) ?? [], formats);
+
+  const { baseCommit, replaces, exists } = await inspectOutput(output, spec.output.overwrite ?? false);
+  const hasOwnFormat = formats.inputFormat !== undefined;
+  const files = await listInputs(spec.input, storageFor, hasOwnFormat);
+  await refuseToReplaceInput(output, replaces, files, storageFor);
+  const isEmpty = !hasOwnFormat && files.every(({ sizeBytes }) => sizeBytes === 0);
+  const plan: Plan = {
+    ...code,
+    version: 2,
+    config: {
+      planId: randomUUID(),
+      plannedAtMs: nowMs,
+      modules,
+      inputs: spec.input,
+      output: spec.output,
+      shuffleCompression: spec.shuffle?.compression ?? "none",
+    },
+    files,
+    baseCommit,
+    madeOutput: !exists,
+    warnings: isEmpty ? ["The input is empty."] : [],
+  };
+  if (hasOwnFormat) return plan;
+  for (const [number, file] of files.entries()) checkFile(file, entryOf(plan, number));
+  return { ...plan, blocks: await locateFiles(files, storageFor) };
+}
+
+function placeOf({ steps = [] }: JobSpec, name: string | undefined): number | undefined {
+  if (name === undefined) return undefined;
+  const place = steps.findIndex((step) => step.name === name);
+  if (place < 0) throw new JobError("InvalidSpec", `The job has no step named "${name}" to run until.`);
+  return place;
+}

@@ -1,0 +1,78 @@
+/** The settings that tasks share. A worker is sent each of these once, and not with every task. */
+import * as z from "zod";
+import { inputSchema } from "../../api/spec/input.ts";
+import { outputSchema } from "../../api/spec/output.ts";
+import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
+import { sortSchema } from "../../api/spec/sort.ts";
+import { commandSchema, streamingSchema } from "../../api/spec/streaming.ts";
+import { naturalSchema, roleSchema } from "./fields.ts";
+import { questionSchema } from "./questions.ts";
+import { sideFileSchema } from "./side-file.ts";
+
+export const compiledModuleSchema = z.object({
+  name: z.string(),
+  /** JavaScript, in which each line stands where it does in the source. */
+  code: z.string(),
+  /** What the user wrote, if that differs. */
+  source: z.string().optional(),
+  exports: z.array(z.string()),
+});
+export type CompiledModule = z.infer<typeof compiledModuleSchema>;
+
+/** What all of a job's tasks share. It is fixed by the plan. */
+export const jobConfigSchema = z.object({
+  planId: z.string(),
+  /** When the job was planned, which names it to commands as Hadoop would. */
+  plannedAtMs: naturalSchema,
+  /** The job's module first, if it has one, and then those of its steps. */
+  modules: z.array(compiledModuleSchema),
+  files: z.array(sideFileSchema).optional(),
+  inputs: z.array(inputSchema),
+  output: outputSchema,
+  shuffleCompression: shuffleCompressionSchema,
+});
+export type JobConfig = z.infer<typeof jobConfigSchema>;
+
+/** Where a task's code is. Each number is a place in `modules`. */
+const codeSchema = z.object({
+  functions: naturalSchema.optional(),
+  /** The export that holds the functions, unless they are the module's top level. */
+  export: z.string().optional(),
+  inputFormat: naturalSchema.optional(),
+  outputFormat: naturalSchema.optional(),
+});
+export type CodePlaces = z.infer<typeof codeSchema>;
+
+/** For each step, its counters of the group `user`. Pairs, so that a user's name is never a property. */
+const stepCountersSchema = z.array(z.tuple([z.string(), z.array(z.tuple([z.string(), z.number()]))]));
+export type StepCounters = z.infer<typeof stepCountersSchema>;
+
+/** What the tasks of one group of stages share: a step's maps and reducers in one round, or one planning stage. */
+export const groupConfigSchema = z.object({
+  step: z.object({ name: z.string(), round: naturalSchema }),
+  counters: stepCountersSchema,
+  code: codeSchema,
+  /** As JSON, so that each attempt gets a copy of its own. */
+  params: z.string(),
+  maps: naturalSchema,
+  reducers: naturalSchema,
+  /** The group's result is the job's output. Otherwise it stays on the workers, for later steps. */
+  writesOutput: z.boolean(),
+  /** Some of what its maps read may be rows, and not lines. */
+  readsRows: z.boolean(),
+  sortBufferBytes: naturalSchema,
+  progressTimeoutMs: z.record(roleSchema, naturalSchema),
+  tasksPerPod: z.record(roleSchema, naturalSchema),
+  commands: z.object({ map: commandSchema, combine: commandSchema, reduce: commandSchema }).partial(),
+  streaming: streamingSchema,
+  concurrency: naturalSchema,
+  maxBadRecords: naturalSchema,
+  sort: sortSchema,
+  /** Under `sort.total`: the bytes at which each part but the first starts, in base64. */
+  cuts: z.array(z.string()).optional(),
+  /** Set for a planning stage. */
+  question: questionSchema.optional(),
+});
+export type GroupConfig = z.infer<typeof groupConfigSchema>;
+
+export type TaskConfig = JobConfig & GroupConfig;

@@ -1,0 +1,31 @@
+/**
+ * Planning runs no user code, and should not read the input alone. It puts what needs either to a planning stage, as a
+ * question. Each task of that stage writes nothing, and gives its answer as JSON.
+ */
+import * as z from "zod";
+import { MODULE_FUNCTIONS } from "../../api/names.ts";
+
+export const questionSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("exports"), module: z.int(), steps: z.array(z.string()) }),
+  z.object({ kind: z.enum(["splits", "lines", "quotes"]) }),
+  z.object({ kind: z.literal("keys"), keysPerTask: z.int() }),
+]);
+export type Question = z.infer<typeof questionSchema>;
+
+/** For each step that was asked about, the functions that its export holds. */
+export const exportsAnswerSchema = z.array(z.array(z.enum(MODULE_FUNCTIONS)));
+export type ExportsAnswer = z.infer<typeof exportsAnswerSchema>;
+
+/** What the module's `inputFormat.splits` gave. */
+export const splitsAnswerSchema = z.array(z.unknown());
+
+/** For each file, where its runs of `linesPerSplit` lines start, as `packCuts` gives them. */
+export const linesAnswerSchema = z.array(z.string());
+
+/** For each piece of CSV: whether it ends inside quotes if it starts outside them, and if it starts inside. */
+export const quotesAnswerSchema = z.array(z.tuple([z.boolean(), z.boolean()]));
+export type QuotesAnswer = z.infer<typeof quotesAnswerSchema>;
+
+/** How many keys were emitted, and an even sample of the bytes by which they sort, in base64. */
+export const keysAnswerSchema = z.object({ seen: z.number(), keys: z.array(z.string()) });
+export type KeysAnswer = z.infer<typeof keysAnswerSchema>;

@@ -1,0 +1,139 @@
+import type { JobStatus } from "../../../api/status.ts";
+import type { Cluster } from "../../../operator/cluster.ts";
+import type { Job, Pod, PodOrder, Refusal } from "../../../operator/core/model.ts";
+import { checkPodOrder, checkStatusChange } from "../checks/operator.ts";
+import type { Change } from "../world/api-server.ts";
+import type { Process } from "../world/network.ts";
+import type { World } from "../world/world.ts";
+
+const CALL_MS = 5;
+const CALL_FAILED = new Error("the API server did not answer");
+const NO_QUOTA = new Error("exceeded quota");
+
+/** The modelled API server, as an operator sees it. Jobs and pods come on separate watches, each in order and each late. */
+export class SimulatedCluster implements Cluster {
+  readonly jobs = new Map<string, Job>();
+  readonly #pods = new Map<string, Pod>();
+  readonly #versions = new Map<string, number>();
+  readonly #busyUntilMs = { job: 0, pod: 0 };
+  readonly #world: World;
+  readonly #process: Process;
+  #onChange = (_jobUid: string): void => {};
+
+  constructor(world: World, process: Process) {
+    this.#world = world;
+    this.#process = process;
+  }
+
+  async start(_term: AbortSignal, onChange: (jobUid: string) => void): Promise<void> {
+    const { api, clock, random } = this.#world;
+    const watcher = (change: Change): void => {
+      if (!this.#process.isAlive) api.watchers.delete(watcher);
+      const dueMs = Math.max(clock.nowMs, api.downUntilMs) + random.between(1, this.#world.apiTrouble.lagMs);
+      this.#busyUntilMs[change.kind] = Math.max(this.#busyUntilMs[change.kind], dueMs);
+      this.#process.after(this.#busyUntilMs[change.kind] - clock.nowMs, () => this.#apply(change));
+    };
+    api.watchers.add(watcher);
+    this.#onChange = onChange;
+    for (const uid of [...api.pods.keys(), ...api.jobs.keys()]) this.#learn(uid);
+  }
+
+  podsOf(jobUid: string): Pod[] {
+    return [...this.#pods.values()].filter((pod) => pod.jobUid === jobUid);
+  }
+
+  priorityOf({ uid }: Job): number {
+    return this.#world.jobs.get(uid)?.workload.priority ?? 0;
+  }
+
+  problemWith(): undefined {
+    return undefined;
+  }
+
+  async writeStatus(job: Job, status: JobStatus): Promise<boolean> {
+    const { api } = this.#world;
+    let isFresh = false;
+    await this.#call(() => {
+      isFresh = api.jobs.get(job.uid)?.resourceVersion === job.resourceVersion;
+      if (isFresh) checkStatusChange(this.#world, job, status);
+      return isFresh ? api.putJob({ ...job, status }).uid : job.uid;
+    });
+    return isFresh;
+  }
+
+  deleteJob({ uid }: Job): Promise<void> {
+    return this.#call(() => void this.#world.api.dropJob(uid));
+  }
+
+  createPod(job: Job, order: PodOrder, avoidNodes: readonly string[]): Promise<void> {
+    const { api, nodes } = this.#world;
+    return this.#call(() => {
+      if (!nodes.hasQuota(job.namespace)) throw NO_QUOTA;
+      const existing = api.podNamed(job.uid, order.name);
+      if (order.isTrial || existing) return existing?.uid;
+      checkPodOrder(this.#world, job, order);
+      return nodes.create(job, order, avoidNodes).uid;
+    });
+  }
+
+  refusalOf(error: unknown): Refusal {
+    if (error === NO_QUOTA) return { kind: "Quota", message: "waits for quota." };
+    return { kind: "Fault", cause: "ApiServer", message: "could not be created." };
+  }
+
+  deletePod({ uid }: Pod, force: boolean): Promise<void> {
+    return this.#call(() => {
+      this.#world.nodes.delete(uid, force);
+      return uid;
+    });
+  }
+
+  readPod(job: Job, name: string): Promise<void> {
+    return this.#call(() => this.#world.api.podNamed(job.uid, name)?.uid);
+  }
+
+  async readObstacle(): Promise<undefined> {
+    return undefined;
+  }
+
+  async recordEvent(): Promise<void> {}
+
+  async saveJobReport(): Promise<void> {}
+
+  /** A call may fail before it takes effect, or after. If it works, the object that it names is learnt. */
+  #call(act: () => string | undefined): Promise<void> {
+    const { api, clock, random } = this.#world;
+    const fails = (): boolean => random.chance(this.#world.apiTrouble.odds);
+    return new Promise((resolve, reject) => {
+      this.#process.after(random.between(1, CALL_MS), () => {
+        try {
+          if (clock.nowMs < api.downUntilMs || fails()) throw CALL_FAILED;
+          const uid = act();
+          if (fails()) throw CALL_FAILED;
+          if (uid) this.#learn(uid);
+          resolve();
+        } catch (error) {
+          reject(error);
+        }
+      });
+    });
+  }
+
+  /** Takes an object as it is now, from a list or from the answer to a call. */
+  #learn(uid: string): void {
+    const { jobs, pods, version } = this.#world.api;
+    if (jobs.has(uid)) this.#apply({ kind: "job", uid, version, value: jobs.get(uid) });
+    if (pods.has(uid)) this.#apply({ kind: "pod", uid, version, value: pods.get(uid) });
+  }
+
+  #apply(change: Change): void {
+    const { uid, version } = change;
+    if (version <= (this.#versions.get(uid) ?? 0)) return;
+    this.#versions.set(uid, version);
+    const jobUid = change.kind === "job" ? uid : (change.value ?? this.#pods.get(uid))?.jobUid;
+    if (!change.value) (change.kind === "job" ? this.jobs : this.#pods).delete(uid);
+    else if (change.kind === "job") this.jobs.set(uid, change.value);
+    else this.#pods.set(uid, { ...change.value, seenAtMs: this.#world.clock.nowMs });
+    if (jobUid) this.#onChange(jobUid);
+  }
+}

@@ -1,0 +1,68 @@
+/** `ctx.read`. */
+import { AttemptError, messageOf } from "../../api/job-error.ts";
+import type { Broadcast } from "../../platform/protocol/task.ts";
+import type { Attempt } from "../attempt/attempt.ts";
+import { describePlace } from "../attempt/bad-records.ts";
+import { zeroCounts } from "../engine/counts.ts";
+import type { RecordReader } from "../formats/record-reader.ts";
+import { readModuleSplit, splitsOf } from "./module-format.ts";
+import { openEach, readerOf } from "./pieces.ts";
+
+export function readBroadcast(attempt: Attempt, name: string): AsyncIterable<unknown> {
+  const { broadcasts } = attempt.assignment;
+  const sources = broadcasts.filter((each) => each.name === name);
+  if (sources.length > 0) return { [Symbol.asyncIterator]: () => recordsOf(attempt, name, sources) };
+  const names = [...new Set(broadcasts.map((each) => each.name))];
+  const known = names.length > 0 ? `It broadcasts ${names.join(", ")}.` : "It broadcasts nothing.";
+  throw new TypeError(`ctx.read needs "${name}" in the step's broadcast. ${known}`);
+}
+
+/** A record that cannot be read fails the attempt even if the module catches that, since it would go on with a part. */
+async function* recordsOf(
+  attempt: Attempt,
+  name: string,
+  sources: readonly Broadcast[],
+): AsyncGenerator<unknown> {
+  let place = (): string => name;
+  try {
+    for await (const { reader, path } of readersOf(attempt, sources)) {
+      place = () => describePlace({ path, offset: reader.offset, line: reader.lineNumber });
+      while (await reader.fill()) {
+        while (reader.next()) yield reader.record();
+        attempt.progress.beat();
+      }
+    }
+  } catch (error) {
+    const isOfData = error instanceof AttemptError;
+    throw attempt.noteFault(
+      isOfData
+        ? new AttemptError(`the broadcast ${name} cannot be read at ${place()}: ${messageOf(error)}`)
+        : error,
+    );
+  }
+}
+
+async function* readersOf(
+  attempt: Attempt,
+  sources: readonly Broadcast[],
+): AsyncGenerator<{ reader: RecordReader; path: string }> {
+  const { inputFormat } = attempt.module;
+  // Apart from the task's own, since every task reads the same. Only what warns of changed data is passed on.
+  const counts = zeroCounts();
+  try {
+    for (const { name, input, pieces } of sources) {
+      if (inputFormat && input !== undefined) {
+        for await (const split of await splitsOf(inputFormat, attempt, [input], pieces))
+          yield {
+            reader: await readModuleSplit(inputFormat, attempt, JSON.parse(JSON.stringify(split) ?? "null")),
+            path: name,
+          };
+      } else {
+        for await (const open of openEach(attempt, pieces, { counts }))
+          yield { reader: await readerOf(attempt, open), path: open.piece.path };
+      }
+    }
+  } finally {
+    attempt.counts.NON_UTF8_LINES += counts.NON_UTF8_LINES;
+  }
+}

@@ -1,0 +1,75 @@
+import { clip } from "../../../api/limits.ts";
+import type { Attempt, Emitter } from "../../attempt/attempt.ts";
+import { isThenable, type UserModule } from "../../attempt/user-module.ts";
+import { toJson } from "../../engine/encoding/json.ts";
+import type { RecordView } from "../../engine/encoding/record.ts";
+import { type Groups, GroupValues, type ValueListener } from "../../engine/groups.ts";
+import { groupKey } from "../../engine/sort/key-rules.ts";
+import { type RecordTaker, readSplit } from "../../input/read-split.ts";
+import type { LiveMapContext, LiveReduceContext, Runtime } from "../runtime.ts";
+import { GuardedMap } from "./guarded-map.ts";
+
+type MapFunction = NonNullable<UserModule["map"]>;
+type ReduceFunction = NonNullable<UserModule["reduce"]>;
+
+/** A module's functions. Its `combine` needs no pass of its own, since the engine folds with it as records arrive. */
+export const javascript: Runtime = {
+  mapper: (attempt) => {
+    const { map } = attempt.module;
+    return map && ((emitter, ctx) => mapRecords(attempt, map, emitter, ctx));
+  },
+  reducer: (attempt) => {
+    const { reduce } = attempt.module;
+    return reduce && ((groups, _output, ctx) => reduceGroups(attempt, reduce, groups, ctx));
+  },
+};
+
+async function mapRecords(
+  attempt: Attempt,
+  map: MapFunction,
+  emitter: Emitter,
+  ctx: LiveMapContext,
+): Promise<void> {
+  const { concurrency, maxBadRecords } = attempt.config;
+  if (concurrency === 1 && maxBadRecords === 0) return readSplit(attempt, plainMap(map, ctx));
+  const guarded = new GuardedMap(attempt, map, ctx, emitter);
+  await readSplit(attempt, guarded);
+  await guarded.finish();
+}
+
+function plainMap(map: MapFunction, ctx: LiveMapContext): RecordTaker {
+  return {
+    onPiece: (origin) => {
+      ctx.input = { ...origin, offset: 0 };
+    },
+    take: (reader) => {
+      ctx.input.offset = reader.offset;
+      return map(reader.record(), ctx);
+    },
+  };
+}
+
+async function reduceGroups(
+  attempt: Attempt,
+  reduce: ReduceFunction,
+  groups: Groups,
+  ctx: LiveReduceContext,
+): Promise<void> {
+  const { keyRules } = attempt;
+  const followKey = (record: RecordView): void => {
+    ctx.key = record.key();
+  };
+  const listener: ValueListener = {
+    onRecord: keyRules.groupBy === undefined ? undefined : followKey,
+    onFault: (error) => attempt.noteFault(error),
+  };
+  const describeKey = (): string => `the key ${clip(toJson(ctx.key), 200)}`;
+  for (let first = groups.nextGroup(); first !== undefined; first = groups.nextGroup()) {
+    ctx.key = first.key();
+    attempt.place = describeKey;
+    const result = reduce(groupKey(ctx.key, keyRules), new GroupValues(groups, listener), ctx);
+    if (isThenable(result)) await result;
+    attempt.throwIfFaulted();
+    attempt.place = undefined;
+  }
+}

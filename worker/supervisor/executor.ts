@@ -1,0 +1,31 @@
+import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
+import type { CopyOrder, MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
+import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
+
+/** All that is needed to start an attempt. */
+export interface Launch {
+  job: JobConfig;
+  group: GroupConfig;
+  assignment: Assignment;
+}
+
+/** What a supervisor has to run attempts with: child processes and a disk, or the simulator's model of them. */
+export interface Executor {
+  start(launch: Launch): void;
+  /** Stops an attempt, and tells nothing more of it. */
+  kill(attempt: string): void;
+  /** Gives a reducer news of its maps' outputs. */
+  announce(attempt: string, outputs: MapOutput[]): void;
+  /** Removes what an attempt left for later tasks. */
+  drop(attempt: string): void;
+  /** Writes an attempt's output to the staging. It may stop early once `isWanted` is false. */
+  copy(order: CopyOrder, job: JobConfig, isWanted: () => boolean): Promise<void>;
+  close(): Promise<void>;
+}
+
+export type Change = Partial<Omit<Running, "attempt">>;
+
+export interface ExecutorListener {
+  onChange(attempt: string, change: Change): void;
+  onOutcome(outcome: Outcome): void;
+}

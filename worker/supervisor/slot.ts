@@ -1,0 +1,212 @@
+import { renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { Logger } from "../../platform/logger.ts";
+import type { JobConfig } from "../../platform/protocol/config.ts";
+import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { AttemptRef, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
+import { taskName } from "../../platform/task-names.ts";
+import { describeFailure } from "../attempt/describe-failure.ts";
+import { moduleFileName } from "../attempt/user-module.ts";
+import type { FromChild } from "../child/messages.ts";
+import type { ServedOutput } from "../shuffle/server.ts";
+import { Child } from "./child.ts";
+import type { ExecutorListener, Launch } from "./executor.ts";
+import { hangCause } from "./exit-cause.ts";
+import { LogEnd } from "./log-end.ts";
+import type { MemoryBudget } from "./memory-budget.ts";
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const BOOT_MS = 30_000;
+
+export interface SlotSetup {
+  pod: string;
+  scratch: string;
+  token: string;
+  /** What each finished attempt leaves for later tasks is added here, for the server. */
+  outputs: Map<string, ServedOutput>;
+  log: Logger;
+  listener: ExecutorListener;
+}
+
+interface Current {
+  launch: Launch;
+  attempt: AttemptRef;
+  printed: LogEnd;
+  timeout: NodeJS.Timeout | undefined;
+}
+
+export function outputsFolderIn(scratch: string): string {
+  return join(scratch, "outputs");
+}
+
+/** Runs one attempt at a time in a child, and watches its progress. */
+export class Slot {
+  readonly #setup: SlotSetup;
+  readonly #budget: MemoryBudget;
+  #attemptLog: Logger;
+  #child: Child;
+  /** The plan and the group whose settings the child has. */
+  #childKnows: { planId?: string; group?: string } = {};
+  #current: Current | undefined;
+
+  constructor(setup: SlotSetup, budget: MemoryBudget) {
+    this.#setup = setup;
+    this.#budget = budget;
+    this.#attemptLog = setup.log;
+    this.#child = this.#spawn();
+  }
+
+  /** The id of the attempt that it runs. */
+  get attempt(): string | undefined {
+    return this.#current?.attempt.id;
+  }
+
+  hasBudget({ heapBytes, shuffleBytes }: MemoryBudget): boolean {
+    return heapBytes === this.#budget.heapBytes && shuffleBytes === this.#budget.shuffleBytes;
+  }
+
+  start(launch: Launch): void {
+    const { job, group, assignment } = launch;
+    const { attempt } = assignment;
+    this.#attemptLog = this.#setup.log.child({
+      task: taskName(attempt.stage, attempt.index),
+      attempt: attempt.id,
+    });
+    this.#attemptLog.info("attempt started");
+    const timeoutMs = group.progressTimeoutMs[attempt.role];
+    const hung = { message: hangCause(attempt.role, timeoutMs) };
+    const current: Current = { launch, attempt, printed: new LogEnd(), timeout: undefined };
+    const allow = (waitMs: number): void => {
+      clearTimeout(current.timeout);
+      if (timeoutMs > 0) current.timeout = setTimeout(() => this.#fail(hung), Math.min(waitMs, MAX_TIMER_MS));
+    };
+    this.#current = current;
+    // The time that a child takes to boot is not the task's. It reports progress as soon as it begins.
+    allow(timeoutMs + BOOT_MS);
+
+    try {
+      this.#prepareChild(job);
+    } catch (error) {
+      // As on a full disk. The worker lives on, to serve the outputs that it has.
+      this.#fail(describeFailure(error, [], undefined));
+      return;
+    }
+    this.#child.listener = {
+      onMessage: (message) => this.#onMessage(current, message),
+      onExit: (message) => this.#fail({ message }),
+      onProgress: (fraction) => {
+        allow(timeoutMs);
+        if (fraction >= 0 && fraction <= 1) this.#setup.listener.onChange(attempt.id, { fraction });
+      },
+    };
+    const news = this.#childKnows.group === attempt.group ? undefined : group;
+    this.#childKnows.group = attempt.group;
+    this.#child.send({ type: "run", assignment, group: news, folder: this.#folderOf(attempt) });
+  }
+
+  announce(outputs: MapOutput[]): void {
+    this.#child.send({ type: "catalog", outputs });
+  }
+
+  /** Stops the running attempt, if there is one, and reports nothing. */
+  kill(): void {
+    if (!this.#current) return;
+    this.#attemptLog.info("attempt killed");
+    this.#end(this.#current, { keepChild: false, keepOutput: false });
+  }
+
+  close(): Promise<void> {
+    clearTimeout(this.#current?.timeout);
+    return this.#child.kill();
+  }
+
+  #prepareChild(job: JobConfig): void {
+    const { scratch, token, pod } = this.#setup;
+    if (!this.#child.isAlive) {
+      void this.#child.kill();
+      this.#child = this.#spawn();
+      this.#childKnows = {};
+    }
+    if (this.#childKnows.planId === job.planId) return;
+    for (const [place, { code }] of job.modules.entries()) {
+      // In one step, since another slot's child may be reading the file.
+      const path = join(scratch, moduleFileName(place));
+      writeFileSync(`${path}.draft`, code);
+      renameSync(`${path}.draft`, path);
+    }
+    const { shuffleBytes } = this.#budget;
+    this.#child.send({
+      type: "settings",
+      job,
+      token,
+      pod,
+      shuffleBytes,
+      scratch,
+      outputsFolder: outputsFolderIn(scratch),
+    });
+    this.#childKnows = { planId: job.planId };
+  }
+
+  #spawn(): Child {
+    return new Child({
+      heapBytes: this.#budget.heapBytes,
+      tmpFolder: join(this.#setup.scratch, "tmp"),
+      onConsole: (line, stream) => {
+        this.#attemptLog.info({ stream }, line);
+        this.#current?.printed.add(line);
+      },
+    });
+  }
+
+  #onMessage(current: Current, message: FromChild): void {
+    if (message.type === "failed") this.#fail(message.failure);
+    else if (message.type === "succeeded") this.#succeed(current, message.result, message.isReusable);
+    // JSON has no undefined, so trouble that has passed arrives as no field at all.
+    else this.#setup.listener.onChange(current.attempt.id, { trouble: undefined, ...message.fetching });
+  }
+
+  #succeed(current: Current, result: TaskResult, isReusable: boolean): void {
+    const { attempt, launch, printed } = current;
+    const { reducers, writesOutput, question } = launch.group;
+    const isShuffled = attempt.role === "map" && reducers > 0;
+    const isHeld = question === undefined && (isShuffled || !writesOutput);
+    if (isHeld)
+      this.#setup.outputs.set(attempt.id, {
+        path: this.#outputOf(attempt),
+        partitions: isShuffled ? reducers : undefined,
+      });
+    this.#attemptLog.info("attempt succeeded");
+    this.#end(current, { keepChild: isReusable, keepOutput: true });
+    this.#setup.listener.onOutcome({ attempt, result, isHeld, log: printed.text });
+  }
+
+  #fail(failure: TaskFailure): void {
+    if (!this.#current) return;
+    const { attempt, printed } = this.#current;
+    this.#attemptLog.warn({ cause: failure.message }, "attempt failed");
+    this.#end(this.#current, { keepChild: false, keepOutput: false });
+    this.#setup.listener.onOutcome({ attempt, failure, log: printed.text });
+  }
+
+  #end({ attempt, timeout }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {
+    clearTimeout(timeout);
+    this.#current = undefined;
+    this.#child.listener = undefined;
+    const stopped = keep.keepChild ? undefined : this.#child.kill();
+    const paths = keep.keepOutput
+      ? [this.#folderOf(attempt)]
+      : [this.#folderOf(attempt), this.#outputOf(attempt)];
+    Promise.resolve(stopped)
+      .then(() => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true }))))
+      .catch((error: unknown) => this.#setup.log.warn({ err: error }, "could not remove an attempt's files"));
+  }
+
+  #folderOf(attempt: AttemptRef): string {
+    return join(this.#setup.scratch, attempt.id);
+  }
+
+  #outputOf(attempt: AttemptRef): string {
+    return join(outputsFolderIn(this.#setup.scratch), attempt.id);
+  }
+}
