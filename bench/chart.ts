@@ -2,7 +2,7 @@ import { US } from "./contenders.ts";
 import type { Result } from "./race.ts";
 
 const WIDTH = 720;
-const LABEL_WIDTH = 100;
+const LABEL_WIDTH = 120;
 const BAR_WIDTH = 520;
 const ROW = 20;
 const STYLE = `text { font: 13px system-ui, sans-serif; fill: #1f2328 } .title { font-weight: 600 }

@@ -8,7 +8,8 @@ export const TOOLS = process.env.BENCH_TOOLS ?? "/var/tmp/mapreduce-bench-tools"
 export const US = "mapreduce";
 const CORES = availableParallelism();
 const PYTHON = join(TOOLS, "python/bin/python");
-const ENTRY = [process.execPath, resolve("dist/mapreduce.mjs")];
+export const ENTRY_FILE = resolve("dist/mapreduce.mjs");
+const ENTRY = [process.execPath, ENTRY_FILE];
 
 export interface Contender {
   name: string;
@@ -57,6 +58,22 @@ export function spark(job: PeerJob, input: string): Contender {
     input,
   ];
   return { name: "Spark", isPeer: true, command };
+}
+
+export function sparkPageRank(api: "RDDs" | "DataFrames", rounds: number, input: string): Contender {
+  const command = (output: string): string[] => [
+    "env",
+    // The RDDs' worker processes would otherwise run in the `python3` on the PATH.
+    `PYSPARK_PYTHON=${PYTHON}`,
+    PYTHON,
+    "bench/peers/spark_pagerank.py",
+    String(CORES),
+    api.toLowerCase(),
+    String(rounds),
+    output,
+    input,
+  ];
+  return { name: `Spark ${api}`, isPeer: true, command };
 }
 
 export function duckDb(job: PeerJob, inputs: string[]): Contender {

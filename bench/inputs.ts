@@ -1,4 +1,4 @@
-/** The seeded inputs. Each generator yields blocks of whole lines, for ever. */
+/** The seeded inputs. Each generator yields blocks of whole lines, and most go on for ever. */
 import { createCipheriv } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
@@ -10,6 +10,7 @@ const LINE_BYTES = 100;
 const BLOCK_LINES = 10_000;
 const VOCABULARY = 1_000_000;
 const WORDS_PER_LINE = 12;
+const LINKS_PER_PAGE = 10;
 
 export type Blocks = Iterable<Buffer>;
 export type KeyShape = "random" | "shared-prefix" | "hot-key";
@@ -63,6 +64,28 @@ export function* orders(customerCount: number): Generator<Buffer> {
 export function customers(count: number): Blocks {
   const random = new Random(4);
   return [jsonLines(count, (i) => ({ customer: `c${i + 1}`, city: `city-${random.between(1, 5000)}` }))];
+}
+
+/**
+ * Lines of a page, a tab and a page that it links to, sorted by the first. As on the web, the numbers of links in and
+ * out follow power laws. Each page also links to the next, so every page has a link in and a link out.
+ */
+export function* edges(count: number): Generator<Buffer> {
+  const random = new Random(5);
+  const pages = Math.ceil(count / LINKS_PER_PAGE);
+  // A large prime scatters the favoured pages over all numbers.
+  const favouredPage = (skew: number, prime: number): number =>
+    (Math.floor(pages * random.next() ** skew) * prime) % pages;
+  const sources = Int32Array.from({ length: count - pages }, () => favouredPage(2, 15_485_863)).sort();
+  let next = 0;
+  let text = "";
+  for (let page = 0; page < pages; page++) {
+    text += `${page}\t${(page + 1) % pages}\n`;
+    for (; sources[next] === page; next++) text += `${page}\t${favouredPage(3, 32_452_843)}\n`;
+    if (text.length < BLOCK_LINES * LINE_BYTES && page < pages - 1) continue;
+    yield Buffer.from(text);
+    text = "";
+  }
 }
 
 function jsonLines(length: number, rowAt: (i: number) => object): Buffer {

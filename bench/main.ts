@@ -10,6 +10,8 @@ import { TOOLS } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
 import { projection } from "./projection.ts";
 import { type Result, race, type Setting } from "./race.ts";
+import { againstRelease, RELEASED_WORKS } from "./released.ts";
+import { rounds } from "./rounds.ts";
 import { HEADER, rowsOf } from "./table.ts";
 import { compression, growth } from "./variations.ts";
 import { WORKS } from "./works.ts";
@@ -23,7 +25,8 @@ interface Options {
 process.env.AWS_EC2_METADATA_DISABLED = "true";
 // It would make a system call of each line that a Python script prints.
 delete process.env.PYTHONUNBUFFERED;
-// Each Node would read the certificates as it starts, and no job here needs them.
+// Each Node would read the certificates as it starts, and no job here needs them. Only npm may.
+process.env.REGISTRY_CA_CERTS ??= process.env.NODE_EXTRA_CA_CERTS ?? "";
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 const program = new Command("npm run bench --")
@@ -47,12 +50,24 @@ program
         const contenders = (await work.contenders(new Inputs(folder), scale)).filter(
           ({ isPeer }) => peers || !isPeer,
         );
-        results.set(work.title, await race({ ...work, contenders, runs, folder }));
-        console.log(rowsOf(work.title, results.get(work.title) ?? [], work.runsCommands));
+        const own = await race({ ...work, contenders, runs, folder });
+        results.set(work.title, own);
+        console.log(rowsOf(work.title, own, work.runsCommands));
       }
       if (chart) writeFileSync(chart, chartOf(results));
     }),
   );
+
+program
+  .command("released")
+  .description("run each work beside the released commit, which is built from git history")
+  .addArgument(new Argument("[works...]", "default: all").choices(RELEASED_WORKS.map(([name]) => name)))
+  .action((names: string[]) => inFolder((setting) => againstRelease(names, setting)));
+
+program
+  .command("rounds")
+  .description("measure the time of a loop's round, and scratch space after 10 and 100 rounds")
+  .action(() => inFolder(rounds));
 
 program
   .command("growth")

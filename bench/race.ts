@@ -2,8 +2,12 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { present } from "../platform/assert.ts";
+import { type Agreement, SAME_LINES } from "./agreement.ts";
 import type { Contender } from "./contenders.ts";
 import { type Measurement, measure, median } from "./measure.ts";
+
+const MAX_SUMMARY_BYTES = 2 ** 29;
 
 export interface Result extends Measurement {
   name: string;
@@ -20,32 +24,31 @@ export interface Setting {
 export interface Race {
   contenders: readonly Contender[];
   runs: number;
-  isOrdered?: boolean;
+  /** Default: the same lines, in any order. */
+  agreement?: Agreement;
   folder: string;
 }
 
-export async function race({ contenders, runs, isOrdered, folder }: Race): Promise<Result[]> {
+export async function race({ contenders, runs, agreement = SAME_LINES, folder }: Race): Promise<Result[]> {
   const answers = new Map<string | undefined, string>();
   const run = async (contender: Contender): Promise<Measurement> => {
-    const { checked: answer, ...measurement } = await runOnce(
-      contender,
-      folder,
-      isOrdered ? "cat part-* | cksum" : "cat part-* | sort | cksum",
-    );
-    if (answer !== (answers.get(contender.answer) ?? answer))
-      throw new Error(`${contender.name} gives another output`);
-    answers.set(contender.answer, answer);
+    const { checked, ...measurement } = await runOnce(contender, folder, agreement.summary);
+    const expected = answers.get(contender.answer);
+    if (expected === undefined) answers.set(contender.answer, checked);
+    else if (!agreement.holds(expected, checked)) throw new Error(`${contender.name} gives another output`);
     return measurement;
   };
   for (const contender of contenders.filter(({ isReference }) => isReference)) await run(contender);
   const timed = contenders.filter(({ isReference }) => !isReference);
-  const rounds = timed.map((): Measurement[] => []);
+  const entries = timed.map((contender) => ({ contender, own: [] as Measurement[] }));
   for (let round = 0; round < runs; round++) {
-    for (const [i, contender] of timed.entries()) rounds[i]?.push(await run(contender));
+    for (const { contender, own } of entries) own.push(await run(contender));
   }
-  return rounds.map((own, i) => ({
-    name: timed[i]?.name ?? "",
-    ratio: median(own.map(({ seconds }, round) => seconds / (rounds[0]?.[round]?.seconds ?? Number.NaN))),
+  const firstSecondsIn = (round: number): number =>
+    present(entries[0]?.own[round], "the first contender's run").seconds;
+  return entries.map(({ contender, own }) => ({
+    name: contender.name,
+    ratio: median(own.map(({ seconds }, round) => seconds / firstSecondsIn(round))),
     seconds: median(own.map(({ seconds }) => seconds)),
     cpuSeconds: median(own.map(({ cpuSeconds }) => cpuSeconds)),
     engineSeconds: median(own.map(({ engineSeconds }) => engineSeconds)),
@@ -67,7 +70,12 @@ export async function runOnce(
     // What the last contender left unwritten would otherwise land in this one's time.
     execFileSync("sync");
     const measurement = await measure(contender.command(output));
-    const options = { cwd: output, env: { ...process.env, LC_ALL: "C" }, encoding: "utf8" } as const;
+    const options = {
+      cwd: output,
+      env: { ...process.env, LC_ALL: "C" },
+      encoding: "utf8",
+      maxBuffer: MAX_SUMMARY_BYTES,
+    } as const;
     return {
       ...measurement,
       checked: execFileSync("bash", ["-o", "pipefail", "-c", check], options),

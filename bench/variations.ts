@@ -1,4 +1,5 @@
 /** Our own jobs, against themselves in another size or setting. */
+import { SAME_LINES_IN_ORDER } from "./agreement.ts";
 import type { Contender } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
 import { race, type Setting } from "./race.ts";
@@ -15,7 +16,7 @@ export async function growth({ scale, runs, folder }: Setting): Promise<void> {
   for (const [title, jobAt] of Object.entries(works)) {
     const larger = { ...(await jobAt(10 * scale)), name: "mapreduce, ten times the input", answer: "larger" };
     const contenders = [await jobAt(scale), larger];
-    console.log(rowsOf(title, await race({ contenders, runs, folder, isOrdered: true })));
+    console.log(rowsOf(title, await race({ contenders, runs, folder, agreement: SAME_LINES_IN_ORDER })));
   }
 }
 
@@ -33,6 +34,6 @@ export async function compression({ scale, runs, folder }: Setting): Promise<voi
       ...jobWith({ shuffle: { compression: name } }),
       name,
     }));
-    console.log(rowsOf(title, await race({ contenders, runs, folder, isOrdered: true })));
+    console.log(rowsOf(title, await race({ contenders, runs, folder, agreement: SAME_LINES_IN_ORDER })));
   }
 }

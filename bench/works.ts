@@ -1,14 +1,27 @@
 /** What is measured. `scale` 1 gives the sizes that the titles name. */
 import { resolve } from "node:path";
-import { type Contender, duckDb, gnuSort, hadoop, ours, spark, streaming } from "./contenders.ts";
-import { customers, type Inputs, type KeyShape, orders, randomLines, zipfText } from "./inputs.ts";
+import { type Agreement, NEARLY_SAME_NUMBERS, SAME_LINES_IN_ORDER } from "./agreement.ts";
+import {
+  type Contender,
+  duckDb,
+  gnuSort,
+  hadoop,
+  ours,
+  spark,
+  sparkPageRank,
+  streaming,
+} from "./contenders.ts";
+import { customers, edges, type Inputs, type KeyShape, orders, randomLines, zipfText } from "./inputs.ts";
 
 const MB = 1e6;
+const PAGERANK_ROUNDS = 20;
 
 export interface Work {
   title: string;
-  /** The order of the output's lines is part of the answer. */
-  isOrdered?: boolean;
+  /** Default: the same lines, in any order. */
+  agreement?: Agreement;
+  /** The released commit cannot run it. */
+  hasSteps?: boolean;
   /** Part of the CPU time is that of the job's own programs. */
   runsCommands?: boolean;
   /** Each is compared with the first. */
@@ -30,7 +43,7 @@ export const WORKS: Record<string, Work> = {
   },
   sort: {
     title: "Total sort, 1 GB",
-    isOrdered: true,
+    agreement: SAME_LINES_IN_ORDER,
     contenders: async (inputs, scale) => {
       const lines = await linesOf(inputs, "random", scale);
       const variant = async (shape: KeyShape, name: string): Promise<Contender[]> => {
@@ -66,6 +79,25 @@ export const WORKS: Record<string, Work> = {
     contenders: async (inputs, scale) => {
       const tables = await tablesOf(inputs, scale);
       return [tableJoin(tables), hadoop("join", tables), duckDb("join", tables)];
+    },
+  },
+  pagerank: {
+    title: `PageRank, ${PAGERANK_ROUNDS} rounds on 5 million edges`,
+    agreement: NEARLY_SAME_NUMBERS,
+    hasSteps: true,
+    contenders: async (inputs, scale) => {
+      const count = Math.ceil(5e6 * scale);
+      const path = await inputs.file(`edges-${count}`, () => edges(count), Number.POSITIVE_INFINITY);
+      const steps = [
+        { name: "links" },
+        { name: "rank", repeat: { maxRounds: PAGERANK_ROUNDS } },
+        { name: "ranks", reduce: { tasks: 0 } },
+      ];
+      return [
+        ours({ input: [{ path }], module: moduleOf("pagerank"), steps }),
+        sparkPageRank("RDDs", PAGERANK_ROUNDS, path),
+        sparkPageRank("DataFrames", PAGERANK_ROUNDS, path),
+      ];
     },
   },
   python: {

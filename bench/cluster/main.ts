@@ -8,6 +8,7 @@ import { testcluster } from "../../test/cluster/tools.ts";
 import { Inputs } from "../inputs.ts";
 import { median } from "../measure.ts";
 import { runOnce, type Setting } from "../race.ts";
+import { loopSpec, reportRoundCost } from "../rounds.ts";
 import { linesOf, totalSort } from "../works.ts";
 import { DATA, emptyBatchJob, mapReduceJob, NAMESPACE, secondsOf } from "./jobs.ts";
 import { costOf, reportIdleJobs } from "./operator-cost.ts";
@@ -21,6 +22,9 @@ export async function onCluster(setting: Setting): Promise<void> {
   copyFileSync(lines, join(DATA, "lines"));
   writeFileSync(join(DATA, "tiny"), "a b a\n");
   await sort(lines, await tinyJobs(setting.runs), setting);
+  await reportRoundCost(setting.runs, (rounds, run) =>
+    secondsOf(mapReduceJob(`loop-${rounds}-${run}`, ["tiny"], loopSpec(rounds))),
+  );
   await oneKey(setting.scale);
   await reportIdleJobs(Math.ceil(2000 * setting.scale));
 }
