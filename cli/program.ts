@@ -27,12 +27,13 @@ program
   .argument("<job>", "a YAML file with a MapReduceJob, whose relative paths start at its folder, or a module")
   .option("--input <path...>", "read these files, folders or globs in place of spec.input")
   .option("--output <path>", "write to this folder in place of spec.output.path")
+  .option("--until <step>", "stop after this step, and write its result to --output as JSON Lines")
   .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
   .option("--ui", "follow the job on a web page, which stays open after it until Ctrl-C")
   .option("--verbose", "show the logs of the AppMaster and the workers")
   .addHelpText(
     "after",
-    "\nExamples:\n  mapreduce run job.yaml\n  mapreduce run count.ts --input 'books/*.txt' --output counts",
+    "\nExamples:\n  mapreduce run job.yaml\n  mapreduce run count.ts --input 'books/*.txt' --output counts\n  mapreduce run job.yaml --until links --output links",
   )
   .action(async (path: string, options: RunOptions) => {
     const { run } = await import("./commands/run.ts");

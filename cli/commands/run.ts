@@ -2,6 +2,7 @@ import { dirname, parse, resolve } from "node:path";
 import type { JobSpec } from "../../api/spec.ts";
 import { absolutePath, absolutePattern, localize } from "../job/localize.ts";
 import { readManifest } from "../job/manifest.ts";
+import { specUntil } from "../job/until.ts";
 import { withBundledModule } from "../local/bundled-module.ts";
 import { withConfigMapFiles } from "../local/config-map-files.ts";
 import { consoleText, runLocally } from "../local/run-locally.ts";
@@ -11,6 +12,7 @@ import { ProgressDisplay } from "../terminal/progress-display.ts";
 export interface RunOptions {
   input?: string[];
   output?: string;
+  until?: string;
   workers?: number;
   verbose?: boolean;
   ui?: boolean;
@@ -21,7 +23,9 @@ export async function run(path: string, options: RunOptions): Promise<number> {
   const input = options.input?.map((pattern) => absolutePattern(process.cwd(), pattern));
   const output = options.output && absolutePath(process.cwd(), options.output);
   const { job, configMaps } = await readManifest(path, { input, output });
-  const spec = localize(job.spec, dirname(resolve(path)), configMaps);
+  const wanted =
+    options.until === undefined ? job.spec : specUntil(job.spec, options.until, output || undefined);
+  const spec = localize(wanted, dirname(resolve(path)), configMaps);
   const name = job.metadata?.name ?? parse(path).name;
   return withConfigMapFiles(spec, configMaps, (withFiles) =>
     withBundledModule(withFiles, (whole) => runHere(name, whole, options)),
@@ -35,6 +39,7 @@ async function runHere(name: string, spec: JobSpec, options: RunOptions): Promis
   const { end, signalCode } = await runLocally({
     name,
     spec,
+    until: options.until,
     workers: options.workers,
     onProgress: (progress) => display.update(progress),
     onHistory: page?.onHistory,

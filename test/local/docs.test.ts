@@ -45,6 +45,7 @@ describe.concurrent("commands for this machine", () => {
         "docs/command.md",
         "docs/hadoop.md",
         "docs/jobs.md",
+        "docs/steps.md",
       ]),
     );
   });
@@ -58,7 +59,7 @@ describe.concurrent("commands for this machine", () => {
       "map.py": script,
       "sum.py": script,
     });
-    cpSync("examples/wordcount", folder.at("examples/wordcount"), { recursive: true });
+    cpSync("examples", folder.at("examples"), { recursive: true });
     const { code, stdout, stderr } = await shell(text.replaceAll("/tmp/", "./"), { cwd: folder.path });
     expect(code, stderr).toBe(0);
     expect(stdout + stderr).toMatch(/succeeded in|completed successfully/);
