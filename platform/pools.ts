@@ -18,7 +18,10 @@ export function poolsOf(spec: JobSpec): Record<Role, Pool>[] {
   const shapes: unknown[] = [];
   const pools: Pool[] = [];
   const poolOf = (step: Step, role: Role): Pool => {
-    const settings = [step.image, step[role].resources, step[role].podTemplate];
+    const { resources, podTemplate } = step[role];
+    // A template may name an image too. A step's own image wins over that, and the job's does not.
+    const ownImage = (spec.podTemplate ?? podTemplate) && spec.steps?.[step.index]?.image;
+    const settings = [step.image, ownImage, resources, podTemplate];
     const known = shapes.findIndex((other) => isDeepStrictEqual(other, settings));
     const shape = known < 0 ? shapes.push(settings) - 1 : known;
     const shared = pools.find((pool) => pool.role === role && pool.shape === shape);

@@ -57,9 +57,13 @@ function isInterchangeable({ map, reduce }: JobSpec): boolean {
 }
 
 function mayTry(draft: Draft, pool: PodPool): boolean {
-  const refusal = draft.facts.refusals.get(poolKey(pool));
-  if (!refusal) return true;
-  return draft.isDue(refusal.atMs + (isShortage(refusal) ? SHORTAGE_REST_MS : FAULT_REST_MS));
+  return [...draft.facts.refusals].every(([key, refusal]) => {
+    // A call that failed may have made its pod all the same, and that counts against the role's limit once it is seen.
+    const isInDoubt =
+      refusal.kind === "Fault" && refusal.cause === "ApiServer" && key.startsWith(`${pool.role}/`);
+    if (key !== poolKey(pool) && !isInDoubt) return true;
+    return draft.isDue(refusal.atMs + (isShortage(refusal) ? SHORTAGE_REST_MS : FAULT_REST_MS));
+  });
 }
 
 function createAppMaster(draft: Draft, workers: readonly WorkerPod[]): void {

@@ -1,6 +1,7 @@
 /**
  * The command, with two additions. Each pod leaves a note of itself in the folder PROBE, and an AppMaster's
  * storage has the faults that STORAGE_FAULTS lists. Each fault strikes once, whichever AppMaster meets it.
+ * COPY_EVERY_MS makes it copy the steps' results sooner.
  */
 import { subscribe } from "node:diagnostics_channel";
 import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
@@ -56,17 +57,20 @@ subscribe("tracing:net.server.listen:asyncEnd", (message) => {
 });
 
 if (process.argv[2] === "appmaster") {
-  const { runAppMaster } = await import("../../appmaster/main.ts");
+  const { PACE, runAppMaster } = await import("../../appmaster/main.ts");
   const { storageResolver } = await import("../../storage/resolve.ts");
-  await runAppMaster((inputs, output) => {
-    const storageFor = storageResolver(inputs, output);
-    return (...place) =>
-      intercept(storageFor(...place), async ({ label }, proceed) => {
-        const result = await proceed();
-        strike(label.replace(env.MAPREDUCE_JOB_UID ?? "", "JOB"));
-        return result;
-      });
-  });
+  await runAppMaster(
+    (inputs, output) => {
+      const storageFor = storageResolver(inputs, output);
+      return (...place) =>
+        intercept(storageFor(...place), async ({ label }, proceed) => {
+          const result = await proceed();
+          strike(label.replace(env.MAPREDUCE_JOB_UID ?? "", "JOB"));
+          return result;
+        });
+    },
+    { ...PACE, copyEveryMs: Number(env.COPY_EVERY_MS ?? PACE.copyEveryMs) },
+  );
   process.exit();
 }
 await import("../../programs/mapreduce.ts");

@@ -60,7 +60,7 @@ it.each([
       failed.add(index);
       return true;
     };
-    const lines = transcribe(world, /tasks keep failing|no node is avoided|committed/);
+    const lines = transcribe(world, /released .* tasks keep failing|no node is avoided|committed/);
     world.submit({ ...workloadOf({ ...SMALL, maps: 60, podsPerRole: 3 }, "job"), fails });
     await until(world, () => lines.length === 1);
     const onAppMasterNode = ({ pods }) => [...pods.keys()].some((uid) => world.appMasters.has(uid));

@@ -81,9 +81,9 @@ export class Attempt {
   }
 
   #fail(): void {
-    const { world, pod, process, attempts } = this.#worker;
+    const { world, pod, process } = this.#worker;
     // An OOM kill costs every attempt of the pod, which a workload's odds of failing do not allow for.
-    if (attempts.size > 1 || !world.random.chance(0.2)) {
+    if (this.#launch.group.tasksPerPod[this.ref.role] > 1 || !world.random.chance(0.2)) {
       this.#worker.finish({ attempt: this.ref, failure: { message: "it threw" } });
       return;
     }
