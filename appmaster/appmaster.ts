@@ -7,10 +7,10 @@ import type { PodEnvironment } from "../platform/pod-environment.ts";
 import {
   CONTROL_TIMEOUT_MS,
   type JobState,
-  type Report,
-  type ReportReply,
-  reportPath,
-  reportReplySchema,
+  type Update,
+  type UpdateReply,
+  updatePath,
+  updateReplySchema,
   type View,
 } from "../platform/protocol/control.ts";
 import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
@@ -43,7 +43,7 @@ export interface AppMasterSetup {
 /** Runs its job until the operator says that the job is over, or no longer its. */
 export class AppMaster {
   readonly #setup: AppMasterSetup;
-  readonly #poll: LongPoll<ReportReply>;
+  readonly #poll: LongPoll<UpdateReply>;
   #url = "";
   #seq = 0;
   #revision: string | undefined;
@@ -88,10 +88,10 @@ export class AppMaster {
     });
   }
 
-  #sendUpdate(): Promise<ReportReply> {
+  #sendUpdate(): Promise<UpdateReply> {
     const { controlUrl, jobUid, token, epoch, podUid } = this.#setup.environment;
     const state = this.#refusal ?? this.#run?.state ?? { stage: "planning" };
-    const body: Report = {
+    const body: Update = {
       epoch,
       podUid,
       seq: ++this.#seq,
@@ -100,8 +100,8 @@ export class AppMaster {
       state,
       history: this.#history(state),
     };
-    const url = controlUrl + reportPath(jobUid);
-    return this.#setup.transport(reportReplySchema, { url, token, body, timeoutMs: CONTROL_TIMEOUT_MS });
+    const url = controlUrl + updatePath(jobUid);
+    return this.#setup.transport(updateReplySchema, { url, token, body, timeoutMs: CONTROL_TIMEOUT_MS });
   }
 
   #history({ stage }: JobState): string | undefined {
@@ -116,7 +116,7 @@ export class AppMaster {
     return text;
   }
 
-  #hear(reply: ReportReply): void {
+  #hear(reply: UpdateReply): void {
     if (reply.standing === "current") {
       this.#revision = reply.revision;
       if (this.#run) this.#run.onView(reply.view);

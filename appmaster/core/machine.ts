@@ -1,7 +1,7 @@
 import type { JobState, Progress } from "../../platform/protocol/control.ts";
 import { type Chronicle, chronicleOf } from "./chronicle.ts";
 import type { Effect, Event, JobSetup } from "./events.ts";
-import { finishCopyingIfDone } from "./rules/copies.ts";
+import { finishCopyingIfDone, startCopyingIfDue } from "./rules/copies.ts";
 import { demandOf, runnableStages } from "./rules/demand.ts";
 import { admitPods, replay } from "./rules/failover.ts";
 import { advance, isComplete, planFirstGroup } from "./rules/groups.ts";
@@ -96,6 +96,7 @@ export class JobMachine {
     if (job.phase !== "running") return;
     speculate(job);
     finishCopyingIfDone(job);
+    startCopyingIfDue(job);
     // The tasks that needed a lost output may since have done without it.
     job.graph.isStale ||= job.graph.isRemaking;
   }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { JobFailure } from "../../api/job-error.ts";
-import type { Location, Report, ReportReply, View } from "../protocol/control.ts";
+import type { Location, Update, UpdateReply, View } from "../protocol/control.ts";
 
 /** What the granter of pods has decided about a job. */
 export type Notice =
@@ -9,11 +9,11 @@ export type Notice =
   | { state: "active"; epoch: number; podUid: string | undefined; view: View; spec: unknown };
 
 /** What an AppMaster last said of its job, and when. */
-export interface HeardState extends Pick<Report, "epoch" | "podUid" | "seq" | "url" | "state"> {
+export interface HeardState extends Pick<Update, "epoch" | "podUid" | "seq" | "url" | "state"> {
   heardAtMs: number;
 }
 
-type Standing = ReportReply["standing"];
+type Standing = UpdateReply["standing"];
 
 /** Where one job's AppMaster and the granter of its pods leave their latest word for each other. */
 export class Mailbox {
@@ -41,7 +41,7 @@ export class Mailbox {
     this.#notify();
   }
 
-  standing({ epoch, podUid }: Pick<Report, "epoch" | "podUid">): Standing {
+  standing({ epoch, podUid }: Pick<Update, "epoch" | "podUid">): Standing {
     const notice = this.#notice;
     if (notice?.state === "over") return "over";
     if (!notice || epoch > notice.epoch) return "pending";
@@ -50,11 +50,11 @@ export class Mailbox {
     return notice.podUid === podUid ? "current" : "superseded";
   }
 
-  /** Keeps what a report says unless it is stale or from the wrong AppMaster, and says whether it did. */
-  accept(report: Report, nowMs: number): boolean {
-    const { epoch, podUid, seq, url, state, history } = report;
+  /** Keeps what an update says unless it is stale or from the wrong AppMaster, and says whether it did. */
+  accept(update: Update, nowMs: number): boolean {
+    const { epoch, podUid, seq, url, state, history } = update;
     const isStale = this.latest !== undefined && seq <= this.latest.seq;
-    if (isStale || this.standing(report) !== "current") return false;
+    if (isStale || this.standing(update) !== "current") return false;
     this.#latest = { epoch, podUid, seq, url, state, heardAtMs: nowMs };
     this.#jobReport = history ?? this.#jobReport;
     this.#notify();
@@ -68,20 +68,20 @@ export class Mailbox {
     return jobReport;
   }
 
-  /** Whether the reply to a report is worth sending before its time is up. */
-  hasNews(report: Report): boolean {
-    const standing = this.standing(report);
+  /** Whether the reply to an update is worth sending before its time is up. */
+  hasNews(update: Update): boolean {
+    const standing = this.standing(update);
     if (standing !== "current") return standing !== "pending";
-    return report.revision !== this.#revision || report.seq !== this.#latest?.seq;
+    return update.revision !== this.#revision || update.seq !== this.#latest?.seq;
   }
 
-  reply(report: Report): ReportReply {
-    const standing = this.standing(report);
+  reply(update: Update): UpdateReply {
+    const standing = this.standing(update);
     if (this.#notice?.state === "over") return { standing: "over", failure: this.#notice.failure };
     if (standing !== "current") return { standing };
     if (this.#notice?.state !== "active") return { standing: "pending" };
     const { view, spec } = this.#notice;
-    return { standing, revision: this.#revision, view, spec: report.revision ? undefined : spec };
+    return { standing, revision: this.#revision, view, spec: update.revision ? undefined : spec };
   }
 
   /** Calls the listener after each change, until the returned function is called. */

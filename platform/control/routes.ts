@@ -1,5 +1,5 @@
 import { type Request, Router } from "express";
-import { locatePath, reportPath, reportSchema } from "../protocol/control.ts";
+import { locatePath, updatePath, updateSchema } from "../protocol/control.ts";
 import { authorize, parseBody, readJson } from "../transport/server.ts";
 import { appMasterTokenOf, workerTokenOf } from "../transport/tokens.ts";
 import type { Control } from "./service.ts";
@@ -12,8 +12,8 @@ export function controlRoutes(control: Control, signingKey: string): Router {
   const asWorker = authorize((request) => workerTokenOf(appMasterToken(request)));
 
   return Router()
-    .post(reportPath(":uid"), asAppMaster, readJson, async (request, response) => {
-      response.json(await control.report(uidOf(request), parseBody(reportSchema, request)));
+    .post(updatePath(":uid"), asAppMaster, readJson, async (request, response) => {
+      response.json(await control.update(uidOf(request), parseBody(updateSchema, request)));
     })
     .post(locatePath(":uid"), asWorker, async (request, response) => {
       response.json({ appMaster: await control.locate(uidOf(request)) });

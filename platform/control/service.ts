@@ -1,5 +1,5 @@
 import type { Clock } from "../clock.ts";
-import type { Location, Report, ReportReply } from "../protocol/control.ts";
+import type { Location, Update, UpdateReply } from "../protocol/control.ts";
 import type { Mailbox } from "./mailbox.ts";
 
 /** The side that grants pods. */
@@ -11,7 +11,7 @@ export interface Granter {
 
 /** What a job's pods can ask of the granter. */
 export interface Control {
-  report(jobUid: string, report: Report): Promise<ReportReply>;
+  update(jobUid: string, update: Update): Promise<UpdateReply>;
   /** Where the job's AppMaster is, if it has one. */
   locate(jobUid: string): Promise<Location | undefined>;
 }
@@ -28,14 +28,14 @@ export class ControlService implements Control {
     this.#holdMs = holdMs;
   }
 
-  async report(jobUid: string, report: Report): Promise<ReportReply> {
+  async update(jobUid: string, update: Update): Promise<UpdateReply> {
     const mailbox = this.#granter.mailbox(jobUid);
-    await this.#hold(mailbox, () => mailbox.standing(report) !== "pending");
-    if (mailbox.accept(report, this.#clock.now())) {
+    await this.#hold(mailbox, () => mailbox.standing(update) !== "pending");
+    if (mailbox.accept(update, this.#clock.now())) {
       this.#granter.wake(jobUid);
-      await this.#hold(mailbox, () => mailbox.hasNews(report));
+      await this.#hold(mailbox, () => mailbox.hasNews(update));
     }
-    return mailbox.reply(report);
+    return mailbox.reply(update);
   }
 
   async locate(jobUid: string): Promise<Location | undefined> {

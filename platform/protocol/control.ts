@@ -15,7 +15,8 @@ import {
 import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./fields.ts";
 
 export const JOBS_PATH = "/v1/jobs";
-export const reportPath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/report`;
+/** The route keeps the name under which released AppMasters call it. */
+export const updatePath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/report`;
 export const locatePath = (jobUid: string): string => `${JOBS_PATH}/${jobUid}/appmaster`;
 
 /** Longer than any request on these paths is held. */
@@ -68,7 +69,7 @@ const jobStateSchema = z.object({
 });
 export type JobState = z.infer<typeof jobStateSchema>;
 
-export const reportSchema = z.object({
+export const updateSchema = z.object({
   epoch: naturalSchema,
   podUid: nameSchema,
   seq: naturalSchema,
@@ -79,7 +80,7 @@ export const reportSchema = z.object({
   /** Now and then, and at the end: the job's short report. As JSON, so that no fault in it can stop the job. */
   history: z.string().max(LIMITS.shortReportBytes).optional(),
 });
-export type Report = z.infer<typeof reportSchema>;
+export type Update = z.infer<typeof updateSchema>;
 
 const podViewSchema = z.object({
   slot: z.string(),
@@ -108,7 +109,7 @@ export function commitLeave(commitEpoch: number | undefined, epoch: number): Vie
   return commitEpoch === epoch ? "granted" : "inherited";
 }
 
-export const reportReplySchema = z.discriminatedUnion("standing", [
+export const updateReplySchema = z.discriminatedUnion("standing", [
   z.object({
     standing: z.literal("current"),
     revision: z.string(),
@@ -121,7 +122,7 @@ export const reportReplySchema = z.discriminatedUnion("standing", [
     failure: z.object({ reason: z.string(), message: z.string() }).optional(),
   }),
 ]);
-export type ReportReply = z.infer<typeof reportReplySchema>;
+export type UpdateReply = z.infer<typeof updateReplySchema>;
 
 const locationSchema = z.object({ epoch: naturalSchema, url: z.string() });
 export type Location = z.infer<typeof locationSchema>;

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
-import { locatePath, reportPath } from "../../platform/protocol/control.ts";
+import { locatePath, updatePath } from "../../platform/protocol/control.ts";
 import { HEARTBEAT_PATH } from "../../platform/protocol/heartbeat.ts";
 import { HEADER_BYTES, PART_PATH, readHeader, SHUFFLE_PATH } from "../../worker/shuffle/wire.ts";
 import { runJob } from "../harness/command.ts";
@@ -25,7 +25,7 @@ async function startHeld() {
   const outcomes = { from: 0, items: [], more: false };
   // The bodies are valid but stale, so they change nothing.
   const endpoints = {
-    report: { url: command.url + reportPath(jobUid), body: { ...sender, state: { stage: "running" } } },
+    report: { url: command.url + updatePath(jobUid), body: { ...sender, state: { stage: "running" } } },
     locate: { url: command.url + locatePath(jobUid), body: {} },
     heartbeat: {
       url: appMaster.url + HEARTBEAT_PATH,
@@ -75,7 +75,7 @@ describe("a job's endpoints", () => {
   );
 
   it("do not take a job's token for another job at the same server", async () => {
-    for (const [name, path] of Object.entries({ report: reportPath, locate: locatePath })) {
+    for (const [name, path] of Object.entries({ report: updatePath, locate: locatePath })) {
       const url = job.command.url + path(other.appMaster.jobUid);
       expect((await job.ask(name, {}, job.tokenFor(name), url)).status).toBe(401);
     }

@@ -5,7 +5,7 @@ import type { Job } from "../state/job.ts";
 import type { Pod, Stage, Task } from "../state/model.ts";
 import { isAbandoned, loseCopy, updateAvailability } from "./outputs.ts";
 
-/** Called as a group begins. What it and later groups read is all that the job needs of its past. */
+/** What the current group and later ones read is all that the job needs of its past. */
 export function startCopyingIfDue(job: Job): void {
   const { graph, copying } = job;
   const isDue = job.nowMs - copying.startedAtMs >= job.setup.pace.copyEveryMs;

@@ -5,7 +5,6 @@ import { fingerprintOf } from "../../../platform/digest.ts";
 import type { GroupSpec, GroupSummary } from "../stage-spec.ts";
 import type { Job } from "../state/job.ts";
 import type { Group, Result } from "../state/model.ts";
-import { startCopyingIfDue } from "./copies.ts";
 import { reviewDemand } from "./demand.ts";
 
 /** `ctx.count` counts here unless it is told otherwise, and only these counters reach later steps. */
@@ -32,7 +31,6 @@ export function advanceOnce(job: Job): boolean {
   };
   job.journal({ type: "concluded", ...entry });
   conclude(job, graph.current, entry.summary, entry.atMs);
-  startCopyingIfDue(job);
   return true;
 }
 

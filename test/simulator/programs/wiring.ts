@@ -3,7 +3,7 @@ import { OUTPUT_NAMES } from "../../../api/names.ts";
 import type { Pod } from "../../../operator/core/model.ts";
 import type { Log } from "../../../platform/log.ts";
 import type { PodEnvironment } from "../../../platform/pod-environment.ts";
-import { locatePath, type Report } from "../../../platform/protocol/control.ts";
+import { locatePath, type Update } from "../../../platform/protocol/control.ts";
 import { HEARTBEAT_PATH, type Heartbeat } from "../../../platform/protocol/heartbeat.ts";
 import type { Call, Transport } from "../../../platform/transport/client.ts";
 import type { Storage } from "../../../storage/storage.ts";
@@ -41,7 +41,7 @@ export function transportOf(world: World, job: SimulatedJob, from: Process): Tra
       const serve = async (): Promise<unknown> => ({ appMaster: await control.locate(job.uid) });
       return world.network.request({ from, to, timeoutMs, serve });
     }
-    const { state } = body as Report;
+    const { state } = body as Update;
     checkState(world, job, state);
     // No rule reads the framework's counters, and copying them into each status would be a third of a seed's time.
     if (state.progress)
@@ -54,7 +54,7 @@ export function transportOf(world: World, job: SimulatedJob, from: Process): Tra
       from,
       to,
       timeoutMs,
-      serve: () => control.report(job.uid, body as Report),
+      serve: () => control.update(job.uid, body as Update),
     });
   };
   return <Reply>(_schema: unknown, call: Call) => send(call) as Promise<Reply>;
