@@ -107,8 +107,8 @@ function following(granter: Granter, onProgress: (progress: Progress) => void): 
 function withQuietCancel(control: Control): Control {
   return {
     locate: (jobUid) => control.locate(jobUid),
-    report: async (jobUid, report) => {
-      const reply = await control.report(jobUid, report);
+    update: async (jobUid, update) => {
+      const reply = await control.update(jobUid, update);
       const isCancelled = reply.standing === "over" && reply.failure?.reason === "Cancelled";
       return isCancelled ? { standing: "over" } : reply;
     },

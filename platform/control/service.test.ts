@@ -5,7 +5,7 @@ import { ControlService } from "./service.ts";
 
 const HOLD_MS = 2000;
 const active = (view, epoch = 1) => ({ state: "active", epoch, podUid: "pod", view, spec: "the spec" });
-const reportOf = (seq, revision?: string) => ({
+const updateOf = (seq, revision?: string) => ({
   epoch: 1,
   podUid: "pod",
   url: "here",
@@ -24,7 +24,7 @@ function serve() {
 
 it("holds an AppMaster and its workers until the AppMaster is on record", async () => {
   const { mailbox, service, answerAfter } = serve();
-  const reply = service.report("job", reportOf(1));
+  const reply = service.update("job", updateOf(1));
   const location = service.locate("job");
   expect(await answerAfter(100, Promise.race([reply, location]))).toBe("held");
   mailbox.post(active("first"));
@@ -35,11 +35,11 @@ it("holds an AppMaster and its workers until the AppMaster is on record", async 
 it("answers when the view changes, and otherwise when the time is up", async () => {
   const { mailbox, service, answerAfter } = serve();
   mailbox.post(active("first"));
-  const { revision } = await service.report("job", reportOf(1));
-  const quiet = service.report("job", reportOf(2, revision));
+  const { revision } = await service.update("job", updateOf(1));
+  const quiet = service.update("job", updateOf(2, revision));
   expect(await answerAfter(HOLD_MS - 1, quiet)).toBe("held");
   expect(await answerAfter(1, quiet)).toEqual({ standing: "current", revision, view: "first" });
-  const eager = service.report("job", reportOf(3, revision));
+  const eager = service.update("job", updateOf(3, revision));
   mailbox.post(active("second"));
   expect((await eager).view).toBe("second");
 });
@@ -47,7 +47,7 @@ it("answers when the view changes, and otherwise when the time is up", async () 
 it("keeps nothing that a superseded AppMaster says", async () => {
   const { mailbox, service } = serve();
   mailbox.post(active("first", 2));
-  expect([await service.report("job", reportOf(1)), mailbox.latest]).toEqual([
+  expect([await service.update("job", updateOf(1)), mailbox.latest]).toEqual([
     { standing: "superseded" },
     undefined,
   ]);
