@@ -52,7 +52,8 @@ function freezeRules(schema: OpenApiSchema, parents: string[] = []): CelRule[] {
     // Not optional chaining, behind which the API server cannot bound the cost of a comparison.
     const isSet = (root: string): string =>
       path.map((_, depth) => `has(${root}.${path.slice(0, depth + 1).join(".")})`).join(" && ");
-    const [isSetNow, wasSet] = [isSet("self"), isSet("oldSelf")];
+    const isSetNow = isSet("self");
+    const wasSet = isSet("oldSelf");
     const rule = `${isSetNow} ? ${wasSet} && self.${dotted} == oldSelf.${dotted} : !(${wasSet})`;
     const message = `${dotted} cannot change; delete the job and apply it again`;
     return [{ rule, message }];

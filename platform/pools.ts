@@ -22,8 +22,9 @@ export function poolsOf(spec: JobSpec): Record<Role, Pool>[] {
     // A template may name an image too. A step's own image wins over that, and the job's does not.
     const ownImage = (spec.podTemplate ?? podTemplate) && spec.steps?.[step.index]?.image;
     const settings = [step.image, ownImage, resources, podTemplate];
-    const known = shapes.findIndex((other) => isDeepStrictEqual(other, settings));
-    const shape = known < 0 ? shapes.push(settings) - 1 : known;
+    const isSame = (other: unknown): boolean => isDeepStrictEqual(other, settings);
+    if (!shapes.some(isSame)) shapes.push(settings);
+    const shape = shapes.findIndex(isSame);
     const shared = pools.find((pool) => pool.role === role && pool.shape === shape);
     if (shared) return shared;
     const pool = { role, step: step.index, shape };

@@ -16,7 +16,7 @@ export interface Control {
   locate(jobUid: string): Promise<Location | undefined>;
 }
 
-/** Answers as soon as there is news, and otherwise after `holdMs`, which so sets the pace of progress. */
+/** Answers as soon as there is news, and otherwise after `holdMs`. That sets how often progress is told. */
 export class ControlService implements Control {
   readonly #clock: Clock;
   readonly #granter: Granter;

@@ -25,6 +25,7 @@ export function shortenReport(full: JobReport): JobReport {
   const reducers = room.take(largestFirst, 0.3).sort((a, b) => a[0] - b[0]);
   const { attempts, batches, lostLogs } = chooseAttempts(full, room);
   const { omitted } = full;
+  // A count of zero is left out of the report.
   const plus = (before: number | undefined, more: number): number | undefined =>
     (before ?? 0) + more || undefined;
   return {

@@ -64,7 +64,10 @@ export class BadRecords {
     attempt.place = before;
   }
 
-  /** Not through the commit, since a job that fails of them needs them most. A task's attempts use the same names. */
+  /**
+   * They are saved without waiting for the commit, since they matter most when they make the job fail.
+   * All attempts of a task use the same names.
+   */
   async save(): Promise<void> {
     const { assignment, config, storageFor } = this.#attempt;
     const page = this.#page;

@@ -97,7 +97,9 @@ export class HeldRecords implements Outlet {
 
   /** Leaves the queue empty. Nothing may be added to it before the last pair is taken. */
   *drain(): Generator<HeldPair> {
-    const [extents, { block }, length] = [this.#extents, this.#out, this.#length];
+    const extents = this.#extents;
+    const { block } = this.#out;
+    const length = this.#length;
     this.clear();
     for (const extent of extents) yield* pairsIn(this.#spool.load(extent), extent.sizeBytes);
     yield* pairsIn(block, length);
@@ -130,7 +132,8 @@ export class HeldRecords implements Outlet {
 
 function* pairsIn(block: Block, length: number): Generator<HeldPair> {
   for (let start = 0; start < length; ) {
-    const [middle, end] = [start + block.view.getInt32(start), start + block.view.getInt32(start + 4)];
+    const middle = start + block.view.getInt32(start);
+    const end = start + block.view.getInt32(start + 4);
     yield [decodeValue(block, start + HEADER_BYTES, middle), decodeValue(block, middle, end)];
     start = end;
   }

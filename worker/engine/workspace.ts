@@ -1,7 +1,7 @@
 import type { Counts } from "./counts.ts";
 import type { Progress } from "./progress.ts";
 
-/** What every stage of the engine needs of the attempt that it works for. */
+/** What every part of the engine needs of the attempt that it works for. */
 export interface Workspace {
   /** For spills. It is removed when the attempt ends. */
   readonly folder: string;

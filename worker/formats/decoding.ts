@@ -19,10 +19,11 @@ export async function openLines(stored: StoredPiece, range: Range = stored.piece
   const source = await stored.open(firstByteFor(range.start, delimiter));
   const isWhole = isCompressed || needsTranscoding(input);
   const isUtf8Text = encodingOf(input) === "utf-8" || needsTranscoding(input);
+  const markInUtf8 = isRaw ? "drop" : "check";
   return new LineReader(asLineBytes(source, input), isWhole ? WHOLE_STREAM : range, block, {
     delimiter,
     isAligned: input.linesPerSplit !== undefined,
-    byteOrderMark: isUtf8Text ? (isRaw ? "drop" : "check") : "refuse",
+    byteOrderMark: isUtf8Text ? markInUtf8 : "refuse",
   });
 }
 
@@ -68,10 +69,10 @@ export class LineDecoder {
   }
 
   lenient({ block, start, end }: Range & { block: Block }): string {
+    // The decoder is called twice, since in one call Node 20 would take windows-1252 for Latin-1.
     const text = this.isPlain
       ? block.bytes.toString("utf8", start, end)
-      : // In one call, Node 20 would take windows-1252 for Latin-1.
-        this.#decoder.decode(block.bytes.subarray(start, end), { stream: true }) + this.#decoder.decode();
+      : this.#decoder.decode(block.bytes.subarray(start, end), { stream: true }) + this.#decoder.decode();
     this.wasAltered = text.includes("\ufffd") && !(this.isPlain && isUtf8(block.bytes.subarray(start, end)));
     return text;
   }

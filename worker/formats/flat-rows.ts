@@ -38,7 +38,8 @@ export class FlatRows {
   /** Takes a row that went the long way. */
   learn(text: string, row: unknown): void {
     if (text.length > MAX_ROW_CHARS || this.#shapes.length === MAX_SHAPES) return;
-    if (++this.#misses < this.#nextLesson) return;
+    this.#misses++;
+    if (this.#misses < this.#nextLesson) return;
     this.#nextLesson *= 2;
     const names = Object.keys(Object(row));
     if (names.includes("__proto__")) return;

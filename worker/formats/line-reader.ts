@@ -139,7 +139,8 @@ export class LineReader {
     if (isOpen && (!this.#isAtFileEnd || start === data.length)) return false;
     this.start = start;
     this.end = end;
-    this.#at = isOpen ? data.length : end + (endsInCr && this.#nextLf === end + 1 ? 2 : 1);
+    if (isOpen) this.#at = data.length;
+    else this.#at = end + (endsInCr && this.#nextLf === end + 1 ? 2 : 1);
     return true;
   }
 

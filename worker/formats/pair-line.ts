@@ -3,7 +3,9 @@ import { Field } from "../engine/field.ts";
 import type { RecordReader } from "./record-reader.ts";
 
 const TAB = 0x09;
-const [key, value, joined] = [new Field(), new Field(), new ByteWriter()];
+const key = new Field();
+const value = new Field();
+const joined = new ByteWriter();
 
 /** A reader's current pair as a text part would have it. It is valid until the next call. */
 export function pairLine(reader: Required<Pick<RecordReader, "fields">>, into: Field): void {

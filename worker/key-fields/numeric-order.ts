@@ -2,7 +2,10 @@ import type { Block } from "../engine/encoding/block.ts";
 import type { ByteWriter } from "../engine/encoding/byte-writer.ts";
 import { invert } from "../engine/sort/key-rules.ts";
 
-const [MINUS, POINT, ZERO, NINE] = [0x2d, 0x2e, 0x30, 0x39];
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const NINE = 0x39;
 
 /**
  * Writes bytes that sort as the number at the start of a range does under Hadoop's `-n`: by its sign, the length of

@@ -24,8 +24,10 @@ export function copyingReducer(attempt: Attempt): Reducer {
 /** A line is a key, and a pair passes on. A row is sorted by its text, and is its value. */
 function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
   const { config, module } = attempt;
-  const [line, noValue] = [new Field(), new Field()];
-  const [plainKey, plainValue] = [new Field(), new Field()];
+  const line = new Field();
+  const noValue = new Field();
+  const plainKey = new Field();
+  const plainValue = new Field();
   const lines = watchingText(attempt, emitter);
   const takeRow = (row: unknown): void => {
     const isSeenByCode = module.reduce ?? module.combine;

@@ -69,7 +69,8 @@ export class FetchPlan {
       if (!host.isDue || host.isBusy || host.restsUntilMs > nowMs) continue;
       const outputs: ReadyOutput[] = [];
       for (const output of host.wanted.values()) {
-        if (outputs.push(output) === MAX_OUTPUTS_PER_REQUEST) break;
+        outputs.push(output);
+        if (outputs.length === MAX_OUTPUTS_PER_REQUEST) break;
       }
       host.isDue = outputs.length < host.wanted.size;
       if (!outputs[0]) continue;

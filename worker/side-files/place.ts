@@ -47,7 +47,8 @@ async function fetchInto(
   config: JobConfig,
   progress: Progress,
 ): Promise<string> {
-  const [copy, unpacked] = [join(draft, "copy"), join(draft, "unpacked")];
+  const copy = join(draft, "copy");
+  const unpacked = join(draft, "unpacked");
   await writeFile(copy, pagesOf(file, config, progress), { mode: FILE_MODE });
   if (file.kind === "file") return copy;
   const { unpack } = await import("./unpack.ts");

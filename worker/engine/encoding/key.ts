@@ -39,7 +39,7 @@ export function encodeKey(out: ByteWriter, key: unknown): boolean {
 
 const scratch = new ByteWriter();
 
-/** For a stage that has no use for the bytes, so that every stage refuses the same keys. */
+/** Checks a key that is not going to be encoded, so that the same keys are refused wherever they are emitted. */
 export function checkKey(key: unknown): void {
   if (typeof key === "string" || Number.isFinite(key)) return;
   scratch.length = 0;

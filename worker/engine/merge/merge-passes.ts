@@ -38,6 +38,7 @@ export class MergePasses {
       this.#file = file;
       groups = this.#group(merged);
     }
+    // There is no group if every segment is empty.
     return this.#open(groups[0] ?? []);
   }
 

@@ -70,7 +70,8 @@ export class SortBuffer {
     const count = this.#count;
     const array = (n: number): Int32Array =>
       words.subarray(words.length - n * count, words.length - (n - 1) * count);
-    const [starts, prefixes] = [array(4), array(3)];
+    const starts = array(4);
+    const prefixes = array(3);
     const next = this.#partitionEnds.fill(0);
     for (let i = 1; i <= count; i++) next[words[words.length - 2 * i + 1]!]!++;
     for (let partition = 0, total = 0; partition < next.length; partition++) {

@@ -33,7 +33,8 @@ export class KeyPlace implements Span {
 export function byRanges(rules: KeyRules, cuts: readonly Buffer[]): KeyRules["partition"] {
   const place = new KeyPlace(rules);
   const blocks = cuts.map((cut) => new Block(cut));
-  const [first = NO_BLOCK, last = NO_BLOCK] = [blocks[0], blocks.at(-1)];
+  const first = blocks[0] ?? NO_BLOCK;
+  const last = blocks.at(-1) ?? NO_BLOCK;
   const shared = commonLength(first, 0, last, 0, Math.min(first.bytes.length, last.bytes.length));
   const cutsBelow = countBelow(cuts, shared);
   return (key, keyEnd) => {

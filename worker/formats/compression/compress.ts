@@ -67,7 +67,8 @@ const ADLER_BASE = 65_521;
 const ADLER_RUN = 3800;
 
 function adler32(bytes: Uint8Array, sum: number): number {
-  let [low, high] = [sum & 0xffff, sum >>> 16];
+  let low = sum & 0xffff;
+  let high = sum >>> 16;
   for (let from = 0; from < bytes.length; from += ADLER_RUN) {
     for (const byte of bytes.subarray(from, from + ADLER_RUN)) {
       low += byte;

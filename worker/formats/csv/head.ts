@@ -50,7 +50,9 @@ async function firstRows(stored: StoredPiece, hasHeader: boolean): Promise<Row[]
   let toSkip = stored.input.csv?.skipRows ?? 0;
   while (await rows.fill()) {
     while (rows.next()) {
-      if (toSkip-- > 0 || rows.isBlank) continue;
+      const isSkipped = toSkip > 0;
+      toSkip--;
+      if (isSkipped || rows.isBlank) continue;
       found.push(rowOf(rows, hasHeader && found.length === 0, stored.input.csv));
       if (found.length === rowsWanted(hasHeader, found)) return found;
     }
@@ -103,8 +105,7 @@ function checkNames(columns: readonly string[]): void {
   if (columns.length > LIMITS.columns) {
     throw new AttemptError(`the header has more than ${LIMITS.columns} columns. Set csv.header to false.`);
   }
-  const names = new Set<string>();
-  const twice = columns.find((name) => names.size === names.add(name).size);
+  const twice = firstRepeated(columns);
   if (twice === undefined) return;
   const advice =
     "Set csv.columns to other names, and csv.header to true. If a title comes first, set csv.skipRows.";
@@ -115,4 +116,13 @@ function headerError(text: string, problem: string): AttemptError {
   return new AttemptError(
     `the first row, ${JSON.stringify(clip(text, 120))}, does not look like its header. ${problem}`,
   );
+}
+
+function firstRepeated(names: readonly string[]): string | undefined {
+  const seen = new Set<string>();
+  for (const name of names) {
+    if (seen.has(name)) return name;
+    seen.add(name);
+  }
+  return undefined;
 }

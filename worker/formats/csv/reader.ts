@@ -21,11 +21,12 @@ export async function followQuotes(stored: StoredPiece, onBlock: () => void): Pr
   const lines = await openLines(stored);
   const decoder = new LineDecoder(stored.input);
   const parser = new RowParser(stored.input.csv?.delimiter);
-  let [fromOutside, fromInside] = [false, true];
+  let fromOutside = false;
+  let fromInside = true;
   while (await lines.fill()) {
     while (lines.next()) {
       const line = decoder.lenient(lines);
-      const haveMet = fromOutside === fromInside;
+      const haveMet: boolean = fromOutside === fromInside;
       fromOutside = parser.endsInQuotes(line, fromOutside);
       fromInside = haveMet ? fromOutside : parser.endsInQuotes(line, fromInside);
     }

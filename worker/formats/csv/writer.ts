@@ -35,9 +35,7 @@ export class CsvWriter implements FormatWriter {
     const isObject =
       typeof row === "object" && row !== null && !Array.isArray(row) && !(row instanceof Uint8Array);
     const fields = isObject ? asPlainObject(row) : undefined;
-    const line = this.#lineOf(
-      fields ? this.#cellsOf(fields) : this.#checked(Array.isArray(row) ? row : [row]),
-    );
+    const line = this.#lineOf(fields ? this.#cellsOf(fields) : this.#checked(asCells(row)));
     if (!this.#isStarted) this.#start(fields && Object.keys(fields));
     this.#lines.write(line);
   }
@@ -86,4 +84,9 @@ export class CsvWriter implements FormatWriter {
     const isCut = (text + this.#delimiter).indexOf(this.#delimiter) < text.length;
     return isCut || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   }
+}
+
+/** A row that is a single value has one cell. */
+function asCells(row: unknown): unknown[] {
+  return Array.isArray(row) ? row : [row];
 }

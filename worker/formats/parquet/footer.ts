@@ -53,7 +53,8 @@ function whyNoFooter(head: Buffer): AttemptError {
 function parseFooter(buffer: ArrayBuffer, dataEnd: number): Footer {
   const metadata = parquetMetadata(buffer, { geoparquet: false });
   const groups: Group[] = [];
-  let [firstRow, lastEnd] = [0, 0];
+  let firstRow = 0;
+  let lastEnd = 0;
   for (const group of metadata.row_groups.filter(({ num_rows }) => num_rows > 0)) {
     const chunks = group.columns.map(({ meta_data: meta, file_path, crypto_metadata }) => {
       if (!meta || file_path || crypto_metadata) {

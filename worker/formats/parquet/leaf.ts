@@ -50,7 +50,8 @@ export class Leaf {
 
   /** The depth of the list that the next value continues. 0 starts a row. */
   get repetition(): number {
-    return (this.#load() ? this.#repetitions[this.#at] : undefined) ?? 0;
+    if (!this.#load()) return 0;
+    return this.#repetitions[this.#at] ?? 0;
   }
 
   take(): unknown {

@@ -114,7 +114,8 @@ export class Rows {
     const [key, value] = repeated.children;
     if (!key || !value || !isText(key.element)) return this.#field(repeated, place);
     const entries = this.#field(repeated, place, (inner) => {
-      const [readKey, readValue] = [this.#field(key, inner), this.#field(value, inner)];
+      const readKey = this.#field(key, inner);
+      const readValue = this.#field(value, inner);
       return () => [readKey(), readValue()];
     });
     return () => Object.fromEntries(entries() as [string, unknown][]);

@@ -51,7 +51,9 @@ export class ParquetPart implements FormatWriter {
     const row = asData(given);
     const isObject =
       typeof row === "object" && row !== null && !Array.isArray(row) && !(row instanceof Uint8Array);
-    const fields = isObject ? asPlainObject(row) : this.#named(Array.isArray(row) ? row : [row]);
+    let fields: Record<string, unknown>;
+    if (isObject) fields = asPlainObject(row);
+    else fields = this.#named(Array.isArray(row) ? row : [row]);
     const columns = this.#columns ?? columnsOf(fields);
     const stray = Object.keys(fields).find((name) => !columns.has(name) && fields[name] !== undefined);
     if (stray !== undefined) {
@@ -68,7 +70,8 @@ export class ParquetPart implements FormatWriter {
       column.add(cell);
       this.#heapBytes += heapBytesOf(cell.stored);
     }
-    if (++this.#rows === this.#groupRows || this.#heapBytes >= GROUP_LIMITS.heapBytes) this.#flush();
+    this.#rows++;
+    if (this.#rows === this.#groupRows || this.#heapBytes >= GROUP_LIMITS.heapBytes) this.#flush();
   }
 
   /** With no row and no given columns there is no schema, and a part that made one up would contradict the others. */

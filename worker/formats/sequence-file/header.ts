@@ -39,7 +39,8 @@ export async function readHeader(window: Window): Promise<Header> {
     );
   }
   const text = async (): Promise<string> => String(await takeSized(window));
-  const [keyClass, valueClass] = [await text(), await text()];
+  const keyClass = await text();
+  const valueClass = await text();
   const [isCompressed, hasBlocks] = await take(window, 2);
   const codec = isCompressed ? codecFor(await text()) : undefined;
   const metadataPairs = (await take(window, 4)).readUInt32BE();

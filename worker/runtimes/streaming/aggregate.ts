@@ -27,7 +27,8 @@ const BY_LOWER_CASE = new Map(
 );
 
 export function aggregate(groups: Groups, out: FieldSink, as: "combine" | "reduce"): void {
-  const [key, value] = [new Field(), new Field()];
+  const key = new Field();
+  const value = new Field();
   for (let first = groups.nextGroup(); first !== undefined; first = groups.nextGroup()) {
     key.setKeyOf(first);
     const name = key.toString();

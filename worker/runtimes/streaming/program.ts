@@ -5,6 +5,8 @@ import { resolve } from "node:path";
 import { codeOf, JobError, messageOf } from "../../../api/job-error.ts";
 import { clip } from "../../../api/limits.ts";
 
+const GREP_HINT =
+  "grep exits with 1 when no line matches. To allow that, set streaming.ignoreExitStatus (stream.non.zero.exit.is.failure=false).";
 const HEAD_BYTES = 512;
 
 const SIGNALS_IN_WORDS: Record<string, string> = {
@@ -56,13 +58,7 @@ export function describeExit(field: string, argv: readonly string[], exit: Exit,
     ? `The end of its stderr:\n${stderrEnd.replace(/^/gm, "    ")}`
     : "It printed nothing on stderr.";
   const isGrep = exit.code === 1 && !stderrEnd && argv.some((word) => /grep\b/.test(word));
-  const hints = isGrep
-    ? [
-        "grep exits with 1 when no line matches. To allow that, set streaming.ignoreExitStatus (stream.non.zero.exit.is.failure=false).",
-      ]
-    : argv.flatMap((word) =>
-        /\.(sh|bash|awk|sed)$/.test(word) || word === argv[0] ? (windowsHint(word) ?? []) : [],
-      );
+  const hints = isGrep ? [GREP_HINT] : windowsHintsFor(argv);
   return [`the ${field} \`${clip(argv.join(" "), 200)}\` ${inWords(exit)}. ${said}`, ...hints].join("\n  ");
 }
 
@@ -73,6 +69,11 @@ function inWords({ code, signal }: Exit): string {
     ? `, a shell's way to say that a program was killed by ${name}${SIGNALS_IN_WORDS[name] ?? ""}`
     : "";
   return `exited with code ${code}${CODES_IN_WORDS[code ?? 0] ?? byShell}`;
+}
+
+function windowsHintsFor(argv: readonly string[]): string[] {
+  const scripts = argv.filter((word) => word === argv[0] || /\.(sh|bash|awk|sed)$/.test(word));
+  return scripts.map(windowsHint).filter((hint) => hint !== undefined);
 }
 
 function windowsHint(path: string): string | undefined {
@@ -89,7 +90,8 @@ function windowsHint(path: string): string | undefined {
 function headOf(path: string): string | undefined {
   try {
     if (!statSync(path).isFile()) return undefined;
-    const [fd, head] = [openSync(path, "r"), Buffer.alloc(HEAD_BYTES)];
+    const fd = openSync(path, "r");
+    const head = Buffer.alloc(HEAD_BYTES);
     const count = readSync(fd, head);
     closeSync(fd);
     return head.toString("utf8", 0, count);

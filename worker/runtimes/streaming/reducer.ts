@@ -62,7 +62,8 @@ function pipeThrough(
 }
 
 async function feedGroups(groups: Groups, input: Pick<CommandInput, "put" | "isClosed">): Promise<void> {
-  const [key, value] = [new Field(), new Field()];
+  const key = new Field();
+  const value = new Field();
   while (groups.nextGroup() !== undefined) {
     for (let record = groups.nextRecord(); record !== undefined; record = groups.nextRecord()) {
       key.setKeyOf(record);

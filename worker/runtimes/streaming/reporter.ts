@@ -36,7 +36,8 @@ export class Reporter {
       return;
     }
     this.#log(report ? `cannot make sense of this report: ${line}` : line);
-    if (this.#lastLines.push(clip(line, KEPT_LINE_CHARS)) > KEPT_LINES) this.#lastLines.shift();
+    this.#lastLines.push(clip(line, KEPT_LINE_CHARS));
+    if (this.#lastLines.length > KEPT_LINES) this.#lastLines.shift();
   }
 
   /** Returns whether the report was well formed. */

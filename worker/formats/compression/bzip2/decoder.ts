@@ -46,7 +46,8 @@ export class Bzip2Decoder {
       this.#column = undefined;
       return new Uint8Array();
     }
-    const [isRandomised, origin] = [bits.read(1), bits.read(24)];
+    const isRandomised = bits.read(1);
+    const origin = bits.read(24);
     const packed = unsort(this.#column.subarray(0, readColumn(bits, this.#column)), origin);
     if (isRandomised) unrandomise(packed);
     const block = expandRuns(packed);
@@ -56,7 +57,8 @@ export class Bzip2Decoder {
   }
 
   #startMember(): Int32Array {
-    const [magic, level] = [this.#bits.read(24), this.#bits.read(8) - 0x30];
+    const magic = this.#bits.read(24);
+    const level = this.#bits.read(8) - 0x30;
     expectValid(magic === MEMBER_MAGIC && level >= 1 && level <= 9, "the header");
     this.#memberCrc = 0;
     return new Int32Array(level * BYTES_PER_LEVEL);

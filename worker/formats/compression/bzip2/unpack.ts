@@ -9,13 +9,15 @@ const AHEAD_BYTES = 3 * MIB;
 export async function* unpackBzip2(packed: Chunks): AsyncGenerator<Uint8Array> {
   const bits = new Bits();
   const decoder = new Bzip2Decoder(bits);
-  let [queue, queuedBytes]: [Uint8Array[], number] = [[], 0];
+  let queue: Uint8Array[] = [];
+  let queuedBytes = 0;
   for await (const chunk of packed) {
     queue.push(chunk);
     queuedBytes += chunk.length;
     if (queuedBytes < AHEAD_BYTES) continue;
     bits.append(queue);
-    [queue, queuedBytes] = [[], 0];
+    queue = [];
+    queuedBytes = 0;
     while (bits.unreadBytes >= AHEAD_BYTES) yield decoder.next();
   }
   bits.append(queue);

@@ -15,7 +15,8 @@ export function binaryReader(name: string, measure: Measure, headerBytes: number
     new AttemptError(`the command's output ${what}. Does it print ${name}?`);
   return async (source, sink) => {
     const window = new Window(source);
-    const [key, value] = [new Field(), new Field()];
+    const key = new Field();
+    const value = new Field();
     const putNext = (): boolean => {
       const { block, at, limit } = window;
       const keyEnd = measure(block, at, limit);

@@ -39,7 +39,8 @@ export function isBinary(framing: Framing | undefined): boolean {
 /** Binary records reach a part in the words that Hadoop has for them. */
 export function inWords(framing: Framing | undefined, part: FieldSink): FieldSink {
   if (!isBinary(framing)) return part;
-  const [shownKey, shownValue] = [new Field(), new Field()];
+  const shownKey = new Field();
+  const shownValue = new Field();
   const show = (field: Field): string =>
     framing === "rawbytes" ? javaBytes(field.bytes) : showTypedBytes(field.block, field.start, field.end);
   return {

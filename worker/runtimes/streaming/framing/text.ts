@@ -40,7 +40,8 @@ export class LineCutter {
   }
 
   cut(block: Block, start: number, end: number): void {
-    let [keyEnd, valueStart] = [start, start];
+    let keyEnd = start;
+    let valueStart = start;
     for (let field = 0; field < this.#keyFields && keyEnd >= 0; field++) {
       keyEnd = indexIn(block.bytes, this.#separator, valueStart, end);
       valueStart = keyEnd + this.#separator.length;

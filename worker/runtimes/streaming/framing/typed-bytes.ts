@@ -9,7 +9,13 @@ import { binaryReader, measureSized } from "./binary.ts";
 import type { OutputReader, RecordEncoder } from "./framing.ts";
 import { writeLong } from "./raw-bytes.ts";
 
-const [BYTES, LONG, STRING, VECTOR, LIST, MAP, END_OF_LIST] = [0, 4, 7, 8, 9, 10, 255];
+const BYTES = 0;
+const LONG = 4;
+const STRING = 7;
+const VECTOR = 8;
+const LIST = 9;
+const MAP = 10;
+const END_OF_LIST = 255;
 
 const SCALARS = new Map<number, { sizeBytes: number; show(view: DataView, at: number): unknown }>([
   [1, { sizeBytes: 1, show: (view, at) => view.getInt8(at) }],
@@ -77,8 +83,8 @@ function measureContainer(
   checkDepth(depth);
   let at = start + (code === LIST ? 1 : 5);
   if (at > limit) return at;
-  let left =
-    code === LIST ? Number.POSITIVE_INFINITY : block.view.getUint32(start + 1) * (code === MAP ? 2 : 1);
+  const itemsPerEntry = code === MAP ? 2 : 1;
+  let left = code === LIST ? Number.POSITIVE_INFINITY : block.view.getUint32(start + 1) * itemsPerEntry;
   for (; left > 0 && at <= limit; left--) {
     if (code === LIST && at < limit && block.view.getUint8(at) === END_OF_LIST) return at + 1;
     onElement?.(at);
@@ -93,11 +99,17 @@ export function showTypedBytes(block: Block, start: number, limit: number): stri
   const elements: string[] = [];
   const end = measure(block, start, limit, 0, (at) => elements.push(showTypedBytes(block, at, limit)));
   if (code === VECTOR || code === LIST) return `[${elements.join(", ")}]`;
-  if (code === MAP)
-    return `{${elements.map((element, i) => (i % 2 === 1 ? `=${element}` : `${i > 0 ? ", " : ""}${element}`)).join("")}}`;
+  if (code === MAP) return showMap(elements);
   if (code === STRING) return block.bytes.toString("utf8", start + 5, end);
   const scalar = SCALARS.get(code);
   return scalar
     ? String(scalar.show(block.view, start + 1))
     : javaBytes(block.bytes.subarray(start + 5, end)).replaceAll(" ", "");
+}
+
+/** Keys and values alternate in `elements`. */
+function showMap(elements: readonly string[]): string {
+  const entries: string[] = [];
+  for (let i = 0; i < elements.length; i += 2) entries.push(elements.slice(i, i + 2).join("="));
+  return `{${entries.join(", ")}}`;
 }
