@@ -6,7 +6,7 @@ import { API_VERSION, KIND } from "../api/names.ts";
 
 export const TOOLS = process.env.BENCH_TOOLS ?? "/var/tmp/mapreduce-bench-tools";
 export const US = "mapreduce";
-const CORES = availableParallelism();
+export const CORES = availableParallelism();
 const PYTHON = join(TOOLS, "python/bin/python");
 export const ENTRY_FILE = resolve("dist/mapreduce.mjs");
 const ENTRY = [process.execPath, ENTRY_FILE];

@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { type Agreement, NEARLY_SAME_NUMBERS, SAME_LINES_IN_ORDER } from "./agreement.ts";
 import {
+  CORES,
   type Contender,
   duckDb,
   gnuSort,
@@ -88,13 +89,29 @@ export const WORKS: Record<string, Work> = {
     contenders: async (inputs, scale) => {
       const count = Math.ceil(5e6 * scale);
       const path = await inputs.file(`edges-${count}`, () => edges(count), Number.POSITIVE_INFINITY);
-      const steps = [
-        { name: "links" },
-        { name: "rank", repeat: { maxRounds: PAGERANK_ROUNDS } },
-        { name: "ranks", reduce: { tasks: 0 } },
-      ];
+      const repeat = { maxRounds: PAGERANK_ROUNDS };
+      const ranks = { name: "ranks", reduce: { tasks: 0 } };
+      const rank = {
+        name: "rank",
+        from: ["links"],
+        broadcast: ["ranks"],
+        repeat: { ...repeat, replaces: "ranks" },
+      };
+      // As in Spark, the partitions are chosen by hand.
+      const partitions = { map: { splitSize: "64Mi" }, reduce: { tasks: CORES } };
+      const job = (module: string, ...steps: object[]): Contender =>
+        ours({
+          input: [{ path }],
+          ...partitions,
+          module: moduleOf(module),
+          steps: [{ name: "links" }, ...steps],
+        });
       return [
-        ours({ input: [{ path }], module: moduleOf("pagerank"), steps }),
+        job("pagerank", ranks, rank),
+        {
+          ...job("pagerank-shuffled", { name: "rank", repeat }, ranks),
+          name: "mapreduce, links in the shuffle",
+        },
         sparkPageRank("RDDs", PAGERANK_ROUNDS, path),
         sparkPageRank("DataFrames", PAGERANK_ROUNDS, path),
       ];

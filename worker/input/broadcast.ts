@@ -8,27 +8,54 @@ import type { RecordReader } from "../formats/record-reader.ts";
 import { readModuleSplit, splitsOf } from "./module-format.ts";
 import { openEach, readerOf } from "./pieces.ts";
 
+const BATCH_RECORDS = 256;
+
 export function readBroadcast(attempt: Attempt, name: string): AsyncIterable<unknown> {
   const { broadcasts } = attempt.assignment;
   const sources = broadcasts.filter((each) => each.name === name);
-  if (sources.length > 0) return { [Symbol.asyncIterator]: () => recordsOf(attempt, name, sources) };
+  if (sources.length > 0) return { [Symbol.asyncIterator]: () => flatten(batchesOf(attempt, name, sources)) };
   const names = [...new Set(broadcasts.map((each) => each.name))];
   const known = names.length > 0 ? `It broadcasts ${names.join(", ")}.` : "It broadcasts nothing.";
   throw new TypeError(`ctx.read needs "${name}" in the step's broadcast. ${known}`);
 }
 
+/** An async generator would cost each record three promises, and this costs one. */
+function flatten(batches: AsyncGenerator<unknown[], void>): AsyncIterator<unknown> {
+  let batch: unknown[] = [];
+  let position = 0;
+  let refilling: Promise<boolean> | undefined;
+  const refill = async (): Promise<boolean> => {
+    const { done, value } = await batches.next().finally(() => {
+      refilling = undefined;
+    });
+    batch = value ?? [];
+    position = 0;
+    return !done;
+  };
+  const next = (): Promise<IteratorResult<unknown>> => {
+    if (position < batch.length) return Promise.resolve({ done: false, value: batch[position++] });
+    refilling ??= refill();
+    return refilling.then((hasMore) => (hasMore ? next() : { done: true, value: undefined }));
+  };
+  return { next, return: () => batches.return() };
+}
+
 /** A record that cannot be read fails the attempt even if the module catches that, since it would go on with a part. */
-async function* recordsOf(
+async function* batchesOf(
   attempt: Attempt,
   name: string,
   sources: readonly Broadcast[],
-): AsyncGenerator<unknown> {
+): AsyncGenerator<unknown[], void> {
   let place = (): string => name;
   try {
-    for await (const { reader, path } of readersOf(attempt, sources)) {
+    for await (const { reader, path, batchRecords } of readersOf(attempt, sources)) {
       place = () => describePlace({ path, offset: reader.offset, line: reader.lineNumber });
       while (await reader.fill()) {
-        while (reader.next()) yield reader.record();
+        let batch: unknown[];
+        do {
+          batch = batchOf(reader, batchRecords);
+          yield batch;
+        } while (batch.length === batchRecords);
         attempt.progress.beat();
       }
     }
@@ -42,10 +69,16 @@ async function* recordsOf(
   }
 }
 
+function batchOf(reader: RecordReader, most: number): unknown[] {
+  const batch: unknown[] = [];
+  while (batch.length < most && reader.next()) batch.push(reader.record());
+  return batch;
+}
+
 async function* readersOf(
   attempt: Attempt,
   sources: readonly Broadcast[],
-): AsyncGenerator<{ reader: RecordReader; path: string }> {
+): AsyncGenerator<{ reader: RecordReader; path: string; batchRecords: number }> {
   const { inputFormat } = attempt.module;
   // Apart from the task's own, since every task reads the same. Only what warns of changed data is passed on.
   const counts = zeroCounts();
@@ -56,10 +89,12 @@ async function* readersOf(
           yield {
             reader: await readModuleSplit(inputFormat, attempt, JSON.parse(JSON.stringify(split) ?? "null")),
             path: name,
+            // A module may yield one object again and again, changed each time.
+            batchRecords: 1,
           };
       } else {
         for await (const open of openEach(attempt, pieces, { counts }))
-          yield { reader: await readerOf(attempt, open), path: open.piece.path };
+          yield { reader: await readerOf(attempt, open), path: open.piece.path, batchRecords: BATCH_RECORDS };
       }
     }
   } finally {

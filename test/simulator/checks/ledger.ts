@@ -11,6 +11,7 @@ export class Ledger {
   /** The weight of the split that can never be mapped, in each group that has tried to. */
   readonly poisonedWeight = new Map<string, number>();
   succeededAttempts = 0;
+  oomKills = 0;
   finishedAtMs: number | undefined;
   shuffleRequests = 0;
   partRequests = 0;

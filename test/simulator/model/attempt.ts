@@ -13,6 +13,9 @@ import { answerTo, compute, isPoisoned } from "./code.ts";
 import { inputFile, type Made, shareOf, sumOf } from "./weights.ts";
 import { OUTPUT } from "./workload.ts";
 
+/** A job whose pods never last for a whole stage rightly fails, and every simulated job must be able to succeed. */
+const MAX_OOM_KILLS = 8;
+
 const RETRY_CHECK_MS = 250;
 const OUT_OF_MEMORY = { is: "overused", reason: "ran out of memory" } as const;
 const NEVER = (): Promise<never> => new Promise(() => {});
@@ -81,13 +84,15 @@ export class Attempt {
   }
 
   #fail(): void {
-    const { world, pod, process } = this.#worker;
+    const { world, pod, process, job } = this.#worker;
     // An OOM kill costs every attempt of the pod, which a workload's odds of failing do not allow for.
-    if (this.#launch.group.tasksPerPod[this.ref.role] > 1 || !world.random.chance(0.2)) {
+    const isAlone = this.#launch.group.tasksPerPod[this.ref.role] === 1;
+    if (!isAlone || job.ledger.oomKills >= MAX_OOM_KILLS || !world.random.chance(0.2)) {
       this.#worker.finish({ attempt: this.ref, failure: { message: "it threw" } });
       return;
     }
-    this.#worker.job.ledger.noteEnd(this.ref, true, process.now());
+    job.ledger.oomKills++;
+    job.ledger.noteEnd(this.ref, true, process.now());
     world.nodes.exit(pod, process, OUT_OF_MEMORY);
   }
 
