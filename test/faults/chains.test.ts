@@ -1,7 +1,7 @@
 /** A job of steps is defined as the chain of single jobs that pass `records` files along. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { mapreduce, succeed } from "../harness/command.ts";
+import { succeed } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
 import { prose } from "../harness/words.ts";
 
@@ -85,10 +85,16 @@ async function asChain(steps, folder: Folder) {
   return path;
 }
 
+const DESCRIBE = `
+  import { inspect } from "node:util";
+  export const map = (record, ctx) => ctx.write(inspect(record, { depth: 99, breakLength: Infinity, compact: true }));`;
+
 async function recordsAt(folder: Folder, path: string) {
-  const { code, stdout, stderr } = await mapreduce(["cat", folder.at(path)]);
-  expect(code, stderr).toBe(0);
-  return stdout;
+  const { out } = await succeed(
+    { input: [outputAt(path)], module: DESCRIBE, reduce: { tasks: 0 } },
+    { folder },
+  );
+  return out.lines();
 }
 
 it("random jobs of steps give the records of chains of jobs", { timeout: CASES * 60_000 }, async () => {
@@ -99,12 +105,12 @@ it("random jobs of steps give the records of chains of jobs", { timeout: CASES *
     const files = { "in/a": prose(1, 60), "in/b": prose(2, 40) };
     const [whole, chain] = [Folder.temporary(files), Folder.temporary(files)];
     const paths = await Promise.all([asSteps(steps, whole, tasksPerPod), asChain(steps, chain)]);
-    const expected = await recordsAt(chain, paths[1]);
-    expect(await recordsAt(whole, paths[0])).toBe(expected);
+    const [actual, expected] = await Promise.all([recordsAt(whole, paths[0]), recordsAt(chain, paths[1])]);
+    expect(actual).toEqual(expected);
     // Without reducers the parts follow the splits, and a single job packs small files into one.
     if (choices.at(-1).tasks > 0)
       expect(whole.sub(paths[0]).parts("latin1")).toEqual(chain.sub(paths[1]).parts("latin1"));
-    withRecords += Number(expected !== "");
+    withRecords += Number(expected.length > 0);
   });
   await fc.assert(property, { numRuns: CASES, endOnFailure: true });
   expect(withRecords).toBeGreaterThan(CASES / 2);

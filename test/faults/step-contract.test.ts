@@ -76,7 +76,12 @@ describe.concurrent("a job of steps", () => {
       export const outputFormat = { open: (sink) => ({ write: (key, value) => sink.write(key + "=" + value + "\\n") }) };
       export const count = { map: (n, ctx) => ctx.emit(n, 1), combine: (a, b) => a + b };
       export const swap = { map: ({ key, value }, ctx) => ctx.emit(value, key * 10) };`;
-    const spec = { module, input: undefined, steps: [{ name: "count" }, { name: "swap" }], ...ONE_REDUCER };
+    const spec = {
+      module,
+      input: [{ path: "numbers://all" }],
+      steps: [{ name: "count" }, { name: "swap" }],
+      ...ONE_REDUCER,
+    };
     expect((await succeed(spec)).out.lines()).toEqual(["1=20", "2=10"]);
     const peek = Folder.temporary().sub("peek");
     await succeed(spec, { args: ["--until", "count", "--output", peek.path] });
@@ -118,7 +123,9 @@ describe.concurrent("a job of steps", () => {
     const module = `export const filed = { map: (line, ctx) => ctx.write(line, { folder: "kept" }) }; export const plain = {};`;
     const run = (...steps) =>
       runJob({ module, steps, map: { maxAttempts: 1 }, reduce: { tasks: 0 } }, { files: { in: "a\n" } });
-    expect((await run({ name: "plain" }, { name: "filed" })).out.sub("kept").lines()).toEqual(["a"]);
+    expect((await run({ name: "plain" }, { name: "filed" })).out.sub("kept").lines()).toEqual([
+      '{"key":"a"}',
+    ]);
     for (const steps of [
       [{ name: "filed" }, { name: "plain" }],
       [{ name: "filed", repeat: { maxRounds: 1 } }],

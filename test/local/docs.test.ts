@@ -32,6 +32,13 @@ it.each(all("yaml"))("$page: YAML $index is a valid job, or a part of one", asyn
   expect(() => validate(specSchema, { ...REQUIRED, ...(fragment.spec ?? fragment) })).not.toThrow();
 });
 
+it("every file that the architecture names exists", () => {
+  const root = new Folder(".");
+  const named = [...root.text("docs/architecture.md").matchAll(/`([\w/-]+\.ts)`/g)].map(([, path]) => path);
+  expect(named.length).toBeGreaterThan(50);
+  expect(named.filter((path) => !root.has(path) && !root.has(`appmaster/core/rules/${path}`))).toEqual([]);
+});
+
 describe.concurrent("commands for this machine", () => {
   const blocks = all("sh").filter(({ text }) =>
     commandsOf(text).every((line) => LOCAL.test(line) && !NOT_LOCAL.test(line)),
