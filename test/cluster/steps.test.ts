@@ -47,7 +47,8 @@ it("gives PageRank's bytes on three nodes, after it loses workers and its AppMas
     params: { ...spec.params, gate: "/data/gate" },
     podTemplate: { spec: { topologySpreadConstraints: [spread] } },
     map: { ...spec.map, tasksPerPod: 2, maxPods: 3 },
-    reduce: { ...spec.reduce, tasksPerPod: 2, maxPods: 1 },
+    // With settings of its own, the reduce pod runs no maps, and holds each round's whole result.
+    reduce: { ...spec.reduce, tasksPerPod: 2, maxPods: 1, resources: { requests: { cpu: "400m" } } },
   });
   const holdAt = async (round: number) => {
     space.data.write({ gate: String(round) });
@@ -58,7 +59,7 @@ it("gives PageRank's bytes on three nodes, after it loses workers and its AppMas
 
   const first = await holdAt(2);
   expect(new Set(first.map(({ spec }) => spec.nodeName)).size).toBe(3);
-  await remove(first[0], first[1]);
+  await remove(first[0], ...(await job.running(1, "reduce")));
 
   const workers = await holdAt(4);
   await remove(...(await job.running(1, "appmaster")));

@@ -23,7 +23,7 @@ const REDUCES = {
   none: "",
   pairs: "reduce: (key, values, ctx) => ctx.emit(key, hashOf([...values])),",
   rows: "reduce: (key, values, ctx) => ctx.write({ key, all: hashOf([...values]) }),",
-  both: "reduce(key, values, ctx) { for (const value of values) ctx.emit(value, key); ctx.write([key]); },",
+  both: "reduce(key, values, ctx) { for (const value of values) ctx.emit(hashOf([value]) % 50, key); ctx.write([key]); },",
 };
 
 const stepArbitrary = fc.record({
