@@ -8,6 +8,7 @@ export const LIMITS = {
   inputFiles: 1_000_000,
   mapTasks: 1_000_000,
   reduceTasks: 20_000,
+  jobTasks: 2_000_000,
   podsPerRole: 5000,
   tasksPerPod: 64,
   steps: 100,

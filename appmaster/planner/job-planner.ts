@@ -184,13 +184,11 @@ class JobPlanner {
         fileAt(plan, file).sizeBytes > 0 ||
         entryOf(plan, file).format === "file" ||
         formatsOf(this.#spec, plan).inputFormat !== undefined;
-      return {
-        name,
-        input: index,
-        ranges: filesOf(plan, [index])
-          .filter(hasRecords)
-          .map((file) => wholeFile(plan, file)),
-      };
+      const files = filesOf(plan, [index]).filter(hasRecords);
+      if (files.length <= LIMITS.broadcastParts)
+        return { name, input: index, ranges: files.map((file) => wholeFile(plan, file)) };
+      const message = `The broadcast ${name} has more than ${LIMITS.broadcastParts} files. Pass it through a step with reducers, and broadcast that.`;
+      throw new JobError("LimitExceeded", message);
     }
     const { stage, partBytes } = this.#resultOf(index);
     if (partBytes.length <= LIMITS.broadcastParts) return { name, stage };

@@ -55,3 +55,14 @@ it("leaves its copies to a successor", () => {
   job.startPods();
   expect(job.running).toEqual(["b.0.map-0 on map-2-0"]);
 });
+
+it("copies a long step's result as soon as it is whole", () => {
+  const job = new JobScene({ steps: [{ name: "a" }, { name: "b" }, { name: "c" }], reduce: { tasks: 0 } });
+  job.runUntil("b.map");
+  job.pass(COPY_EVERY_MS);
+  job.copy("map-1-0");
+  job.pass(10 * COPY_EVERY_MS + 1000);
+  job.finish("b.map-0");
+  job.pass(2000);
+  expect(job.worker("map-1-0").orders.copies).toHaveLength(1);
+});

@@ -12,8 +12,10 @@ export function startCopyingIfDue(job: Job): void {
   if (!graph.current || !isDue || copying.stages.length > 0) return;
   const { stages, spec } = graph.current;
   const read = [...stages.flatMap(({ sources }) => [...sources]), ...spec.keeps.map((id) => graph.stage(id))];
-  copying.stages = [...new Set(read)].filter(({ group }) => group.isConcluded);
-  if (copying.stages.length > 0) copying.startedAtMs = job.nowMs;
+  const finished = [...new Set(read)].filter(({ group }) => group.isConcluded);
+  if (!finished.some(({ tasks }) => tasks.some(awaitsCopy))) return;
+  copying.stages = finished;
+  copying.startedAtMs = job.nowMs;
 }
 
 /** Once a set of copies is whole, the older ones are of no more use. */
@@ -65,6 +67,7 @@ export function hearCopied(job: Job, pod: Pod, attempts: readonly string[]): voi
     const attempt = attempts.find((id) => id === task.result?.attemptId);
     if (attempt === undefined) continue;
     acceptCopy(job, task, attempt);
+    pod.copyingSinceMs = job.nowMs;
     job.journal({ type: "copied", stage: task.stage.id, index: task.index, attempt });
   }
 }

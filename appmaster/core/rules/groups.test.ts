@@ -45,3 +45,17 @@ it("commits the last group's parts once it is sealed and has leave", () => {
   job.grantCommit();
   expect(job.effects).toContainEqual({ type: "commit", parts });
 });
+
+it("asks again in a later round for the map pods that had to make room", () => {
+  const steps = [{ name: "a", repeat: { maxRounds: 9 } }];
+  const job = new JobScene({ maps: 4, reduce: { resources: { requests: { cpu: "2" } }, tasks: 4 }, steps });
+  job.startPods();
+  for (const i of [0, 1, 2, 3]) job.finish(`a.0.map-${i}`);
+  for (const i of [0, 1, 2, 3]) job.see(`reduce-1-${i}`, "crowded");
+  job.pass(35_000);
+  job.runUntil("a.2.map");
+  expect(job.running.length).toBeLessThan(4);
+  job.pass(300_000);
+  job.runUntil("a.8.map");
+  expect(job.running).toHaveLength(4);
+});

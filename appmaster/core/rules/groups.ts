@@ -1,14 +1,18 @@
 /** How the graph grows: when a group has all of its results, the planner is told of them and gives the next. */
 import { failureOf } from "../../../api/job-error.ts";
+import { LIMITS } from "../../../api/limits.ts";
 import { present } from "../../../platform/assert.ts";
 import { fingerprintOf } from "../../../platform/digest.ts";
 import type { GroupSpec, GroupSummary } from "../stage-spec.ts";
 import type { Job } from "../state/job.ts";
 import type { Group, Result } from "../state/model.ts";
+import { workTasksOf } from "../state/stage-graph.ts";
 import { reviewDemand } from "./demand.ts";
 
 /** `ctx.count` counts here unless it is told otherwise, and only these counters reach later steps. */
 const USER_GROUP = "user";
+/** After this long, the next round of a loop tries again for the pods that had to make room. */
+const CEILING_MS = 300_000;
 
 export function planFirstGroup(job: Job): void {
   plan(job, () => job.planner.next(), job.setup.config.planId, 0);
@@ -58,7 +62,13 @@ function plan(job: Job, next: () => IteratorResult<GroupSpec, void>, past: unkno
   }
   job.steps.advance(spec, job.setup.config.plannedAtMs + atMs);
   if (!spec) return;
-  if (spec.stepsDone !== job.graph.current?.spec.stepsDone) job.pods.ceilings.clear();
+  const isNewStep = spec.stepsDone !== job.graph.current?.spec.stepsDone;
+  if (isNewStep || job.nowMs - job.pods.madeRoomAtMs >= CEILING_MS) job.pods.ceilings.clear();
+  if (job.graph.workTasks + workTasksOf(spec) > LIMITS.jobTasks) {
+    const message = `The job has more than ${LIMITS.jobTasks} tasks, over all steps and rounds. Raise map.splitSize, or lower reduce.tasks or repeat.maxRounds.`;
+    job.fail({ reason: "LimitExceeded", message });
+    return;
+  }
   // The tasks' sizes count too, so that a release which cuts the input elsewhere never takes these results for its own.
   const sizes = spec.stages.map(({ tasks }) => tasks.map(({ sizeBytes }) => sizeBytes));
   job.tally.history.begin(job.graph.append(fingerprintOf([past, sizes, spec.config.cuts]), spec));

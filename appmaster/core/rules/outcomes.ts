@@ -20,10 +20,7 @@ export function hearOutcome(job: Job, attempt: Attempt, outcome: Outcome): void 
     return;
   }
   const ending = endingOf(job, attempt);
-  if ("result" in outcome) {
-    task.stage.pace.millis += job.nowMs - attempt.baseline.atMs;
-    task.stage.pace.bytes += task.spec.sizeBytes;
-  }
+  if ("result" in outcome) addToPace(task, job.nowMs - attempt.baseline.atMs);
   detach(job, attempt);
   record(job, outcome, ending, job.nowMs - attempt.startedAtMs);
   apply(job, task, outcome, pod.node, pod);
@@ -47,9 +44,15 @@ export function replayOutcome(job: Job, entry: Extract<JournalEntry, { type: "en
   const task = job.graph.taskOf(outcome.attempt);
   if (!task || isKnown(task, outcome) || isAbandoned(task)) return;
   if ("result" in outcome && !isOfCurrentInputs(task, outcome.result)) return;
+  if ("result" in outcome && durationMs > 0) addToPace(task, durationMs - (placing.waitedMs ?? 0));
   countLaunch(job, task, outcome.attempt, node);
   count(job, outcome, { stage: task.stage, node, placing }, durationMs);
   apply(job, task, outcome, node, undefined);
+}
+
+function addToPace({ stage: { pace }, spec }: Task, workedMs: number): void {
+  pace.millis += workedMs;
+  pace.bytes += spec.sizeBytes;
 }
 
 /** A task that has a result gains only from finding that same output again. */

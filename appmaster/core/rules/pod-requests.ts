@@ -76,8 +76,11 @@ function evict(job: Job, stage: Stage, count: number, isInTheWay: (pool: Pool) =
   const others = all.filter(({ pool }) => isInTheWay(pool));
   const leaving = others.filter(({ isDraining }) => isDraining).length;
   const hasPod = all.some(({ pool, isDraining }) => pool.shape === stage.spec.pool.shape && !isDraining);
-  // Work that cannot be copied is given up only for a stage that has no pod at all.
-  const victims = cheapestFirst(others.filter((pod) => !pod.isDraining && !(hasPod && hasWorkInHand(pod))));
+  // Work that cannot be copied is given up only for a head that has no pod at all.
+  const mayCostWork = stage === job.graph.head && !hasPod;
+  const victims = cheapestFirst(
+    others.filter((pod) => !pod.isDraining && (mayCostWork || !hasWorkInHand(pod))),
+  );
   const most = victims.filter((pod) => !hasWorkInHand(pod)).length || Number(leaving === 0);
   for (const pod of victims.slice(0, Math.max(Math.min(count - leaving, most), 0))) drainPod(job, pod);
 }

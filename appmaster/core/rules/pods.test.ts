@@ -49,3 +49,14 @@ it("ends a job whose pods never live to take work", () => {
     message: expect.stringMatching(/^22 pods in a row/),
   });
 });
+
+it("fails the job when a pod that must make room finishes no copy for half an hour", () => {
+  const steps = [{ name: "a" }, { name: "b", image: "other" }];
+  const job = new JobScene({ steps, reduce: { tasks: 0 }, limits: { map: 1 } });
+  job.startPods();
+  job.finish("a.map-0");
+  job.pass(29 * 60_000);
+  expect(job.failure).toBeUndefined();
+  job.pass(2 * 60_000);
+  expect(job.failure).toMatchObject({ reason: "StorageFailed" });
+});

@@ -13,6 +13,8 @@ import { loseOutput } from "./outputs.ts";
 /** The operator answers every few seconds, so a longer gap means that one of the two was cut off. */
 export const UNATTENDED_MS = 10_000;
 const MAX_STILLBORN = 20;
+/** For one part, which may have many gigabytes. */
+const COPY_DEADLINE_MINUTES = 30;
 
 /** Lets a pod go by choice, which costs its tasks nothing. */
 export function releasePod(job: Job, pod: Pod, cause: string): void {
@@ -23,13 +25,19 @@ export function releasePod(job: Job, pod: Pod, cause: string): void {
 /** Lets a pod go once the steps' results that only it holds are copied. Making them again would need its room back. */
 export function drainPod(job: Job, pod: Pod): void {
   pod.isDraining = true;
+  pod.copyingSinceMs = job.nowMs;
   job.pods.refresh(pod);
   releaseIfDrained(job, pod);
 }
 
 export function releaseIfDrained(job: Job, pod: Pod): void {
-  if (pod.isDraining && uncopiedOn(job, pod).length === 0)
+  if (!pod.isDraining) return;
+  if (uncopiedOn(job, pod).length === 0) {
     releasePod(job, pod, "a pod with other settings needs the room");
+  } else if (job.nowMs - pod.copyingSinceMs >= COPY_DEADLINE_MINUTES * 60_000) {
+    const message = `The pod ${pod.name} must make room for another step's, but has copied no result to ${job.setup.paths.copies} in ${COPY_DEADLINE_MINUTES} minutes. Check that workers can write there, or raise maxPods.`;
+    job.fail({ reason: "StorageFailed", message });
+  }
 }
 
 export function losePod(job: Job, pod: Pod, how: string): void {

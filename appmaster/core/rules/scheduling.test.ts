@@ -58,3 +58,17 @@ it("lends a map pod to a reducer only when no map waits", () => {
   job.finish("map-1");
   expect(job.running).toEqual(["reduce-0 on map-1-0"]);
 });
+
+it("keeps maps off reduce pods whose places their own reducers need", () => {
+  const steps = [{ name: "a" }, { name: "b", reduce: { resources: { requests: { cpu: "2" } } } }];
+  const job = new JobScene({ steps, reduce: { tasks: 4 }, limits: { map: 4, reduce: 4 } });
+  job.runUntil("b.map");
+  for (let second = 0; second < 60; second++) {
+    job.startPods();
+    for (const pod of job.pods) job.copy(pod);
+    const map = job.running.find((line) => line.startsWith("b.map"));
+    if (map) job.finish(map.split(" ")[0]);
+    job.pass(1000);
+  }
+  expect(job.running).toHaveLength(4);
+});

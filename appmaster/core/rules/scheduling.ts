@@ -10,11 +10,18 @@ import { demandOf, runnableStages } from "./demand.ts";
 
 export function assignTasks(job: Job): void {
   const [head, follower] = runnableStages(job);
-  if (head) assignStage(job, head, job.pods.poolsFor(head));
+  if (head) assignStage(job, head, poolsOfHead(job, head, job.graph.follower));
   if (!head || !follower) return;
   // A reducer would sit on a map pod, and wait for the very maps that it keeps from running.
   const mayBorrow = head.queue.size === 0;
   assignStage(job, follower, mayBorrow ? job.pods.poolsFor(follower) : [follower.spec.pool]);
+}
+
+/** Reduce pods that hold maps' outputs could not give their places to reducers of another shape. */
+function poolsOfHead({ pods }: Job, head: Stage, follower: Stage | undefined): Pool[] {
+  const { pool } = head.spec;
+  const needsTheirPlaces = follower !== undefined && follower.spec.pool.shape !== pool.shape;
+  return needsTheirPlaces && pods.hasWorking(pool) ? [pool] : pods.poolsFor(head);
 }
 
 /** A task's data lies on the pod that made its part, or on the machines that store its blocks. */
@@ -33,7 +40,7 @@ function assignStage(job: Job, stage: Stage, pools: readonly Pool[]): void {
   // Local tasks go first, so that no pod takes one from a free pod that has its data. A task that runs again is more urgent.
   const isNextUntried = (): boolean => stage.queue.first()?.launches === 0;
   if (locality.isKnown) fill(job, stage, pools, (pod) => (isNextUntried() ? local(pod) : undefined));
-  fill(job, stage, pools, (pod) => stage.queue.first((task) => suits(job, task, pod)));
+  fill(job, stage, pools, (pod) => stage.queue.first((task) => suits(job, task, pod, pools)));
 }
 
 /** A pod that still has room after a launch goes to the end of its set, so tasks spread over the pods. */
@@ -51,12 +58,12 @@ function fill(job: Job, stage: Stage, pools: readonly Pool[], choose: (pod: Pod)
  * A retry or a backup goes to another node if a slot there is free. A task's last attempt even waits for one
  * that is busy, so that a bad node alone cannot fail a job; but not for a reducer that waits for maps.
  */
-function suits(job: Job, task: Task, pod: Pod): boolean {
+function suits(job: Job, task: Task, pod: Pod, pools: readonly Pool[]): boolean {
   if (!wasTriedOn(task, pod.node)) return true;
   const { stage } = task;
   const isLastTry = task.failures.length === stage.spec.maxAttempts - 1 && task.attempts.length === 0;
   const isBetter = (other: Pod): boolean => {
-    const isAble = other.isReady && !other.isDraining && other.pool.shape === stage.spec.pool.shape;
+    const isAble = other.isReady && !other.isDraining && pools.includes(other.pool);
     if (!isAble || wasTriedOn(task, other.node)) return false;
     const freesUp = [...other.attempts].every(({ isShuffling }) => !isShuffling);
     return freeSlots(other, stage) > 0 || (isLastTry && freesUp);

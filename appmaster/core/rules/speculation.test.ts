@@ -45,3 +45,13 @@ it("backs up nothing where the spec forbids it", () => {
   job.pass(20_000);
   expect(job.running).toEqual(["map-1 on map-1-1"]);
 });
+
+it("gives a straggler a backup by the pace that a predecessor saw", () => {
+  const job = new JobScene({ maps: 2, map: { speculative: true }, reduce: { tasks: 0 } });
+  job.startPods();
+  job.pass(2000);
+  job.finish("map-0");
+  job.failOver();
+  job.pass(20_000);
+  expect(job.running).toHaveLength(2);
+});

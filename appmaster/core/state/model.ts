@@ -123,6 +123,8 @@ export interface Pod {
   inherited: Outcome[];
   /** It is to go, once the results that it holds are copied. */
   isDraining: boolean;
+  /** When it began to drain, or last finished a copy. */
+  copyingSinceMs: number;
   /** Its latest heartbeat. */
   said: Heartbeat | undefined;
   /** Set while that heartbeat waits for its answer. */

@@ -56,6 +56,7 @@ export class PodSet {
       isReady: false,
       inherited: [],
       isDraining: false,
+      copyingSinceMs: nowMs,
       said: undefined,
       held: undefined,
       outcomesSeen: 0,
@@ -80,6 +81,11 @@ export class PodSet {
     const pods = this.#withRoom.get(pool) ?? new Set();
     this.#withRoom.set(pool, pods);
     return pods;
+  }
+
+  hasWorking(pool: Pool): boolean {
+    for (const pod of this.#byName.values()) if (pod.pool === pool && takesWork(pod)) return true;
+    return false;
   }
 
   /** The pools whose pods can run a stage's tasks: its own, and then that of the other role. */

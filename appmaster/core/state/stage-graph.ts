@@ -24,6 +24,8 @@ export class StageGraph {
   /** The stages of which some pod may hold an output. */
   readonly held = new Set<Stage>();
   readonly running: Record<Role, Set<Attempt>> = { map: new Set(), reduce: new Set() };
+  /** The tasks of all stages but those of planning. */
+  workTasks = 0;
   readonly #byId = new Map<string, Stage>();
 
   append(id: string, spec: GroupSpec): Group {
@@ -31,6 +33,7 @@ export class StageGraph {
     const group: Group = { id, spec, stages: [], broadcasts, isConcluded: false };
     for (const stageSpec of spec.stages) group.stages.push(this.#addStage(group, stageSpec));
     this.current = group;
+    this.workTasks += workTasksOf(spec);
     this.isStale = true;
     return group;
   }
@@ -117,4 +120,8 @@ export class StageGraph {
     source.readers.push(task);
     stage.sources.add(source.stage);
   }
+}
+
+export function workTasksOf({ stages }: GroupSpec): number {
+  return stages.filter(({ output }) => output !== "answer").reduce((sum, { tasks }) => sum + tasks.length, 0);
 }
