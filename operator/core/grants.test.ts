@@ -51,3 +51,10 @@ it("gives up a worker for a new AppMaster that has long found no room", () => {
     decide({ pods, heard: undefined, status: { waiting: { for: "Capacity", since: ago(seconds) } } }).removed;
   expect([removedAfter(14), removedAfter(15)]).toEqual([[], ["map-1-1"]]);
 });
+
+it("rests all pools of a role after a call that may have made its pod", () => {
+  const refusals = new Map([
+    ["map/1", { kind: "Fault", cause: "ApiServer", message: "failed.", atMs: NOW_MS }],
+  ]);
+  expect(decide({ refusals, state: { pods: requestsFor("map-1-0", "map-1-1-s1") } }).created).toEqual([]);
+});

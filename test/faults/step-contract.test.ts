@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { runJob, succeed } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
-import { GATE, startProbed, until } from "../harness/probe.ts";
+import { GATE, logOf, startProbed, until } from "../harness/probe.ts";
 import { prose, WORD_COUNT } from "../harness/words.ts";
 
 const ONE_REDUCER = { reduce: { tasks: 1 } };
@@ -104,6 +104,23 @@ describe.concurrent("a job of steps", () => {
     job.open("map");
     const single = await succeed({ module: WORD_COUNT, ...shape(1) }, { files });
     expect((await job.done).out.parts()).toEqual(single.out.parts());
+  });
+
+  it("has workers find the cuts of linesPerSplit, once for all rounds", async () => {
+    const module = `export const seed = {};
+      export const tell = { map: (line, ctx) => ctx.input.name === "text" && ctx.emit(line, ctx.task.index) };`;
+    const input = [{ name: "text", path: "in", linesPerSplit: 2 }];
+    const repeat = { maxRounds: 3, replaces: "seed" };
+    const steps = [{ name: "seed" }, { name: "tell", from: ["text", "seed"], repeat }];
+    const { out, stderr } = await succeed(
+      { module, input, steps, ...ONE_REDUCER },
+      { files: { in: "a\nb\nc\nd\ne" }, args: ["--verbose"] },
+    );
+    expect(out.lines()).toEqual(["a\t0", "b\t0", "c\t1", "d\t1", "e\t2"]);
+    const scans = logOf(stderr).filter(
+      ({ msg, task }) => msg === "attempt started" && /^tell.*lines/.test(task),
+    );
+    expect(scans).toHaveLength(1);
   });
 
   it("names the step and the round of a task that fails", async () => {

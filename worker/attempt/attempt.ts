@@ -9,7 +9,7 @@ import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
 import type { FieldSink } from "../engine/field.ts";
 import type { Fold } from "../engine/merge/folded-records.ts";
-import type { Progress } from "../engine/progress.ts";
+import type { ProgressMeter } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import type { Arena } from "./arena.ts";
@@ -36,7 +36,7 @@ export interface AttemptSetup {
   assignment: Assignment;
   folder: string;
   arena: Arena;
-  progress: Progress;
+  progress: ProgressMeter;
   link: Link;
 }
 
@@ -46,7 +46,7 @@ export class Attempt implements Workspace {
   readonly assignment: Assignment;
   readonly folder: string;
   readonly arena: Arena;
-  readonly progress: Progress;
+  readonly progress: ProgressMeter;
   readonly link: Link;
   /** The file for what it leaves to later tasks. */
   readonly outputPath: string;

@@ -12,7 +12,7 @@ import { Arena } from "../attempt/arena.ts";
 import { Attempt, type Product } from "../attempt/attempt.ts";
 import { describeFailure } from "../attempt/describe-failure.ts";
 import type { Link } from "../attempt/link.ts";
-import { Progress } from "../engine/progress.ts";
+import { ProgressMeter } from "../engine/progress.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
 import { type Importer, importerFor, loadModule } from "../runtimes/javascript/load-module.ts";
 import { placeSideFiles } from "../side-files/place.ts";
@@ -33,8 +33,8 @@ const send = (message: FromChild): unknown => sendToSupervisor?.(message, () => 
 
 mendExecPath();
 
-const memory = Progress.allocate();
-const progress = new Progress(memory);
+const memory = ProgressMeter.allocate();
+const progress = new ProgressMeter(memory);
 // Not `process.ppid`, which is already another process if the supervisor died while this one booted.
 const workerData = { memory, supervisorPid: Number(process.argv[2]) };
 new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [] }).unref();

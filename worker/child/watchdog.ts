@@ -1,14 +1,14 @@
 /** A thread of the child that goes on when the module's code spins. */
 import { writeSync } from "node:fs";
 import { workerData } from "node:worker_threads";
-import { Progress } from "../engine/progress.ts";
+import { ProgressMeter } from "../engine/progress.ts";
 import { PROGRESS_FD } from "./messages.ts";
 import { killTree, TREE_VARIABLE } from "./process-tree.ts";
 
 const INTERVAL_MS = 200;
 
 const { memory, supervisorPid }: { memory: SharedArrayBuffer; supervisorPid: number } = workerData;
-const progress = new Progress(memory);
+const progress = new ProgressMeter(memory);
 const mark = process.env[TREE_VARIABLE] ?? "";
 let reportedBeats = 0;
 

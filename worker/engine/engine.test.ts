@@ -10,10 +10,10 @@ import { Groups } from "./groups.ts";
 import { findSegment } from "./map-output.ts";
 import { FoldedRecords } from "./merge/folded-records.ts";
 import { MergePasses } from "./merge/merge-passes.ts";
-import { Progress } from "./progress.ts";
+import { ProgressMeter } from "./progress.ts";
 
 const folder = Folder.temporary();
-const workspace = () => ({ folder: folder.path, counts: zeroCounts(), progress: new Progress() });
+const workspace = () => ({ folder: folder.path, counts: zeroCounts(), progress: new ProgressMeter() });
 
 function runMap(pairs, map, { bufferBytes = 1024, reducers = 1, fold, partition }) {
   const collector = new Collector(

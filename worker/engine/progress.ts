@@ -2,10 +2,10 @@
  * An attempt's signs of life, in memory that another thread reads. A sign costs one store, so there is one
  * for each record, and they get out while the task's own thread is deep in synchronous code.
  */
-export class Progress {
+export class ProgressMeter {
   readonly #shared: Float64Array;
 
-  constructor(memory: SharedArrayBuffer = Progress.allocate()) {
+  constructor(memory: SharedArrayBuffer = ProgressMeter.allocate()) {
     this.#shared = new Float64Array(memory);
   }
 

@@ -2,14 +2,14 @@ import { basename } from "node:path";
 import { afterEach, expect, it } from "vitest";
 import { tgzOf } from "../../test/harness/archives.ts";
 import { Folder } from "../../test/harness/folder.ts";
-import { Progress } from "../engine/progress.ts";
+import { ProgressMeter } from "../engine/progress.ts";
 import { placeSideFiles } from "./place.ts";
 
 const home = process.cwd();
 afterEach(() => process.chdir(home));
 
 /** Ends an attempt at its nth sign of life. Like a kill, that cleans up nothing. */
-class DyingProgress extends Progress {
+class DyingProgress extends ProgressMeter {
   constructor(lastBeat) {
     super();
     this.lastBeat = lastBeat;

@@ -7,7 +7,7 @@ import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { SideFile } from "../../platform/protocol/side-file.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { storageResolver } from "../../storage/resolve.ts";
-import type { Progress } from "../engine/progress.ts";
+import type { ProgressMeter } from "../engine/progress.ts";
 
 /** As in Hadoop. Nobody may write, since attempts share one copy. */
 const FILE_MODE = 0o555;
@@ -16,7 +16,7 @@ const FILE_MODE = 0o555;
 export async function placeSideFiles(
   config: JobConfig,
   { scratch, drafts }: { scratch: string; drafts: string },
-  progress: Progress,
+  progress: ProgressMeter,
 ): Promise<void> {
   for (const file of config.files ?? []) {
     // Side by side under their names, because Python and Node look for imports beside a script's real path.
@@ -45,7 +45,7 @@ async function fetchInto(
   draft: string,
   file: SideFile,
   config: JobConfig,
-  progress: Progress,
+  progress: ProgressMeter,
 ): Promise<string> {
   const copy = join(draft, "copy");
   const unpacked = join(draft, "unpacked");
@@ -56,7 +56,7 @@ async function fetchInto(
   return unpacked;
 }
 
-async function* pagesOf(file: SideFile, config: JobConfig, progress: Progress): AsyncGenerator<Buffer> {
+async function* pagesOf(file: SideFile, config: JobConfig, progress: ProgressMeter): AsyncGenerator<Buffer> {
   const output = config.output.path;
   const storage = storageResolver(config.inputs, config.output)(output);
   for (let number = 0; number < file.pages; number++) {

@@ -60,3 +60,10 @@ it("fails the job when a pod that must make room finishes no copy for half an ho
   job.pass(2 * 60_000);
   expect(job.failure).toMatchObject({ reason: "StorageFailed" });
 });
+
+it("blames each task of a pod with several slots that died of what it used", () => {
+  const job = new JobScene({ maps: 2, map: { tasksPerPod: 2 }, limits: { map: 1 } });
+  job.startPods();
+  job.see("map-1-0", "overused", "ran out of memory");
+  expect(job.counter("NUM_FAILED_MAPS")).toBe(2);
+});
