@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
-const FAULT_TESTS = "test/faults/**/*.test.ts";
+const FAULT_TESTS = ["test/faults/**/*.test.ts", "test/simulator/{pods,sharing,steps}.test.ts"];
 const INTEROP_TESTS = "test/interop/**/*.test.ts";
 
 const shared = {
@@ -35,10 +35,10 @@ export default defineConfig({
           // No module is mocked, so files can share a process, and what it has loaded and compiled.
           isolate: false,
           include: ["**/*.test.ts"],
-          exclude: ["node_modules/**", CLUSTER_TESTS, FAULT_TESTS, INTEROP_TESTS],
+          exclude: ["node_modules/**", CLUSTER_TESTS, ...FAULT_TESTS, INTEROP_TESTS],
         },
       },
-      { test: { ...oneMachine, name: "faults", include: [FAULT_TESTS] } },
+      { test: { ...oneMachine, name: "faults", include: FAULT_TESTS } },
       { test: { ...oneMachine, name: "interop", include: [INTEROP_TESTS], testTimeout: 300_000 } },
       {
         test: {
