@@ -1,8 +1,8 @@
 export const TASK_GROUP = "TaskCounter";
 export const JOB_GROUP = "JobCounter";
 
-/** Hadoop's counters under Hadoop's ids, with the names that it shows. */
-export const TASK_COUNTERS = {
+/** Hadoop's counters under Hadoop's ids, with the names that it shows. They are listed even at zero. */
+const USUAL_TASK_COUNTERS = {
   MAP_INPUT_RECORDS: "Map input records",
   BAD_RECORDS: "Bad records skipped",
   BLANK_ROWS: "Blank rows skipped",
@@ -25,6 +25,21 @@ export const TASK_COUNTERS = {
   BYTES_WRITTEN: "Bytes Written",
 } as const;
 
+/** These are listed only by a job that met what they count. */
+export const RARE_TASK_COUNTERS = {
+  NON_FINITE_NUMBERS: "NaN and infinities written as null",
+  LONE_SURROGATES: "Strings with half a surrogate pair",
+  CELLS_HOLDING_ROWS: "Quoted cells that hold whole rows",
+  FIELDS_REPLACED_BY_PARTITION: "Fields replaced by a partition's value",
+  RECORDS_WITHOUT_PARTITION: "Records that could not take their partition",
+  UNSPLIT_JSON_LINES: "JSON lines written as one cell",
+} as const;
+
+export const TASK_COUNTERS: typeof USUAL_TASK_COUNTERS & typeof RARE_TASK_COUNTERS = {
+  ...USUAL_TASK_COUNTERS,
+  ...RARE_TASK_COUNTERS,
+};
+
 export const JOB_COUNTERS = {
   TOTAL_LAUNCHED_MAPS: "Launched map tasks",
   TOTAL_LAUNCHED_REDUCES: "Launched reduce tasks",
@@ -34,6 +49,7 @@ export const JOB_COUNTERS = {
   NUM_KILLED_MAPS: "Killed map tasks",
   NUM_KILLED_REDUCES: "Killed reduce tasks",
   NUM_ABANDONED_MAPS: "Abandoned map tasks",
+  HIDDEN_FILES_SKIPPED: "Hidden files skipped",
   MILLIS_MAPS: "Total time spent by all map tasks (ms)",
   MILLIS_REDUCES: "Total time spent by all reduce tasks (ms)",
 } as const;

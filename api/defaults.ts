@@ -19,3 +19,6 @@ export function defaultSplitBytes(inputBytes: number): number {
 export function defaultReducers(inputBytes: number): number {
   return Math.min(Math.max(Math.ceil(inputBytes / (128 * MIB)), 1), DEFAULT_MOST_REDUCERS);
 }
+
+/** The chart's `jobs.waitSeconds.storage` has the same default. */
+export const DEFAULT_STORAGE_WAIT_SECONDS = 900;

@@ -43,6 +43,25 @@ export class InternalError extends JobError {
 /** A fault that costs one attempt. Its message says all, so it is shown without a name or a stack. */
 export class AttemptError extends Error {}
 
+/**
+ * A fault of one task that each of its attempts would meet, such as input that is not in its format. The task gets no
+ * other attempt. Unlike a `JobError`, it leaves `map.maxFailedTasks` to decide whether the job goes on.
+ */
+export class PermanentError extends AttemptError {}
+
+/** Not a field of the error, which one of a module's own errors could have by chance. */
+const permanentErrors = new WeakSet<Error>();
+
+/** Marks an error of another class as permanent, such as the `RangeError` that a module may catch. */
+export function permanent<Fault extends Error>(error: Fault): Fault {
+  permanentErrors.add(error);
+  return error;
+}
+
+export function isPermanent(error: unknown): boolean {
+  return error instanceof PermanentError || (error instanceof Error && permanentErrors.has(error));
+}
+
 export function tooManyMaps(): JobError {
   const advice = "Raise map.splitSize, or the input's linesPerSplit.";
   return new JobError("LimitExceeded", `The job would have over ${LIMITS.mapTasks} map tasks. ${advice}`);

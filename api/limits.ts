@@ -4,7 +4,7 @@ export const GIB = 1024 * MIB;
 
 /** Every bound on what a user or a peer can send. docs/limits.md lists them. */
 export const LIMITS = {
-  inputs: 1000,
+  inputs: 10_000,
   inputFiles: 1_000_000,
   mapTasks: 1_000_000,
   reduceTasks: 20_000,
@@ -17,6 +17,8 @@ export const LIMITS = {
   broadcastParts: 20_000,
   pathChars: 4096,
   specBytes: 768 * KIB,
+  /** What the aliases of a YAML file may stand for, all told. */
+  aliasBytes: 1024 * KIB,
   moduleBytes: 64 * MIB,
   sideFiles: 256,
   sideFileBytes: 4 * GIB,
@@ -24,7 +26,9 @@ export const LIMITS = {
   recordBytes: 256 * MIB,
   columns: 20_000,
   sortElements: 64,
+  /** In folders, or left by a command. The task's own part, at the top of the output, is not counted. */
   partsPerTask: 1000,
+  filesSearchedForColumns: 1000,
   partNameChars: 512,
   concurrency: 10_000,
   nestingDepth: 100,
@@ -36,6 +40,9 @@ export const LIMITS = {
   shortReportBytes: 512 * KIB,
   requestBytes: 8 * MIB,
 } as const;
+
+/** A record of the largest size takes a little more once it is encoded. */
+export const MAX_ENCODED_RECORD_BYTES = LIMITS.recordBytes + MIB;
 
 /** A worker or an AppMaster that says nothing for this long is replaced. */
 export const SILENCE_MS = 30_000;
@@ -58,3 +65,6 @@ export function clip(text: string, maxChars: number = LIMITS.messageChars): stri
   const half = Math.floor((maxChars - 3) / 2);
   return `${text.slice(0, half)} … ${text.slice(-half)}`;
 }
+
+/** How long a command waits for a storage that is away, where someone is watching and no work is at stake. */
+export const WATCHED_OUTAGE_SECONDS = 30;

@@ -53,6 +53,7 @@ const CASES = {
     "toFixed",
   ],
   params: ["Step<{ params: { k: number } }> = { map: (_, ctx) => void ctx.params.$ }", "k", "n"],
+  partition: ["Step = { map: (_, ctx) => ctx.emit(ctx.input.partition.day$length ?? 0) }", "?.", "."],
   "misspelt-field": ["Step<{ input: string; $: Count }> = { map() {} }", "output", "ouput"],
   "plain-helper": ["Step<{ mapOutput: Count }> = { map: (_, ctx) => helper($) }", "ctx", "ctx.input"],
   "plain-context": ["(ctx: $) => number = (ctx) => ctx.step.round", "MapContext & StepAccess", "MapContext"],

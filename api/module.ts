@@ -15,12 +15,17 @@ export interface TaskInfo {
   readonly id: string;
 }
 
+/** A file's `name=value` folders, decoded. Hive's folder for a missing value gives null. */
+export type Partition = Readonly<Record<string, string | null>>;
+
 export interface InputPosition {
   /** The `name` of the entry in `spec.input`, if it has one. */
   readonly name: string | undefined;
   readonly path: string;
   /** Where the record starts in its file, in bytes. Under an `inputFormat`, its number in its split. */
   readonly offset: number;
+  /** The folders below the entry's path. Every job gives it, and a test that builds a context by hand need not. */
+  readonly partition?: Partition;
 }
 
 /** What `emit` was given, as a later step gets it. `value` is undefined where there was none. */
@@ -143,7 +148,7 @@ interface StepContext<Types, Emitted extends AnyPair>
 export interface StepMapContext<Types> extends StepContext<Types, MapOutput<Types>> {
   readonly role: "map";
   /** Where the current record comes from. For an earlier step's result, `name` is that step's. */
-  readonly input: InputPosition;
+  readonly input: InputPosition & { readonly partition: Partition };
 }
 
 export interface StepReduceContext<Types> extends StepContext<Types, Output<Types>> {
@@ -260,6 +265,8 @@ export interface InMemoryOptions {
   sort?: { groupBy?: number; order?: readonly ("asc" | "desc")[] };
   /** Skips the sort, `combine` and `reduce`, as `reduce.tasks: 0` does. */
   mapOnly?: boolean;
+  /** Adds the `name=value` folders of each file's path to its objects, as `partitions: true` on each input does. */
+  partitions?: boolean;
 }
 
 export interface InMemoryResult {

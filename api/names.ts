@@ -30,3 +30,5 @@ export const OUTPUT_NAMES = {
   staging: "_temporary",
   history: "_history",
 } as const;
+
+export const OUTPUT_FORMAT_NAMES = ["text", "csv", "jsonl", "parquet", "records"] as const;

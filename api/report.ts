@@ -17,7 +17,7 @@ export function reportConfigMapName({ name, uid }: { name: string; uid: string }
 }
 
 /** What a task other than a map or a reducer is for. All but `output`, which copies a loop's result, serve planning. */
-export const PURPOSES = ["exports", "splits", "lines", "quotes", "keys", "output"] as const;
+export const PURPOSES = ["exports", "splits", "lines", "quotes", "columns", "keys", "output"] as const;
 export type Purpose = (typeof PURPOSES)[number];
 
 export const attemptRecordSchema = z.object({

@@ -5,7 +5,7 @@ import { checkDataflow } from "./spec/dataflow.ts";
 import { anySize, objectName, passedOn, path, seconds } from "./spec/fields.ts";
 import { inputSchema } from "./spec/input.ts";
 import { outputSchema } from "./spec/output.ts";
-import { mapSchema, reduceSchema } from "./spec/roles.ts";
+import { appMasterSchema, mapSchema, reduceSchema } from "./spec/roles.ts";
 import { shuffleSchema } from "./spec/shuffle.ts";
 import { sortSchema } from "./spec/sort.ts";
 import { refuseCodeBesideSteps, stepsSchema } from "./spec/steps.ts";
@@ -48,6 +48,7 @@ export const specSchema = z
       .describe("The workers' image, which need not contain Node. Default: the operator's."),
     map: mapSchema.optional().describe("The map tasks and their pods."),
     reduce: reduceSchema.optional().describe("The reduce tasks and their pods."),
+    appMaster: appMasterSchema.optional().describe("The pod that plans, schedules and commits the job."),
     sort: sortSchema.optional().describe("How keys are ordered, grouped and spread over the parts."),
     shuffle: shuffleSchema.optional().describe("How map outputs reach the reducers."),
     env: list(envVar).describe("Environment variables for all of the job's pods, as in a container."),

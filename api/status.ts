@@ -62,7 +62,7 @@ export type Condition = z.infer<typeof condition>;
 export const SHORTAGES = ["Quota", "Capacity"] as const;
 export type Shortage = (typeof SHORTAGES)[number];
 
-export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault"] as const;
+export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault", "Storage"] as const;
 export type WaitKind = (typeof WAIT_KINDS)[number];
 
 /** Successful attempts of one role that took about as long as each other. */
@@ -132,4 +132,9 @@ export function isFinished(phase: Phase | undefined): boolean {
 /** Whether a job in this phase has, or is getting, an AppMaster. */
 export function isActive(phase: Phase | undefined): boolean {
   return phase === "Starting" || phase === "Running" || phase === "Committing";
+}
+
+/** Whether an AppMaster has been given leave to commit, so that parts may already be visible. */
+export function isCommitting(status: JobStatus): boolean {
+  return status.runtime?.commitEpoch !== undefined;
 }

@@ -3,6 +3,7 @@ import { specSchema } from "../api/spec.ts";
 import { validate } from "../api/validation.ts";
 import type { Clock } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
+import type { Owner } from "../platform/owner.ts";
 import type { PodEnvironment } from "../platform/pod-environment.ts";
 import {
   CONTROL_TIMEOUT_MS,
@@ -20,6 +21,7 @@ import { LongPoll } from "../platform/transport/long-poll.ts";
 import type { storageResolver } from "../storage/resolve.ts";
 import type { Pace } from "./core/events.ts";
 import { JobRun } from "./job-run.ts";
+import { type MemoryUse, withMemoryWarning } from "./memory.ts";
 
 const QUIET_FAILURES = 3;
 /** A large job's report takes long to make, and may take only this share of the time. */
@@ -32,9 +34,11 @@ export interface AppMasterSetup {
     PodEnvironment,
     "controlUrl" | "jobName" | "jobUid" | "token" | "epoch" | "podUid" | "until"
   >;
+  owner?: Owner | undefined;
   clock: Clock;
   transport: Transport;
   makeResolver: typeof storageResolver;
+  memoryUse?(): MemoryUse;
   log: Log;
   /** `historyMs` is the least time between two short reports to the operator. */
   pace: Pace & { historyMs: number };
@@ -91,13 +95,14 @@ export class AppMaster {
   #sendUpdate(): Promise<UpdateReply> {
     const { controlUrl, jobUid, token, epoch, podUid } = this.#setup.environment;
     const state = this.#refusal ?? this.#run?.state ?? { stage: "planning" };
+    const memory = this.#setup.memoryUse?.();
     const body: Update = {
       epoch,
       podUid,
       seq: ++this.#seq,
       url: this.#url,
       revision: this.#revision,
-      state,
+      state: memory ? withMemoryWarning(state, memory) : state,
       history: this.#history(state),
     };
     const url = controlUrl + updatePath(jobUid);
@@ -140,6 +145,7 @@ export class AppMaster {
         jobUid,
         epoch,
         until,
+        owner: this.#setup.owner,
         spec,
         view,
         storageFor,

@@ -16,7 +16,7 @@ it("reports what cannot happen as a bug of ours, and not as a fault of the stora
     epoch: 1,
     spec,
     clock: systemClock,
-    pace: { tickMs: 250, copyEveryMs: 60_000 },
+    pace: { tickMs: 250, copyEveryMs: 60_000, retryMs: 0 },
     view: { pods: [], limits: { map: 1, reduce: 1, total: 2 }, commit: "withheld" },
     storageFor: storageResolver(spec.input, spec.output),
     log: pino({ enabled: false }),

@@ -1,31 +1,43 @@
 import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
+import { clip } from "../api/limits.ts";
 import type { JobReport } from "../api/report.ts";
 import type { Phase } from "../api/status.ts";
 import { present } from "../platform/assert.ts";
+import { atMost } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
-import type { JobState, Progress, View } from "../platform/protocol/control.ts";
+import type { Owner } from "../platform/owner.ts";
+import { type JobState, MAX_WARNINGS, type Progress, type View } from "../platform/protocol/control.ts";
 import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
 import type { StagedPart } from "../platform/protocol/task.ts";
+import { longestOf, type StorageWait } from "../platform/storage-wait.ts";
+import { patient } from "../storage/outage/patient.ts";
+import { OutageWaiter } from "../storage/outage/waiter.ts";
 import type { StorageResolver } from "../storage/storage.ts";
 import { JobMachine } from "./core/machine.ts";
 import { Dispatcher, type StorageEffect } from "./dispatcher.ts";
 import { setupOf, type Tenure } from "./job-setup.ts";
 import { Journal } from "./journal.ts";
-import { commit } from "./output/commit.ts";
-import { findCommitOf } from "./output/commit-record.ts";
-import { finishCommit } from "./output/finish-commit.ts";
-import { guarded, withStorageRetry } from "./output/guarded-storage.ts";
+import { decideCommit } from "./output/commit.ts";
+import { type CommitRecord, findCommitOf } from "./output/commit-record.ts";
+import { clearStaging, publishCommit } from "./output/finish-commit.ts";
 import { Output } from "./output/layout.ts";
+import { asJobError, withStorageRetry } from "./output/storage-errors.ts";
 import type { Plan } from "./planner/plan.ts";
 import { checkUnchanged } from "./preflight/inputs.ts";
 import { makePlan } from "./preflight/make-plan.ts";
 import { withSideFiles } from "./preflight/snapshot.ts";
 import { makeReport, saveReport } from "./reporting.ts";
-import { copiesFolder, discardStaging, openStaging, removeCopies } from "./staging.ts";
+import { copiesFolder, discardStaging, noteOwner, openStaging, removeCopies } from "./staging.ts";
+
+/** A job whose output is whole waits no longer than this for its staging to go. */
+const CLEARING_MS = 60_000;
+/** How long an AppMaster that is stopping goes on trying a call. */
+const LAST_TRIES_MS = 2000;
 
 export interface RunSetup extends Tenure {
   jobName: string;
   until?: string | undefined;
+  owner?: Owner | undefined;
   view: View;
   storageFor: StorageResolver;
   log: Log;
@@ -39,7 +51,11 @@ export class JobRun {
   readonly #output: Output;
   readonly #journal: Journal;
   readonly #dispatcher: Dispatcher;
+  readonly #waiter: OutageWaiter;
   readonly #startedAtMs: number;
+  #storageWait: StorageWait | undefined;
+  /** The output is whole, so nothing can fail the job any more. */
+  #isPublished = false;
   #plan: Plan | undefined;
   #machine: JobMachine | undefined;
   #started: Promise<void> = Promise.resolve();
@@ -51,7 +67,12 @@ export class JobRun {
   constructor(setup: RunSetup) {
     const { spec, jobUid, epoch, clock, view } = setup;
     const { path } = spec.output;
-    this.#setup = { ...setup, storageFor: (...place) => guarded(setup.storageFor(...place), clock) };
+    this.#waiter = new OutageWaiter(clock, (wait) => {
+      this.#storageWait = wait;
+    });
+    const storageFor: StorageResolver = (...place) =>
+      patient(setup.storageFor(...place), this.#waiter, asJobError);
+    this.#setup = { ...setup, storageFor };
     this.#startedAtMs = clock.now();
     this.#dispatcher = new Dispatcher(clock, view, (effect) => this.#perform(effect));
     this.#output = new Output(this.#setup.storageFor(path), path);
@@ -65,7 +86,10 @@ export class JobRun {
   }
 
   get state(): JobState {
-    return this.#ending ?? this.#machine?.state ?? { stage: "planning" };
+    if (this.#ending) return this.#ending;
+    const state = this.#machine?.state ?? { stage: "planning" };
+    if (this.#isPublished) return state;
+    return { ...state, storageWait: longestOf([state.storageWait, this.#storageWait]) };
   }
 
   /** Nothing before the tasks begin, since a successor would have less to tell than its predecessor had. */
@@ -92,6 +116,7 @@ export class JobRun {
    */
   async stop(isJobOver: boolean, failure?: JobFailure): Promise<void> {
     const { jobUid, epoch } = this.#setup;
+    this.#waiter.limitMs = LAST_TRIES_MS;
     await this.#started;
     this.#dispatcher.close();
     await this.#work;
@@ -111,6 +136,7 @@ export class JobRun {
     const output = this.#output;
     const plan = await this.#retry(() => openStaging(output, jobUid, epoch, () => this.#newPlan()));
     this.#plan = plan;
+    await this.#retry(() => noteOwner(output, jobUid, this.#setup.owner));
     if (spec.steps) await this.#retry(() => output.storage.makeFolder(copiesFolder(output, jobUid)));
     const machine = new JobMachine(setupOf(plan, output, this.#setup));
     for await (const entries of this.#journal.predecessors(machine.group ?? ""))
@@ -178,10 +204,10 @@ export class JobRun {
       baseCommit: present(this.#plan, "the plan").baseCommit,
       overwrite: spec.output.overwrite ?? false,
       parts,
+      format: { name: spec.output.format ?? "text", csv: spec.output.csv },
       progress: present(this.#machine, "the core").progress,
     };
-    const record = await this.#retry(() => commit(this.#output, request));
-    await this.#succeed(record.progress);
+    await this.#carryOut(await this.#retry(() => decideCommit(this.#output, request)));
   }
 
   /** Returns whether this job has a commit record, which then decides how it ends. */
@@ -189,9 +215,25 @@ export class JobRun {
     if (this.#dispatcher.view.commit === "withheld") return false;
     const record = await this.#retry(() => findCommitOf(this.#output, this.#setup.jobUid));
     if (!record) return false;
-    await this.#retry(() => finishCommit(this.#output, record));
-    await this.#succeed(record.progress);
+    await this.#carryOut(record);
     return true;
+  }
+
+  async #carryOut(record: CommitRecord): Promise<void> {
+    const { clock, log } = this.#setup;
+    await this.#retry(() => publishCommit(this.#output, record));
+    this.#isPublished = true;
+    const clearing = this.#retry(() => clearStaging(this.#output, record)).then(
+      () => true,
+      (error: unknown) => log.warn({ cause: messageOf(error) }, "cannot remove the job's staging"),
+    );
+    const { progress } = record;
+    if (await atMost(clock, CLEARING_MS, clearing)) return this.#succeed(progress);
+    const warning = `The output is whole, but the job's staging could not be removed. Run: mapreduce clean ${this.#output.path}`;
+    return this.#succeed({
+      ...progress,
+      warnings: [clip(warning), ...progress.warnings].slice(0, MAX_WARNINGS),
+    });
   }
 
   async #succeed(progress: Progress): Promise<void> {
@@ -203,12 +245,16 @@ export class JobRun {
   }
 
   async #fail(failure: JobFailure): Promise<void> {
+    if (this.#ending) return;
     // A predecessor's commit takes the staging away, which looks like a failure from here.
-    if (this.#ending || (await this.#finishOwnCommit().catch(() => false))) return;
+    const hasCommit = await this.#finishOwnCommit().catch(() => undefined);
+    if (hasCommit) return;
+    // Under leave that is only inherited, a predecessor may yet commit.
+    const hasNoCommit = hasCommit === false && this.#dispatcher.view.commit === "granted";
     this.#setup.log.error({ reason: failure.reason }, failure.message);
     if (this.#plan) this.#lastReport = this.#makeReport("Failed", failure);
     if (this.#lastReport) await saveReport(this.#output, this.#lastReport, this.#setup);
-    this.#end({ stage: "failed", pods: [], progress: this.#machine?.state.progress, failure });
+    this.#end({ stage: "failed", pods: [], progress: this.#machine?.state.progress, failure, hasNoCommit });
   }
 
   #makeReport(phase: Phase, failure?: JobFailure, progress = this.#machine?.state.progress): JobReport {

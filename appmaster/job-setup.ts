@@ -23,6 +23,7 @@ export function setupOf(plan: Plan, output: Output, { jobUid, epoch, spec, clock
     config: plan.config,
     plan: (warn) => planJob(spec, plan, pools, warn),
     piecesOf: (ranges) => piecesOf(plan, ranges),
+    hiddenFiles: plan.hiddenFiles ?? 0,
     pools,
     stepNames: spec.steps?.map(({ name }) => name),
     paths: {

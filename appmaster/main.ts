@@ -1,6 +1,9 @@
 import { Router } from "express";
+import { KIB } from "../api/limits.ts";
 import { sleep, systemClock } from "../platform/clock.ts";
+import { keepHeapSmall } from "../platform/heap.ts";
 import { createLogger } from "../platform/logger.ts";
+import { ownerFrom } from "../platform/owner.ts";
 import { takePodEnvironment, untilStopped } from "../platform/pod-environment.ts";
 import { HEARTBEAT_PATH, heartbeatSchema } from "../platform/protocol/heartbeat.ts";
 import { httpTransport } from "../platform/transport/client.ts";
@@ -15,11 +18,17 @@ const LAST_WORD_MS = 1500;
 /** On a cluster, each short report is a write to the API server, so a quick job sends only its last. */
 const HISTORY_MS = { local: 500, operator: 3000 };
 
+/** On one machine, someone is waiting to see the error. */
+const RETRY_MS = { local: 250, operator: 1000 };
 /** Nothing on a job's critical path waits for a tick. */
-export const PACE: Pace = { tickMs: 250, copyEveryMs: 60_000 };
+export const PACE: Omit<Pace, "retryMs"> = { tickMs: 250, copyEveryMs: 60_000 };
 
 /** An AppMaster pod's process. */
-export async function runAppMaster(makeResolver: typeof storageResolver, pace: Pace = PACE): Promise<void> {
+export async function runAppMaster(
+  makeResolver: typeof storageResolver,
+  pace: typeof PACE = PACE,
+): Promise<void> {
+  keepHeapSmall();
   const environment = takePodEnvironment();
   const { token, port, host, launcher } = environment;
   const stopped = untilStopped(environment).then(async (how): Promise<Dismissal> => {
@@ -30,11 +39,16 @@ export async function runAppMaster(makeResolver: typeof storageResolver, pace: P
   const log = createLogger({ job: environment.jobName, pod: environment.slot });
   const appMaster = new AppMaster({
     environment,
+    owner: ownerFrom(environment),
     clock: systemClock,
     transport: httpTransport,
     makeResolver,
+    memoryUse: () => ({
+      peakBytes: process.resourceUsage().maxRSS * KIB,
+      requestBytes: environment.memoryRequest,
+    }),
     log,
-    pace: { ...pace, historyMs: HISTORY_MS[launcher] },
+    pace: { ...pace, retryMs: RETRY_MS[launcher], historyMs: HISTORY_MS[launcher] },
   });
   const checkToken = authorize(() => workerTokenOf(token));
   const routes = Router().post(HEARTBEAT_PATH, checkToken, readJson, async (request, response) => {

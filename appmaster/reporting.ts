@@ -4,7 +4,7 @@ import type { Role } from "../api/names.ts";
 import { type AttemptRecord, type JobReport, REPORT_FILE, type Spread } from "../api/report.ts";
 import type { JobSpec } from "../api/spec.ts";
 import { isFinished, type Phase, type StepStatus } from "../api/status.ts";
-import type { Clock } from "../platform/clock.ts";
+import { atMost, type Clock } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import type { Progress } from "../platform/protocol/control.ts";
 import { isOrdinary, isSlow, spreadOf, workMs } from "../platform/report/analysis.ts";
@@ -110,11 +110,7 @@ export async function saveReport(
     const how = report.phase === "Succeeded" && report.attempts.length > 0 ? "write" : "create";
     await storage[how](output.history(report.uid, REPORT_FILE), JSON.stringify(report));
   };
-  await new Promise<void>((resolve) => {
-    const deadline = clock.after(WRITE_MS, resolve);
-    write()
-      .catch((error: unknown) => log.warn({ cause: messageOf(error) }, "could not write the job's report"))
-      .then(() => deadline.cancel())
-      .then(resolve);
-  });
+  await atMost(clock, WRITE_MS, write()).catch((error: unknown) =>
+    log.warn({ cause: messageOf(error) }, "could not write the job's report"),
+  );
 }

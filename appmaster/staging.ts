@@ -1,13 +1,10 @@
-import * as z from "zod";
 import { mapAtOnce } from "../platform/concurrency.ts";
+import { OWNER_FILE, type Owner } from "../platform/owner.ts";
 import { stagingGone } from "../storage/errors.ts";
-import { planV1Schema } from "./migrations.ts";
 import type { Output } from "./output/layout.ts";
-import { readStored } from "./output/stored.ts";
-import { type Plan, planSchema } from "./planner/plan.ts";
-
-const PLAN = "plan.json";
-const anyPlanSchema = z.union([planSchema, planV1Schema]);
+import { probeExclusiveCreate } from "./output/probe.ts";
+import type { Plan } from "./planner/plan.ts";
+import { createPlan, readPlan, readPlanHead } from "./stored-plan.ts";
 
 /** The job's one plan: the stored one, or else a new one, of which the first to be stored wins. */
 export async function openStaging(
@@ -17,14 +14,18 @@ export async function openStaging(
   makePlan: () => Promise<Plan>,
 ): Promise<Plan> {
   const { storage } = output;
-  const path = output.staging(jobUid, PLAN);
-  const stored = await readStored(storage, path, anyPlanSchema);
+  const stored = await readPlan(output, jobUid);
   const plan = stored ?? (await makePlan());
   await storage.makeFolder(output.staging(jobUid, epoch));
-  if (stored || (await storage.create(path, JSON.stringify(plan)))) return plan;
-  const winner = await readStored(storage, path, anyPlanSchema);
+  if (!stored) plan.warnings.push(...(await probeExclusiveCreate(output, output.staging(jobUid, epoch))));
+  if (stored || (await createPlan(output, jobUid, plan))) return plan;
+  const winner = await readPlan(output, jobUid);
   if (!winner) throw stagingGone(output.path);
   return winner;
+}
+
+export async function noteOwner(output: Output, jobUid: string, owner: Owner | undefined): Promise<void> {
+  if (owner) await output.storage.write(output.staging(jobUid, OWNER_FILE), JSON.stringify(owner));
 }
 
 /** Where workers copy the steps' results. The name of each file starts with the id of the attempt that made it. */
@@ -48,6 +49,6 @@ export async function discardStaging(output: Output, jobUid: string, madeOutput:
 
 /** For a job that ended before any leave to commit, with no AppMaster at hand that knows its plan. */
 export async function discardOrphanedStaging(output: Output, jobUid: string): Promise<void> {
-  const plan = await readStored(output.storage, output.staging(jobUid, PLAN), anyPlanSchema);
+  const plan = await readPlanHead(output, jobUid);
   await discardStaging(output, jobUid, plan?.madeOutput ?? false);
 }

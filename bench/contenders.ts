@@ -7,7 +7,7 @@ import { API_VERSION, KIND } from "../api/names.ts";
 export const TOOLS = process.env.BENCH_TOOLS ?? "/var/tmp/mapreduce-bench-tools";
 export const US = "mapreduce";
 export const CORES = availableParallelism();
-const PYTHON = join(TOOLS, "python/bin/python");
+export const PYTHON = join(TOOLS, "python/bin/python");
 export const ENTRY_FILE = resolve("dist/mapreduce.mjs");
 const ENTRY = [process.execPath, ENTRY_FILE];
 
@@ -24,9 +24,13 @@ export interface Contender {
 
 export type PeerJob = "word-count" | "sort" | "group-by" | "join";
 
-export function ours(spec: object): Contender {
+export function ours(spec: { output?: object; [field: string]: unknown }): Contender {
   const command = (output: string): string[] => {
-    const manifest = { apiVersion: API_VERSION, kind: KIND, spec: { ...spec, output: { path: output } } };
+    const manifest = {
+      apiVersion: API_VERSION,
+      kind: KIND,
+      spec: { ...spec, output: { ...spec.output, path: output } },
+    };
     writeFileSync(`${output}.json`, JSON.stringify(manifest));
     return [...ENTRY, "run", `${output}.json`];
   };

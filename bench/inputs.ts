@@ -111,7 +111,7 @@ export class Inputs {
   }
 
   file(name: string, blocks: () => Blocks, sizeBytes: number): Promise<string> {
-    return this.#make(`${name}-${sizeBytes}`, async (draft) => {
+    return this.make(`${name}-${sizeBytes}`, async (draft) => {
       const file = await open(draft, "w");
       for (const block of upTo(blocks(), sizeBytes)) await file.writeFile(block);
       await file.sync();
@@ -121,7 +121,7 @@ export class Inputs {
 
   /** The same bytes as `file` gives, in many files. */
   files(name: string, blocks: () => Blocks, sizeBytes: number, fileBytes: number): Promise<string> {
-    return this.#make(`${name}-${sizeBytes}-in-${fileBytes}`, async (draft) => {
+    return this.make(`${name}-${sizeBytes}-in-${fileBytes}`, async (draft) => {
       mkdirSync(draft, { recursive: true });
       const all = Buffer.concat([...upTo(blocks(), sizeBytes)]);
       for (let start = 0, number = 1; start < all.length; number++) {
@@ -132,7 +132,8 @@ export class Inputs {
     });
   }
 
-  async #make(name: string, write: (draft: string) => Promise<void>): Promise<string> {
+  /** `write` makes a file or a folder, which then gets this name. */
+  async make(name: string, write: (draft: string) => Promise<void>): Promise<string> {
     const path = join(this.#folder, name);
     if (existsSync(path)) return path;
     await write(`${path}.draft`);

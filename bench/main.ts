@@ -1,4 +1,5 @@
 /** `npm run bench`. docs/performance.md explains its commands. */
+
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
@@ -7,13 +8,15 @@ import { Argument, Command } from "commander";
 import { chartOf } from "./chart.ts";
 import { onCluster } from "./cluster/main.ts";
 import { TOOLS } from "./contenders.ts";
+import { GROWTH_PARTS, growth } from "./growth/main.ts";
 import { Inputs } from "./inputs.ts";
+import { latency } from "./latency.ts";
 import { projection } from "./projection.ts";
 import { type Result, race, type Setting } from "./race.ts";
 import { againstRelease, RELEASED_WORKS } from "./released.ts";
 import { rounds } from "./rounds.ts";
 import { HEADER, rowsOf } from "./table.ts";
-import { compression, growth } from "./variations.ts";
+import { compression } from "./variations.ts";
 import { WORKS } from "./works.ts";
 
 interface Options {
@@ -47,6 +50,10 @@ program
       const results = new Map<string, Result[]>();
       for (const [name, work] of Object.entries(WORKS)) {
         if (names.length > 0 && !names.includes(name)) continue;
+        if (work.needsPeers && !peers) {
+          console.log(`| ${work.title} | left out, since DuckDB makes its input |`);
+          continue;
+        }
         const contenders = (await work.contenders(new Inputs(folder), scale)).filter(
           ({ isPeer }) => peers || !isPeer,
         );
@@ -71,8 +78,14 @@ program
 
 program
   .command("growth")
-  .description("compare time and memory at ten times the input")
-  .action(() => inFolder(growth));
+  .description("hold CPU time and memory to their bounds at ten times the size")
+  .addArgument(new Argument("[parts...]", "default: all").choices(Object.keys(GROWTH_PARTS)))
+  .action((names: string[]) => inFolder((setting) => growth(names, setting)));
+
+program
+  .command("latency")
+  .description("run jobs of many small objects on S3, with and without a delay on each request")
+  .action(() => inFolder(latency));
 
 program
   .command("compression")

@@ -16,23 +16,38 @@ export interface Measurement {
   peakBytes: number;
   /** The largest worker with all that it started. */
   workerBytes: number;
+  appMasterBytes: number;
   stdout: string;
 }
 
-export async function measure([program = "", ...args]: readonly string[]): Promise<Measurement> {
+export interface MeasureOptions {
+  sampleMs?: number;
+  /** The command must fail, with these words. */
+  refusal?: string | undefined;
+}
+
+export async function measure(
+  [program = "", ...args]: readonly string[],
+  { sampleMs = SAMPLE_MS, refusal }: MeasureOptions = {},
+): Promise<Measurement> {
   const startedAtMs = performance.now();
   const cpuBefore = cpuSecondsOf("self", "reaped");
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"] });
   let peakBytes = 0;
   let workerBytes = 0;
+  let appMasterBytes = 0;
+  const peaksOf = (command: string): number[] =>
+    childrenOf(child.pid)
+      .filter((pid) => procFile(pid, "cmdline").endsWith(`${command}\0`))
+      .map(peakOfTree);
   const engines = new Map<number, number>();
   const sampler = setInterval(() => {
     for (const pid of treeOf(child.pid).filter(isEngine))
       engines.set(pid, Math.max(cpuSecondsOf(pid, "own"), engines.get(pid) ?? 0));
-    const workers = childrenOf(child.pid).filter((pid) => procFile(pid, "cmdline").endsWith("worker\0"));
     peakBytes = Math.max(peakBytes, peakOfTree(child.pid));
-    workerBytes = Math.max(workerBytes, ...workers.map(peakOfTree));
-  }, SAMPLE_MS);
+    workerBytes = Math.max(workerBytes, ...peaksOf("worker"));
+    appMasterBytes = Math.max(appMasterBytes, ...peaksOf("appmaster"));
+  }, sampleMs);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -40,9 +55,11 @@ export async function measure([program = "", ...args]: readonly string[]): Promi
   ]);
   const seconds = (performance.now() - startedAtMs) / 1000;
   clearInterval(sampler);
-  if (code !== 0) throw new Error(`${program} exited with ${code}:\n${stderr.slice(-4000)}`);
+  const isAsExpected = refusal === undefined ? code === 0 : code !== 0 && stderr.includes(refusal);
+  if (!isAsExpected) throw new Error(`${program} exited with ${code}:\n${stderr.slice(-4000)}`);
   const cpuSeconds = cpuSecondsOf("self", "reaped") - cpuBefore;
-  return { seconds, cpuSeconds, engineSeconds: sum([...engines.values()]), peakBytes, workerBytes, stdout };
+  const engineSeconds = sum([...engines.values()]);
+  return { seconds, cpuSeconds, engineSeconds, peakBytes, workerBytes, appMasterBytes, stdout };
 }
 
 export function median(values: readonly number[]): number {
@@ -50,7 +67,7 @@ export function median(values: readonly number[]): number {
 }
 
 /** "reaped" is the time of all descendants that have ended and were waited for. */
-function cpuSecondsOf(pid: number | "self", whose: "own" | "reaped"): number {
+export function cpuSecondsOf(pid: number | "self", whose: "own" | "reaped"): number {
   const fields = procFile(pid, "stat").replace(/.*\) /, "").split(" ").map(Number);
   const [user = 0, system = 0] = fields.slice(whose === "own" ? 11 : 13);
   return (user + system) / TICKS_PER_SECOND;
@@ -61,10 +78,12 @@ function isEngine(pid: number): boolean {
 }
 
 /** The kernel keeps each process's high-water mark, so a peak between two samples is not missed. */
+export function peakOf(pid: number): number {
+  return 1024 * Number(/VmHWM:\s+(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0);
+}
+
 function peakOfTree(root: number | undefined): number {
-  return sum(
-    treeOf(root).map((pid) => 1024 * Number(/VmHWM:\s+(\d+)/.exec(procFile(pid, "status"))?.[1] ?? 0)),
-  );
+  return sum(treeOf(root).map(peakOf));
 }
 
 function treeOf(pid: number | undefined): number[] {

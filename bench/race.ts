@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { present } from "../platform/assert.ts";
 import { type Agreement, SAME_LINES } from "./agreement.ts";
 import type { Contender } from "./contenders.ts";
-import { type Measurement, measure, median } from "./measure.ts";
+import { type Measurement, type MeasureOptions, measure, median } from "./measure.ts";
 
 const MAX_SUMMARY_BYTES = 2 ** 29;
 
@@ -54,6 +54,7 @@ export async function race({ contenders, runs, agreement = SAME_LINES, folder }:
     engineSeconds: median(own.map(({ engineSeconds }) => engineSeconds)),
     peakBytes: Math.max(...own.map(({ peakBytes }) => peakBytes)),
     workerBytes: Math.max(...own.map(({ workerBytes }) => workerBytes)),
+    appMasterBytes: Math.max(...own.map(({ appMasterBytes }) => appMasterBytes)),
     stdout: own[0]?.stdout ?? "",
   }));
 }
@@ -62,14 +63,16 @@ export async function race({ contenders, runs, agreement = SAME_LINES, folder }:
 export async function runOnce(
   contender: Contender,
   folder: string,
-  check: string,
+  check: string | undefined,
+  measureOptions?: MeasureOptions,
 ): Promise<Measurement & { checked: string }> {
   const place = mkdtempSync(join(folder, "run-"));
   try {
     const output = join(place, "output");
     // What the last contender left unwritten would otherwise land in this one's time.
     execFileSync("sync");
-    const measurement = await measure(contender.command(output));
+    const measurement = await measure(contender.command(output), measureOptions);
+    if (check === undefined) return { ...measurement, checked: "" };
     const options = {
       cwd: output,
       env: { ...process.env, LC_ALL: "C" },

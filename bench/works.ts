@@ -1,6 +1,6 @@
 /** What is measured. `scale` 1 gives the sizes that the titles name. */
-import { resolve } from "node:path";
-import { type Agreement, NEARLY_SAME_NUMBERS, SAME_LINES_IN_ORDER } from "./agreement.ts";
+
+import { NEARLY_SAME_NUMBERS, SAME_LINES_IN_ORDER } from "./agreement.ts";
 import {
   CORES,
   type Contender,
@@ -13,21 +13,11 @@ import {
   streaming,
 } from "./contenders.ts";
 import { customers, edges, type Inputs, type KeyShape, orders, randomLines, zipfText } from "./inputs.ts";
+import { TABLE_WORKS } from "./table-works.ts";
+import { moduleOf, type Work } from "./work.ts";
 
 const MB = 1e6;
 const PAGERANK_ROUNDS = 20;
-
-export interface Work {
-  title: string;
-  /** Default: the same lines, in any order. */
-  agreement?: Agreement;
-  /** The released commit cannot run it. */
-  hasSteps?: boolean;
-  /** Part of the CPU time is that of the job's own programs. */
-  runsCommands?: boolean;
-  /** Each is compared with the first. */
-  contenders(inputs: Inputs, scale: number): Promise<Contender[]>;
-}
 
 export const WORKS: Record<string, Work> = {
   "word-count": {
@@ -82,6 +72,7 @@ export const WORKS: Record<string, Work> = {
       return [tableJoin(tables), hadoop("join", tables), duckDb("join", tables)];
     },
   },
+  ...TABLE_WORKS,
   pagerank: {
     title: `PageRank, ${PAGERANK_ROUNDS} rounds on 5 million edges`,
     agreement: NEARLY_SAME_NUMBERS,
@@ -140,10 +131,6 @@ export const WORKS: Record<string, Work> = {
     ],
   },
 };
-
-export function moduleOf(name: string): object {
-  return { path: resolve("bench/jobs", `${name}.js`) };
-}
 
 export function wordCount(path: string): Contender {
   return ours({ input: [{ path }], module: moduleOf("word-count") });

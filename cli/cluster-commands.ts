@@ -1,5 +1,6 @@
 /** The words and the help of the commands that reach a cluster. Their code loads only when one runs. */
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { OUTPUT_FORMAT_NAMES } from "../api/names.ts";
 
 const EXAMPLES = {
   submit: `
@@ -25,7 +26,20 @@ Examples:
 Examples:
   mapreduce cat wordcount | head               a job's output, wherever it is
   mapreduce cat s3://lake/counts               a path that this machine can reach
+  mapreduce cat ./totals -o jsonl | jq .       the rows of Parquet, CSV or records
   mapreduce cat /data/counts --claim data:/data`,
+  finish: `
+A job that failed in the middle of its commit leaves an output that cat refuses. This moves the rest into place.
+Examples:
+  mapreduce finish wordcount                   a job's output, wherever it is
+  mapreduce finish s3://lake/counts            a path that this machine can reach
+  mapreduce finish /data/counts --claim data:/data`,
+  clean: `
+It removes staging whose job is known to be over, and never a part. It says what it kept, and why.
+
+Examples:
+  mapreduce clean s3://lake/counts --dry-run
+  mapreduce clean /data/daily --claim data:/data --history-older-than 30d`,
   cancel: `
 Example:
   mapreduce cancel wordcount -n team`,
@@ -43,7 +57,7 @@ export function addClusterCommands(program: Command): void {
   withCluster(
     withAccess(command("submit", "run a job on the cluster, and follow it"))
       .argument("<job>", "a YAML file with a MapReduceJob, or a module")
-      .option("--input <path...>", "read these files, folders or globs in place of spec.input")
+      .option("--input <path...>", "read these files, folders or globs; NAME=PATH changes one named entry")
       .option("--output <path>", "write to this folder in place of spec.output.path")
       .option("--name <name>", "the job's name (default: the manifest's, or a new one)")
       .option("--image <image>", "the workers' image")
@@ -82,11 +96,38 @@ export function addClusterCommands(program: Command): void {
   );
 
   withCluster(
-    withAccess(command("cat", "print an output, unpacked")).argument(
-      "<job>",
-      "a job's name, or a file, a folder or a glob",
-    ),
+    withAccess(command("cat", "print an output, unpacked"))
+      .addOption(new Option("-o, --output <form>", "print the rows of any format").choices(["jsonl"]))
+      .addOption(
+        new Option("--format <name>", "the files' format, where nothing tells it").choices(
+          OUTPUT_FORMAT_NAMES,
+        ),
+      )
+      .argument("<job>", "a job's name, or a file, a folder or a glob"),
   ).action((job, options) => launch(async () => (await import("./commands/cat.ts")).cat(job, options)));
+
+  withCluster(
+    withAccess(command("finish", "finish a commit that was cut short")).argument(
+      "<job>",
+      "a job's name, or its output",
+    ),
+  ).action((job, options) => launch(async () => (await import("./commands/finish.ts")).finish(job, options)));
+
+  withCluster(
+    withAccess(command("clean", "remove what ended jobs have left in outputs"))
+      .argument("<path>", "an output, a folder with outputs below it, or mrj/NAME for a job's output")
+      .option("--dry-run", "say what would go, and remove nothing")
+      .option(
+        "--history-older-than <age>",
+        "also remove reports and bad records of this age, such as 30d",
+        age,
+      )
+      .option(
+        "--abandoned <id>",
+        "remove this staging though its job's end cannot be proved; may be repeated",
+        add,
+      ),
+  ).action((path, options) => launch(async () => (await import("./commands/clean.ts")).clean(path, options)));
 
   withCluster(command("cancel", "stop a job, and keep its history").argument("<job>", "a job's name")).action(
     (job, options) => launch(async () => (await import("./commands/cancel.ts")).cancel(job, options)),
@@ -107,7 +148,6 @@ function withCluster(command: Command): Command {
 }
 
 function withAccess(command: Command): Command {
-  const add = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return command
     .option("--claim <name:path>", "mount this claim there; may be repeated", add)
     .option(
@@ -115,6 +155,18 @@ function withAccess(command: Command): Command {
       "make a Secret's keys variables, such as those of S3; may be repeated",
       add,
     );
+}
+
+function add(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** In milliseconds. */
+function age(text: string): number {
+  const [, count, unit = ""] = /^(\d{1,6})([smhd])$/.exec(text) ?? [];
+  const seconds = { s: 1, m: 60, h: 3600, d: 86_400 }[unit];
+  if (!seconds) throw new InvalidArgumentError("Give a whole number with s, m, h or d, such as 30d.");
+  return 1000 * seconds * Number(count);
 }
 
 function attemptNumber(text: string): number {

@@ -25,10 +25,15 @@ program
   .command("run")
   .description("run a MapReduceJob on this machine")
   .argument("<job>", "a YAML file with a MapReduceJob, whose relative paths start at its folder, or a module")
-  .option("--input <path...>", "read these files, folders or globs in place of spec.input")
+  .option("--input <path...>", "read these files, folders or globs; NAME=PATH changes one named entry")
   .option("--output <path>", "write to this folder in place of spec.output.path")
   .option("--until <step>", "stop after this step, and write its result to --output as JSON Lines")
   .option("--workers <count>", "how many worker processes to run (default: one per core)", wholeNumber)
+  .option(
+    "--storage-wait <seconds>",
+    "how long to wait for a storage that is away (default: 900)",
+    wholeNumber,
+  )
   .option("--ui", "follow the job on a web page, which stays open after it until Ctrl-C")
   .option("--verbose", "show the logs of the AppMaster and the workers")
   .addHelpText(

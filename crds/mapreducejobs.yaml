@@ -59,7 +59,7 @@ spec:
               properties:
                 input:
                   minItems: 1
-                  maxItems: 1000
+                  maxItems: 10000
                   type: array
                   description: What the job reads, in order.
                   items:
@@ -71,7 +71,8 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 4096
-                        description: A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot.
+                        description: A file, a folder (read recursively) or a glob. Listing skips names that start with _ or a dot,
+                          unless hidden is set.
                       s3:
                         description: "For an s3:// or s3a:// path: where the bucket is, and how to sign in."
                         type: object
@@ -108,6 +109,17 @@ spec:
                           - read
                           - skip
                           - refuse
+                      hidden:
+                        description: Also list names that start with _ or a dot, but never a job's bookkeeping, such as _SUCCESS.
+                        type: boolean
+                      allowEmpty:
+                        description: "Whether the entry may hold no file. With true, the path need not match anything. Default: a
+                          warning."
+                        type: boolean
+                      partitions:
+                        description: "Add the name=value folders below the path to each row, as strings or null. Default: a warning if
+                          there are any."
+                        type: boolean
                       format:
                         description: "How files are cut into records. Default: text."
                         type: string
@@ -115,10 +127,27 @@ spec:
                           - text
                           - csv
                           - jsonl
+                          - json
                           - parquet
+                          - avro
                           - sequencefile
                           - records
+                          - warc
                           - file
+                      compression:
+                        description: "How the files are compressed, whatever their suffixes say. With none, their bytes are read as
+                          they are, even if they look like an archive or another format. Default: by each
+                          file's suffix."
+                        type: string
+                        enum:
+                          - none
+                          - gzip
+                          - bzip2
+                          - deflate
+                          - zstd
+                          - snappy
+                          - xz
+                          - lz4
                       encoding:
                         description: "How text is stored, as a WHATWG label such as utf-16 or windows-1252. Default: utf-8."
                         type: string
@@ -134,6 +163,20 @@ spec:
                             minLength: 1
                             maxLength: 256
                             pattern: ^[^"\r\n]+$
+                          quote:
+                            description: 'What encloses a cell, or "" if nothing does. Default: a double quote.'
+                            type: string
+                            pattern: ^[!-/:-@[-`{-~]?$
+                          escape:
+                            description: "What stands before a quote that is text, such as a backslash. Without quotes, it escapes any
+                              character. Default: a quote is doubled."
+                            type: string
+                            pattern: ^[!-/:-@[-`{-~]?$
+                          comment:
+                            description: "Skip the lines that start with this, such as #."
+                            type: string
+                            minLength: 1
+                            maxLength: 256
                           header:
                             description: "Whether the first row names the columns. Default: true, unless columns is set."
                             type: boolean
@@ -146,7 +189,7 @@ spec:
                               type: string
                               maxLength: 1024
                           skipRows:
-                            description: How many rows to skip before the header, blank ones included.
+                            description: How many rows to skip before the header, blank ones and comments included.
                             type: integer
                             minimum: 0
                             maximum: 2147483647
@@ -155,13 +198,16 @@ spec:
                         type: object
                         properties:
                           columns:
-                            description: "The columns to read. Default: all."
+                            description: "The columns to read. One that only some files have is null in the others. Default: all."
                             minItems: 1
                             maxItems: 20000
                             type: array
                             items:
                               type: string
                               maxLength: 1024
+                          binaryAsString:
+                            description: Read binary columns that have no mark as text, as Impala and old Hive wrote it.
+                            type: boolean
                       recordDelimiter:
                         description: "For text: what ends a record, in place of LF, CRLF and CR."
                         type: string
@@ -245,7 +291,8 @@ spec:
                       type: object
                       properties:
                         columns:
-                          description: "The columns, in order. Default: the fields of each part's first row, typed by their values."
+                          description: "The columns, in order. Default: those of the input in a copy, or else the fields of each part's
+                            first row, typed by their values."
                           minItems: 1
                           maxItems: 20000
                           type: array
@@ -267,11 +314,13 @@ spec:
                                   - boolean
                                   - int32
                                   - int64
+                                  - float
                                   - double
                                   - decimal
                                   - bytes
                                   - date
                                   - timestamp
+                                  - localTimestamp
                                   - json
                                 description: What it holds, besides nulls.
                               scale:
@@ -296,6 +345,11 @@ spec:
                       description: "For text: what stands between key and value. Default: a tab."
                       type: string
                       maxLength: 256
+                    suffix:
+                      description: What ends each part's name, before a compression's suffix, such as .parquet or .csv.
+                      type: string
+                      maxLength: 64
+                      pattern: ^[\w.-]+$
                     omitEmptyParts:
                       description: Write no part for a task that has no records.
                       type: boolean
@@ -353,7 +407,7 @@ spec:
                         description: "The inputs and earlier steps that it reads, in order. Default: the step before, or for the first
                           step all inputs, less what it broadcasts."
                         minItems: 1
-                        maxItems: 1000
+                        maxItems: 10000
                         type: array
                         items:
                           type: string
@@ -361,7 +415,7 @@ spec:
                           maxLength: 253
                       broadcast:
                         description: Inputs and earlier steps that each task may read whole, through ctx.read(name).
-                        maxItems: 1000
+                        maxItems: 10000
                         type: array
                         items:
                           type: string
@@ -595,13 +649,14 @@ spec:
                                   - rawbytes
                                   - typedbytes
                               output:
-                                description: "How the command prints records. Default: text."
+                                description: "How the command prints records. With jsonl, each line is a row. Default: text."
                                 type: string
                                 enum:
                                   - text
                                   - keyonlytext
                                   - rawbytes
                                   - typedbytes
+                                  - jsonl
                               inputSeparator:
                                 description: "What stands between key and value in its input. Default: a tab."
                                 type: string
@@ -636,13 +691,14 @@ spec:
                                   - rawbytes
                                   - typedbytes
                               output:
-                                description: "How the command prints records. Default: text."
+                                description: "How the command prints records. With jsonl, each line is a row. Default: text."
                                 type: string
                                 enum:
                                   - text
                                   - keyonlytext
                                   - rawbytes
                                   - typedbytes
+                                  - jsonl
                               inputSeparator:
                                 description: "What stands between key and value in its input. Default: a tab."
                                 type: string
@@ -783,13 +839,14 @@ spec:
                             - rawbytes
                             - typedbytes
                         output:
-                          description: "How the command prints records. Default: text."
+                          description: "How the command prints records. With jsonl, each line is a row. Default: text."
                           type: string
                           enum:
                             - text
                             - keyonlytext
                             - rawbytes
                             - typedbytes
+                            - jsonl
                         inputSeparator:
                           description: "What stands between key and value in its input. Default: a tab."
                           type: string
@@ -824,13 +881,14 @@ spec:
                             - rawbytes
                             - typedbytes
                         output:
-                          description: "How the command prints records. Default: text."
+                          description: "How the command prints records. With jsonl, each line is a row. Default: text."
                           type: string
                           enum:
                             - text
                             - keyonlytext
                             - rawbytes
                             - typedbytes
+                            - jsonl
                         inputSeparator:
                           description: "What stands between key and value in its input. Default: a tab."
                           type: string
@@ -1045,6 +1103,14 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 20000
+                appMaster:
+                  description: The pod that plans, schedules and commits the job.
+                  type: object
+                  properties:
+                    resources:
+                      description: "The main container's resources. Default: requests of 100m CPU and 128Mi of memory."
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                 sort:
                   description: How keys are ordered, grouped and spread over the parts.
                   type: object
@@ -1280,6 +1346,9 @@ spec:
                     self.reduce.tasks == oldSelf.reduce.tasks : !(has(oldSelf.reduce) &&
                     has(oldSelf.reduce.tasks))"
                   message: reduce.tasks cannot change; delete the job and apply it again
+                - rule: "has(self.appMaster) ? has(oldSelf.appMaster) && self.appMaster == oldSelf.appMaster :
+                    !(has(oldSelf.appMaster))"
+                  message: appMaster cannot change; delete the job and apply it again
                 - rule: "has(self.sort) ? has(oldSelf.sort) && self.sort == oldSelf.sort : !(has(oldSelf.sort))"
                   message: sort cannot change; delete the job and apply it again
                 - rule: "has(self.shuffle) ? has(oldSelf.shuffle) && self.shuffle == oldSelf.shuffle : !(has(oldSelf.shuffle))"
@@ -1479,6 +1548,7 @@ spec:
                         - Quota
                         - Capacity
                         - Fault
+                        - Storage
                     since:
                       type: string
                       format: date-time

@@ -1,6 +1,8 @@
 import type { JobSpec } from "../api/spec.ts";
 import type { JobStatus } from "../api/status.ts";
 import type { Job, JobEvent, Obstacle, Pod, PodOrder, Refusal } from "./core/model.ts";
+import type { Node } from "./core/nodes.ts";
+import type { ScaleUp } from "./core/scale-up.ts";
 
 /**
  * Where jobs are stored and their pods run: Kubernetes, or one machine. Reads come from a cache. A call may fail
@@ -11,6 +13,8 @@ export interface Cluster {
   start(signal: AbortSignal, onChange: (jobUid: string) => void): Promise<void>;
   /** By uid. */
   readonly jobs: ReadonlyMap<string, Job>;
+  /** By name. */
+  readonly nodes: ReadonlyMap<string, Node>;
   podsOf(jobUid: string): readonly Pod[];
   priorityOf(job: Job): number;
   /** What is known to be wrong with a job here, before any pod of it is made. */
@@ -30,6 +34,8 @@ export interface Cluster {
   readPod(job: Job, name: string): Promise<void>;
   /** Why a pod that has a node does not start, where its state does not say. */
   readObstacle(pod: Pod): Promise<Obstacle | undefined>;
+  /** What an autoscaler has said of a pod that has no node. */
+  readScaleUp(pod: Pod): Promise<ScaleUp | undefined>;
 
   /** Trying again under the same name is harmless. */
   recordEvent(job: Job, event: JobEvent, name: string): Promise<void>;

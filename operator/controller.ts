@@ -8,13 +8,14 @@ import type { Granter } from "../platform/control/service.ts";
 import type { Log } from "../platform/log.ts";
 import type { Cluster } from "./cluster.ts";
 import { missingAppMaster } from "./core/current-appmaster.ts";
-import type { Decision, Facts, Job, PodOrder, Policy, PoolKey, Refusal } from "./core/model.ts";
+import type { Decision, Facts, Job, Pod, PodOrder, Policy, PoolKey, Refusal } from "./core/model.ts";
 import { poolKey } from "./core/pod-pools.ts";
 import { isLeaving } from "./core/pod-view.ts";
 import { reconcile } from "./core/reconcile.ts";
 import { EventRecorder } from "./event-recorder.ts";
 import { JobReportKeeper } from "./job-report-keeper.ts";
 import type { ControllerMetrics } from "./observers.ts";
+import { ComingNodes, ScaleUps } from "./scale-ups.ts";
 import type { Caps } from "./sharing/admission.ts";
 import { Arbiter } from "./sharing/arbiter.ts";
 import { SlowStarts } from "./slow-starts.ts";
@@ -43,6 +44,7 @@ interface Notes {
   jobReports: JobReportKeeper;
   refusals: Map<PoolKey, Refusal & { atMs: number }>;
   slowStarts: SlowStarts;
+  scaleUps: ScaleUps;
   checked?: { generation: number; problem: string | undefined };
 }
 
@@ -54,6 +56,7 @@ export class Controller implements Granter {
   readonly #arbiter: Arbiter;
   readonly #queue: WorkQueue;
   readonly #notes = new Map<string, Notes>();
+  readonly #comingNodes = new ComingNodes();
   #leaderSinceMs: number | undefined;
 
   constructor(setup: ControllerSetup) {
@@ -62,7 +65,9 @@ export class Controller implements Granter {
     this.#cluster = cluster;
     this.#clock = clock;
     this.#arbiter = new Arbiter(caps, {
-      podsOf: (uid) => cluster.podsOf(uid),
+      nodes: () => cluster.nodes,
+      podsOf: (uid) => this.#podsOf(uid),
+      refusalsOf: (uid) => this.#notes.get(uid)?.refusals ?? new Map(),
       priorityOf: (job) => cluster.priorityOf(job),
       onAdmissionChange: (uid) => this.#queue.add(uid),
     });
@@ -142,11 +147,14 @@ export class Controller implements Granter {
     const { uid, name, namespace } = job;
     const missing = missingAppMaster(job, this.#cluster.podsOf(uid));
     if (missing) await this.#cluster.readPod(job, missing);
-    const { slowStarts } = this.#notesOn(uid);
+    const { slowStarts, scaleUps } = this.#notesOn(uid);
+    const pods = this.#cluster.podsOf(uid);
+    const nowMs = this.#clock.now();
     try {
-      await slowStarts.look(this.#cluster.podsOf(uid), this.#clock.now(), (pod) =>
-        this.#cluster.readObstacle(pod),
-      );
+      await Promise.all([
+        slowStarts.look(pods, nowMs, (pod) => this.#cluster.readObstacle(pod)),
+        scaleUps.look(pods, nowMs, (pod) => this.#cluster.readScaleUp(pod)),
+      ]);
     } catch (error) {
       // A job must go on even if its pods' Events cannot be read.
       this.#setup.log.warn(
@@ -154,6 +162,13 @@ export class Controller implements Granter {
         "could not read a pod's Events",
       );
     }
+  }
+
+  /** With what their Events have added. */
+  #podsOf(uid: string): readonly Pod[] {
+    const pods = this.#cluster.podsOf(uid);
+    const notes = this.#notes.get(uid);
+    return notes ? notes.scaleUps.explain(notes.slowStarts.explain(pods)) : pods;
   }
 
   #decide(job: Job, notes: Notes): Decision {
@@ -165,7 +180,7 @@ export class Controller implements Granter {
     const facts: Facts = {
       job,
       problem: notes.checked?.problem,
-      pods: notes.slowStarts.explain(this.#cluster.podsOf(job.uid)),
+      pods: this.#podsOf(job.uid),
       heard: notes.mailbox.latest,
       refusals: notes.refusals,
       admission: this.#arbiter.admissionOf(job.uid, nowMs),
@@ -187,7 +202,8 @@ export class Controller implements Granter {
     const wasRefused = await this.#createPods(job, decision.create, notes);
     if (decision.deleteJob) await this.#cluster.deleteJob(job);
     // Each pod that came or went has woken the job again through the cache, but a refusal has not.
-    return wasRefused ? this.#clock.now() : Math.min(decision.wakeAtMs, notes.slowStarts.nextLookAtMs);
+    if (wasRefused) return this.#clock.now();
+    return Math.min(decision.wakeAtMs, notes.slowStarts.nextLookAtMs, notes.scaleUps.nextLookAtMs);
   }
 
   /** Returns whether any order was refused. Trials are ordered only once, so none is left for a later pass. */
@@ -236,6 +252,7 @@ export class Controller implements Granter {
       jobReports: new JobReportKeeper(this.#setup),
       refusals: new Map(),
       slowStarts: new SlowStarts(),
+      scaleUps: new ScaleUps(this.#comingNodes),
     };
     this.#notes.set(uid, notes);
     return notes;

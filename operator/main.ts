@@ -1,5 +1,6 @@
 import { systemClock } from "../platform/clock.ts";
 import { KubeClient } from "../platform/kube/client.ts";
+import { readDefaultsRole } from "../platform/kube/installation.ts";
 import { KubeConfig } from "../platform/kube/library.ts";
 import { createLogger } from "../platform/logger.ts";
 import { httpUrl, listen } from "../platform/transport/server.ts";
@@ -27,6 +28,7 @@ export async function runOperator(): Promise<void> {
   config.loadFromDefault();
   const client = new KubeClient(config, (method, status) => metrics.observeRequest(method, status));
   const signingKey = await loadSigningKey(client, namespace, name);
+  const installation = (await readDefaultsRole(client)).metadata.uid;
 
   const candidate: Candidate = {
     namespace,
@@ -35,7 +37,7 @@ export async function runOperator(): Promise<void> {
     url: httpUrl(podIp, port),
     // Each term starts from a fresh list, so nothing that an earlier term believed can mislead it.
     onElected: (term) => {
-      const cluster = new KubeCluster({ client, clock, settings, signingKey, log });
+      const cluster = new KubeCluster({ client, clock, settings, signingKey, installation, log });
       leading = new Controller({ cluster, clock, policy: { image, deadlines }, caps, metrics, log });
       term.addEventListener("abort", () => {
         leading = undefined;

@@ -16,7 +16,12 @@ const settingsSchema = z.strictObject({
   /** Empty is all of them. */
   namespaces: z.array(z.string()),
   caps: z.strictObject({ overall: z.int().min(0), perNamespace: z.int().min(0) }),
-  deadlines: z.strictObject({ faultSeconds: seconds, startSeconds: seconds, queueSeconds: seconds }),
+  deadlines: z.strictObject({
+    faultSeconds: seconds,
+    startSeconds: seconds,
+    queueSeconds: seconds,
+    storageSeconds: seconds,
+  }),
   podTemplate: z.looseObject({}),
 });
 

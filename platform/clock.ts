@@ -33,3 +33,15 @@ export function every(clock: Clock, intervalMs: number, run: () => void): Timer 
   let timer = clock.after(intervalMs, tick);
   return { cancel: () => timer.cancel() };
 }
+
+/** The work's result, or undefined if that takes longer than this. The work itself goes on. */
+export function atMost<Result>(
+  clock: Clock,
+  limitMs: number,
+  work: Promise<Result>,
+): Promise<Result | undefined> {
+  return new Promise((resolve, reject) => {
+    const deadline = clock.after(limitMs, () => resolve(undefined));
+    work.then(resolve, reject).then(() => deadline.cancel());
+  });
+}

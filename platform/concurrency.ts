@@ -1,4 +1,4 @@
-const CALLS_AT_ONCE = 16;
+const CALLS_AT_ONCE = 32;
 
 /**
  * Makes a call for each item, several at a time, since each may be a trip to a server. After a failure it starts

@@ -8,8 +8,9 @@ export function encodingOf({ encoding }: InputSpec): string {
   return new TextDecoder(encoding).encoding;
 }
 
-/** Whether a file must be turned into UTF-8 from its first byte on before its lines can be found. */
+/** Whether a file must be turned into UTF-8 from its first byte on before its records can be found. */
 export function needsTranscoding(input: InputSpec): boolean {
   const encoding = encodingOf(input);
-  return OPAQUE.includes(encoding) || (encoding !== "utf-8" && input.recordDelimiter !== undefined);
+  const hasLines = input.recordDelimiter === undefined && input.format !== "json";
+  return hasLines ? OPAQUE.includes(encoding) : encoding !== "utf-8";
 }

@@ -13,10 +13,16 @@ const schema = z.object({
   host: z.string(),
   port: z.coerce.number().int(),
   scratch: z.string(),
+  /** In bytes. Only an AppMaster on a cluster is told. */
+  memoryRequest: z.coerce.number().optional(),
   /** Under `mapreduce run`, standard input closes when the command is gone. */
   launcher: z.enum(["operator", "local"]),
   /** Under `mapreduce run --until`, the AppMaster is told the step whose result is the output. */
   until: z.string().optional(),
+  /** An AppMaster notes in the staging who runs its job: the process of `mapreduce run`, or else a cluster. */
+  launcherPid: z.coerce.number().int().optional(),
+  installation: z.string().optional(),
+  namespace: z.string().optional(),
 });
 export type PodEnvironment = z.infer<typeof schema>;
 
@@ -32,8 +38,12 @@ export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
   host: "MAPREDUCE_HOST",
   port: "MAPREDUCE_PORT",
   scratch: "MAPREDUCE_SCRATCH",
+  memoryRequest: "MAPREDUCE_MEMORY_REQUEST",
   launcher: "MAPREDUCE_LAUNCHER",
   until: "MAPREDUCE_UNTIL",
+  launcherPid: "MAPREDUCE_LAUNCHER_PID",
+  installation: "MAPREDUCE_INSTALLATION",
+  namespace: "MAPREDUCE_JOB_NAMESPACE",
 };
 
 /** Reads the variables, and removes the token so that no child process inherits it. */

@@ -1,4 +1,5 @@
 import { JobError } from "../api/job-error.ts";
+import { ownLauncher, withDescriptorAdvice } from "../platform/shortage.ts";
 
 /** The message of a `JobError` says all, so it is shown without a stack. */
 export async function runProgram(main: () => unknown): Promise<void> {
@@ -6,7 +7,7 @@ export async function runProgram(main: () => unknown): Promise<void> {
     await main();
   } catch (error) {
     if (!(error instanceof JobError)) throw error;
-    console.error(error.message);
+    console.error(withDescriptorAdvice(error.message, ownLauncher()));
     process.exitCode = 1;
   }
 }

@@ -42,3 +42,9 @@ it("names a broken link, and does not skip it", async () => {
   symlinkSync("nowhere", root.at("link"));
   await expect(find("", root)).rejects.toThrow("link is a broken link");
 });
+
+it("orders names by their bytes, where JavaScript's order is another", async () => {
+  const inByteOrder = ["a", "a-", "é", "\ue000", "\uffff", "\u{10000}", "\u{10000}a", "\u{10001}", "😀"];
+  const root = Folder.temporary(Object.fromEntries(inByteOrder.toReversed().map((name) => [name, ""])));
+  expect(await find("", root)).toEqual(inByteOrder);
+});

@@ -4,7 +4,7 @@ import { lateStorage } from "./late.ts";
 import { joinPath, rootOf, type Storage, type StorageResolver, schemeOf } from "./storage.ts";
 import { VolumeStorage } from "./volume/volume.ts";
 
-interface Place {
+export interface Place {
   path: string;
   s3?: S3Spec | undefined;
 }

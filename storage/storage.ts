@@ -3,7 +3,7 @@ import type { StagedPart } from "../platform/protocol/task.ts";
 export interface Entry {
   path: string;
   name: string;
-  /** `other` is what cannot be read as a file: a broken link, a pipe or a device. */
+  /** `other` is what cannot be read as a file: a broken link, a loop of links, a pipe or a device. */
   kind: "file" | "folder" | "other";
   sizeBytes: number;
   /** Changes whenever the content does. */
@@ -13,6 +13,8 @@ export interface Entry {
 }
 
 export type FileVersion = Pick<Entry, "path" | "version">;
+/** A file as planning saw it. Its size is trusted over whatever a later reply says or leaves out. */
+export type PlannedFile = Pick<Entry, "path" | "version" | "sizeBytes">;
 
 /** A range of a file's bytes, and the machines that hold it. */
 export interface BlockLocation {
@@ -33,11 +35,17 @@ export interface Source {
 export interface Sink {
   /** Synchronous, because `emit` is. The bytes may be reused as soon as it returns. */
   write(bytes: Uint8Array): void;
-  /** Makes the file durable. That may take long, so it tells of each step forward. */
-  close(onProgress?: () => void): Promise<StagedPart>;
+  /**
+   * Makes the file durable. That may take long, so it tells of each step forward.
+   * If it throws an Outage, it may be called again.
+   */
+  close(onProgress?: (sentBytes: number) => void): Promise<StagedPart>;
 }
 
-/** All that a job needs of the place that holds its input or its output. Paths are absolute. */
+/**
+ * All that a job needs of the place that holds its input or its output. Paths are absolute. Each call may be
+ * repeated after a failure, whether or not it took effect.
+ */
 export interface Storage {
   stat(path: string): Promise<Entry | undefined>;
   /** A folder's children, in no order. A missing folder has none. */
@@ -47,13 +55,13 @@ export interface Storage {
   /** The one name of a file that links give several. */
   canonical(path: string): Promise<string>;
   /** Throws a JobError if the file no longer has this version. */
-  open(file: FileVersion, position: number): Promise<Source>;
+  open(file: PlannedFile, position: number): Promise<Source>;
 
   /** A small file's content, if the file exists. */
   read(path: string): Promise<Buffer | undefined>;
   /** Writes a small file whole or not at all, into a folder that exists. The bytes may then be reused. */
   write(path: string, content: string | Uint8Array): Promise<void>;
-  /** As `write`, but only if the name is free. Of several callers, exactly one gets true. */
+  /** As `write`, but only if the name is free. Of several callers, at most one gets true. */
   create(path: string, content: string): Promise<boolean>;
   makeFolder(path: string): Promise<void>;
   /** Removes a file, or a folder with all that is in it. A missing one is no error. */

@@ -2,11 +2,11 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import { MIB } from "../api/limits.ts";
-import { type Entry, joinPath, type Storage } from "./storage.ts";
+import { joinPath, type PlannedFile, type Storage } from "./storage.ts";
 
 export type Content = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export async function* readWhole(storage: Storage, file: Entry): AsyncGenerator<Uint8Array> {
+export async function* readWhole(storage: Storage, file: PlannedFile): AsyncGenerator<Uint8Array> {
   const source = await storage.open(file, 0);
   try {
     for (;;) {
@@ -26,7 +26,8 @@ export async function writeWhole(storage: Storage, path: string, content: Conten
   const staging = joinPath(folder, `._COPYING_${randomUUID()}`);
   await storage.makeFolder(folder);
   try {
-    const sink = await storage.stage(folder, staging, posix.basename(path));
+    await storage.makeFolder(staging);
+    const sink = await storage.stage(folder, joinPath(staging, "draft"), posix.basename(path));
     for await (const bytes of content) sink.write(bytes);
     await storage.publish(folder, [await sink.close()]);
   } finally {

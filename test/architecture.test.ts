@@ -42,7 +42,8 @@ it.each(["api", "storage", "appmaster", "worker"])("%s knows nothing of Kubernet
 
 it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I/O", (folder) => {
   const pure = /^(api|appmaster\/core|operator\/(core|sharing)|platform\/protocol)\//;
-  const purePlatform = /^platform\/(assert|control\/mailbox|digest|pod-names|pools|task-names)\.ts$/;
+  const purePlatform =
+    /^platform\/(assert|control\/mailbox|counter-packer|digest|retry|storage-wait|pod-names|pools|task-names)\.ts$/;
   const outside = importsOf(folder).filter((from) => !pure.test(from) && !purePlatform.test(from));
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });
@@ -71,7 +72,7 @@ it("the AWS SDK is loaded only when a path needs it", () => {
 
 it.each([
   ["mapreduce", /./],
-  ["child", /^(zod|express|pino|hyparquet.*|yauzl|tar-stream|@aws-sdk)$/],
+  ["child", /^(zod|express|pino|hyparquet.*|file-type|hash-wasm|yauzl|tar-stream|@aws-sdk)$/],
   ["worker", /^(hyparquet.*|sucrase|@aws-sdk|@kubernetes)$/],
   ["appmaster", /^(hyparquet.*|sucrase|@aws-sdk|@kubernetes)$/],
   ["command", /^(zod|express|prom-client|@aws-sdk|@kubernetes)$/],

@@ -20,8 +20,18 @@ export const columnsSchema = z
   .max(LIMITS.columns)
   .refine((names) => new Set(names).size === names.length, "names a column twice");
 
-export const csvInputSchema = z.strictObject({
+const punctuation = z
+  .string()
+  .regex(/^[!-/:-@[-`{-~]?$/, 'must be one mark of punctuation, or "" for none')
+  .optional();
+
+const csvInputFields = z.strictObject({
   delimiter,
+  quote: punctuation.describe('What encloses a cell, or "" if nothing does. Default: a double quote.'),
+  escape: punctuation.describe(
+    "What stands before a quote that is text, such as a backslash. Without quotes, it escapes any character. Default: a quote is doubled.",
+  ),
+  comment: separator.optional().describe("Skip the lines that start with this, such as #."),
   header: z
     .boolean()
     .optional()
@@ -29,8 +39,15 @@ export const csvInputSchema = z.strictObject({
   columns: columnsSchema
     .optional()
     .describe("The columns' names, in order. With neither these nor a header, a row is an array."),
-  skipRows: count(0).optional().describe("How many rows to skip before the header, blank ones included."),
+  skipRows: count(0)
+    .optional()
+    .describe("How many rows to skip before the header, blank ones and comments included."),
 });
+export const csvInputSchema = csvInputFields.refine(
+  ({ delimiter: between = ",", quote, escape: escapeMark }) =>
+    [quote, escapeMark].every((mark) => !mark || !between.includes(mark)),
+  { path: ["delimiter"], message: "cannot hold the quote or the escape" },
+);
 export type CsvInput = z.infer<typeof csvInputSchema>;
 
 export const csvOutputSchema = z.strictObject({
@@ -47,7 +64,13 @@ export const csvOutputSchema = z.strictObject({
 export type CsvOutput = z.infer<typeof csvOutputSchema>;
 
 export const parquetInputSchema = z.strictObject({
-  columns: columnsSchema.optional().describe("The columns to read. Default: all."),
+  columns: columnsSchema
+    .optional()
+    .describe("The columns to read. One that only some files have is null in the others. Default: all."),
+  binaryAsString: z
+    .boolean()
+    .optional()
+    .describe("Read binary columns that have no mark as text, as Impala and old Hive wrote it."),
 });
 
 /** The most that other programs' decimals hold. */
@@ -62,11 +85,13 @@ const parquetColumnSchema = z
         "boolean",
         "int32",
         "int64",
+        "float",
         "double",
         "decimal",
         "bytes",
         "date",
         "timestamp",
+        "localTimestamp",
         "json",
       ])
       .describe("What it holds, besides nulls."),
@@ -86,7 +111,9 @@ export const parquetOutputSchema = z.strictObject({
     .max(LIMITS.columns)
     .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "names a column twice")
     .optional()
-    .describe("The columns, in order. Default: the fields of each part's first row, typed by their values."),
+    .describe(
+      "The columns, in order. Default: those of the input in a copy, or else the fields of each part's first row, typed by their values.",
+    ),
 });
 
 /** A check that refuses an option of another format, which would otherwise be ignored in silence. */

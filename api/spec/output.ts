@@ -1,17 +1,18 @@
 import * as z from "zod";
+import { OUTPUT_FORMAT_NAMES } from "../names.ts";
 import { path } from "./fields.ts";
 import { csvOutputSchema, optionsFit, parquetOutputSchema } from "./formats.ts";
 import { s3Schema } from "./s3.ts";
 
 const FORMATS_OF = { separator: ["text"], csv: ["csv"], parquet: ["parquet"] };
 
+/** Readers unpack a file by its name. */
+const PACKED = /\.(?:gz|bz2|deflate|zstd?|snappy|lz4|xz)$/i;
+
 const fields = z.strictObject({
   path: path.describe("The folder that receives the part files and _SUCCESS."),
   s3: s3Schema,
-  format: z
-    .enum(["text", "csv", "jsonl", "parquet", "records"])
-    .optional()
-    .describe("How records are written. Default: text."),
+  format: z.enum(OUTPUT_FORMAT_NAMES).optional().describe("How records are written. Default: text."),
   csv: csvOutputSchema.optional().describe("The options of the format csv."),
   parquet: parquetOutputSchema.optional().describe("The options of the format parquet."),
   compression: z
@@ -25,6 +26,12 @@ const fields = z.strictObject({
     .max(256)
     .optional()
     .describe("For text: what stands between key and value. Default: a tab."),
+  suffix: z
+    .string()
+    .max(64)
+    .regex(/^[\w.-]+$/, "may hold only letters, digits, dots, - and _")
+    .optional()
+    .describe("What ends each part's name, before a compression's suffix, such as .parquet or .csv."),
   omitEmptyParts: z.boolean().optional().describe("Write no part for a task that has no records."),
   overwrite: z
     .boolean()
@@ -33,6 +40,10 @@ const fields = z.strictObject({
 });
 export const outputSchema = fields
   .superRefine(optionsFit(FORMATS_OF))
+  .refine(({ suffix = "" }) => !PACKED.test(suffix), {
+    path: ["suffix"],
+    message: "ends as a compressed file's name does. Set compression, which adds that itself",
+  })
   .refine(({ format, compression }) => compression !== "snappy" || format === "parquet", {
     path: ["compression"],
     message: "can be snappy only for the format parquet. Use gzip or zstd",

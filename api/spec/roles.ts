@@ -1,4 +1,4 @@
-/** The fields `map` and `reduce`. A step has the same, but for `maxPods`. */
+/** The fields `map`, `reduce` and `appMaster`. A step has the first two, but without `maxPods`. */
 import * as z from "zod";
 import { GIB, KIB, LIMITS } from "../limits.ts";
 import { anySize, count, passedOn, seconds, size } from "./fields.ts";
@@ -58,4 +58,10 @@ export const reduceSchema = z.strictObject({
   tasks: count(0, LIMITS.reduceTasks)
     .optional()
     .describe("The number of reducers and of parts; 0 is a map-only job. Default: one per 128Mi of input."),
+});
+
+export const appMasterSchema = z.strictObject({
+  resources: passedOn
+    .optional()
+    .describe("The main container's resources. Default: requests of 100m CPU and 128Mi of memory."),
 });

@@ -9,11 +9,15 @@ const argument = z.string().max(32 * KIB);
 export const commandSchema = z.array(argument).min(1).max(256);
 
 export const FRAMINGS = ["text", "keyonlytext", "rawbytes", "typedbytes"] as const;
-export type Framing = (typeof FRAMINGS)[number];
+const OUTPUT_FRAMINGS = [...FRAMINGS, "jsonl"] as const;
+export type Framing = (typeof OUTPUT_FRAMINGS)[number];
 
 const pipes = {
   input: z.enum(FRAMINGS).optional().describe("How records reach the command. Default: text."),
-  output: z.enum(FRAMINGS).optional().describe("How the command prints records. Default: text."),
+  output: z
+    .enum(OUTPUT_FRAMINGS)
+    .optional()
+    .describe("How the command prints records. With jsonl, each line is a row. Default: text."),
   inputSeparator: separator
     .optional()
     .describe("What stands between key and value in its input. Default: a tab."),

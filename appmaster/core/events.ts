@@ -22,6 +22,8 @@ export interface JobSetup {
   /** Starts the planner. It may warn at any time. */
   plan(warn: (warning: string) => void): Planner;
   piecesOf(ranges: readonly Range[]): FilePiece[];
+  /** How many hidden names the listing of the input left out. */
+  hiddenFiles: number;
   /** For each step, the pool of each role. */
   pools: readonly Record<Role, Pool>[];
   /** Unset in a job without `steps`. */
@@ -38,6 +40,8 @@ export interface Pace {
   tickMs: number;
   /** How much work may go by before the steps' results are copied to the staging. */
   copyEveryMs: number;
+  /** The wait before a task's second attempt. It doubles with each further failure. */
+  retryMs: number;
 }
 
 export const placingSchema = attemptRecordSchema.pick({

@@ -1,14 +1,16 @@
 /** The job as the operator hears of it. Nothing in it is per task. */
+
 import { type CounterRow, JOB_GROUP, type JobCounter } from "../../api/counters.ts";
 import { clip } from "../../api/limits.ts";
 import { type CurrentStep, describeStep, type RoleProgress } from "../../api/status.ts";
 import { type JobState, MAX_WARNINGS, type Progress } from "../../platform/protocol/control.ts";
+import { longestOf } from "../../platform/storage-wait.ts";
+import { DATA_WARNINGS } from "./data-warnings.ts";
 import { isPlanning } from "./rules/attempts.ts";
 import { purposeOf } from "./rules/retries.ts";
 import { starvedOf } from "./rules/starvation.ts";
 import type { Job, JobPhase } from "./state/job.ts";
 import type { Group, Stage } from "./state/model.ts";
-import type { Tally } from "./state/tally.ts";
 
 const TOLD_AS: Record<JobPhase, JobState["stage"]> = {
   running: "running",
@@ -37,6 +39,7 @@ export function summarize(job: Job): JobState {
     starvedOf: starvedOf(job),
     progress: hasBegun ? progressOf(job) : undefined,
     doing: doingOf(job),
+    storageWait: job.phase === "running" ? longestOf(pods.map(({ said }) => said?.storageWait)) : undefined,
   };
 }
 
@@ -49,7 +52,7 @@ export function progressOf(job: Job): Progress {
     reduce: reducers ? stageProgress(job, reducers) : noReducers,
     steps: setup.stepNames && job.steps.statuses,
     step: stepOf(shownGroup(job) ?? job.graph.current),
-    counters: [...jobCounters(tally), ...tally.counters.rows],
+    counters: [...jobCounters(job), ...tally.counters.rows],
     warnings: warningsOf(job),
     lastFailure: tally.lastFailure,
     durations: [...tally.roles.map.durations.rows("map"), ...tally.roles.reduce.durations.rows("reduce")],
@@ -92,7 +95,9 @@ function stageProgress(job: Job, stage: Stage): RoleProgress {
   };
 }
 
-function jobCounters({ roles: { map, reduce }, localLaunches, abandonedMaps }: Tally): CounterRow[] {
+function jobCounters({ tally, setup }: Job): CounterRow[] {
+  const { localLaunches, abandonedMaps } = tally;
+  const { map, reduce } = tally.roles;
   const values: Record<JobCounter, number | undefined> = {
     TOTAL_LAUNCHED_MAPS: map.launched,
     TOTAL_LAUNCHED_REDUCES: reduce.launched,
@@ -102,6 +107,7 @@ function jobCounters({ roles: { map, reduce }, localLaunches, abandonedMaps }: T
     NUM_KILLED_MAPS: map.killed,
     NUM_KILLED_REDUCES: reduce.killed,
     NUM_ABANDONED_MAPS: abandonedMaps,
+    HIDDEN_FILES_SKIPPED: setup.hiddenFiles > 0 ? setup.hiddenFiles : undefined,
     MILLIS_MAPS: map.millis,
     MILLIS_REDUCES: reduce.millis,
   };
@@ -118,11 +124,7 @@ function warningsOf({ tally, setup }: Job): string[] {
   // Without the numbers, since each new text of a warning is an Event.
   if (tally.counters.of("BAD_RECORDS") > 0)
     warnings.push(`Bad records were skipped. They are saved with their causes in ${setup.paths.badRecords}.`);
-  if (tally.counters.of("NON_UTF8_LINES") > 0) {
-    warnings.push(
-      "Some lines are not UTF-8, and their stray bytes became \ufffd. Set the input's encoding, such as windows-1252.",
-    );
-  }
+  for (const [counter, warning] of DATA_WARNINGS) if (tally.counters.of(counter) > 0) warnings.push(warning);
   for (const [step, seen] of tally.observations) {
     if (!seen.has("stringKeys") || !seen.has("numberKeys")) continue;
     const maps = step === undefined ? "The maps" : `The maps of the step ${step}`;

@@ -1,9 +1,10 @@
 import { JobError } from "../../api/job-error.ts";
-import type { Progress } from "../../platform/protocol/control.ts";
+import { MAX_WARNINGS, type Progress } from "../../platform/protocol/control.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
-import { type CommitRecord, readCommit } from "./commit-record.ts";
-import { canFinish, finishCommit } from "./finish-commit.ts";
+import { checkAgreement } from "./agreement.ts";
+import { type CommitRecord, type PartFormat, readCommit } from "./commit-record.ts";
+import { canFinish } from "./finish-commit.ts";
 import { inspectOutput } from "./inspect.ts";
 import type { Output } from "./layout.ts";
 import { repeatedAmong } from "./part-names.ts";
@@ -13,14 +14,15 @@ export interface CommitRequest {
   baseCommit: number;
   overwrite: boolean;
   parts: StagedPart[];
+  format?: PartFormat | undefined;
   progress: Progress;
 }
 
 /**
- * Makes a job's parts the output, or throws if another job has done so since this one was planned. The one
- * step that decides is the creation of the record. It can be called again after any failure.
+ * Records that a job's parts are to be the output, or throws if another job has done so since this one was planned.
+ * The one step that decides is the creation of the record. It can be called again after any failure.
  */
-export async function commit(output: Output, request: CommitRequest): Promise<CommitRecord> {
+export async function decideCommit(output: Output, request: CommitRequest): Promise<CommitRecord> {
   const number = request.baseCommit + 1;
   const record =
     (await readCommit(output, number)) ??
@@ -34,7 +36,6 @@ export async function commit(output: Output, request: CommitRequest): Promise<Co
     const message = `Another job committed to ${output.path} first, and its result stays. Give each job an output of its own.`;
     throw new JobError("InvalidOutput", message);
   }
-  await finishCommit(output, record);
   return record;
 }
 
@@ -45,13 +46,15 @@ async function propose(
   request: CommitRequest,
 ): Promise<CommitRecord | undefined> {
   const { storage } = output;
-  const { jobUid, parts, progress, overwrite } = request;
+  const { jobUid, parts, format, overwrite } = request;
   const names = parts.map(({ name }) => name);
   const repeated = repeatedAmong(names);
   if (repeated !== undefined) {
     const message = `The job wrote two files named ${repeated}. Put mapreduce_task_partition into the name of each that a command leaves.`;
     throw new JobError("InvalidOutput", message);
   }
+  const warnings = [...(await checkAgreement(output, jobUid, parts)), ...request.progress.warnings];
+  const progress = { ...request.progress, warnings: warnings.slice(0, MAX_WARNINGS) };
   const { replaces, baseCommit } = await inspectOutput(output, overwrite, names);
   if (baseCommit >= number) return readCommit(output, number);
   if (!(await canFinish(output, parts))) throw stagingGone(output.path);
@@ -59,7 +62,7 @@ async function propose(
   const losers = (await storage.list(output.allStaging))
     .map(({ name }) => name)
     .filter((name) => name !== jobUid);
-  const record: CommitRecord = { version: 1, number, jobUid, parts, replaces, losers, progress };
+  const record: CommitRecord = { version: 1, number, jobUid, parts, format, replaces, losers, progress };
   await storage.makeFolder(output.commits);
   return (await storage.create(output.commit(number), JSON.stringify(record)))
     ? record

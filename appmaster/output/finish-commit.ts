@@ -8,17 +8,25 @@ import { vacatedFolders } from "./part-names.ts";
 
 /**
  * Carries out a recorded commit. Anyone may call this, at any time and as often as they like: an AppMaster
- * that takes over, one that was cut off, or the next job that writes to the output.
+ * that takes over, one that was cut off, `mapreduce finish`, or the next job that writes to the output.
  */
 export async function finishCommit(output: Output, record: CommitRecord): Promise<void> {
+  await publishCommit(output, record);
+  await clearStaging(output, record);
+}
+
+/** After this, the output is whole. */
+export async function publishCommit(output: Output, record: CommitRecord): Promise<void> {
+  if (await isSettled(output, record)) return;
+  await swapParts(output, record).catch(async (error: unknown) => {
+    // Someone else has finished it meanwhile, and taken the staging away.
+    if (!(await isSettled(output, record))) throw error;
+  });
+}
+
+export async function clearStaging(output: Output, record: CommitRecord): Promise<void> {
   const { storage } = output;
   const staging = output.staging(record.jobUid);
-  if (!(await isSettled(output, record))) {
-    await swapParts(output, record).catch(async (error: unknown) => {
-      // Someone else has finished it meanwhile, and taken the staging away.
-      if (!(await isSettled(output, record))) throw error;
-    });
-  }
   // A loser may since have planned afresh, so its staging goes only as part of an unfinished commit.
   for (const loser of record.losers)
     if (await storage.stat(staging)) await storage.remove(output.staging(loser));
@@ -58,11 +66,11 @@ async function swapParts(output: Output, record: CommitRecord): Promise<void> {
   await storage.publish(output.path, [await marker.close()]);
 }
 
-async function isSettled(output: Output, record: CommitRecord): Promise<boolean> {
+export async function isSettled(output: Output, record: Pick<CommitRecord, "number">): Promise<boolean> {
   if (await output.storage.stat(output.commit(record.number + 1))) return true;
   return (await output.storage.read(output.marker))?.toString() === markerText(record);
 }
 
-function markerText({ number }: CommitRecord): string {
+function markerText({ number }: Pick<CommitRecord, "number">): string {
   return `${JSON.stringify({ version: 1, commit: number })}\n`;
 }

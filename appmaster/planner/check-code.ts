@@ -15,6 +15,9 @@ const ALTERNATIVES = [
   ["streaming.sortBy", "the module's combine"],
   ["streaming.sortBy", "sort.groupBy"],
   ["streaming.sortBy", "sort.order"],
+  // Rows have no key to combine them by.
+  ["streaming.map.output: jsonl", "map.combineCommand", "streaming.reduce.aggregate"],
+  ["streaming.reduce.output: jsonl", "map.combineCommand"],
   // A command prints no arrays.
   ["map.command", "sort.groupBy"],
   ["an input's format", "the module's inputFormat"],
@@ -64,6 +67,8 @@ function settingsOf({ input, output }: JobSpec, { map, reduce, streaming, sort }
     "map.combineCommand": map.combineCommand,
     "reduce.command": reduce.command,
     "streaming.map.identity": streaming?.map?.identity,
+    "streaming.map.output: jsonl": streaming?.map?.output === "jsonl",
+    "streaming.reduce.output: jsonl": streaming?.reduce?.output === "jsonl",
     "streaming.reduce.aggregate": streaming?.reduce?.aggregate,
     "streaming.partitionBy": streaming?.partitionBy !== undefined,
     "streaming.sortBy": streaming?.sortBy,

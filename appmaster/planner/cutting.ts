@@ -4,10 +4,13 @@ import { JobError } from "../../api/job-error.ts";
 import { parseBytes } from "../../api/quantity.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import type { Step } from "../../api/steps.ts";
-import { codecOf, outerCodecOf, requireCodec } from "../../platform/compression.ts";
+import { outerCodecOf, requireCodec } from "../../platform/compression.ts";
 import { needsTranscoding } from "../../platform/encodings.ts";
 import type { InputFile } from "./plan.ts";
 import type { CutFile } from "./splits.ts";
+
+/** Nothing in the middle of such a file tells where a record starts. */
+const UNSPLIT_FORMATS: readonly InputSpec["format"][] = ["file", "json", "warc"];
 
 export function splitBytesOf({ map, streaming }: Step, inputBytes: number): number {
   const { maps, minSize = 1 } = streaming?.splits ?? {};
@@ -38,9 +41,10 @@ export function cutFile(
 
 /** Refuses a file that could not be read or cut as its entry asks. */
 export function checkFile({ path }: InputFile, input: InputSpec): void {
-  requireCodec(outerCodecOf(path, input.format), path);
+  const codec = outerCodecOf(path, input);
+  requireCodec(codec, path);
   if (input.linesPerSplit === undefined) return;
-  if (codecOf(path) || needsTranscoding(input) || input.recordDelimiter !== undefined) {
+  if (codec || needsTranscoding(input) || input.recordDelimiter !== undefined) {
     const message = `linesPerSplit needs uncompressed files of plain lines, which ${path} is not. Use map.splitSize.`;
     throw new JobError("InvalidInput", message);
   }
@@ -49,8 +53,8 @@ export function checkFile({ path }: InputFile, input: InputSpec): void {
 export function isSplittable({ path }: InputFile, input: InputSpec): boolean {
   const { format, recordDelimiter = "" } = input;
   return (
-    format !== "file" &&
-    !outerCodecOf(path, format) &&
+    !UNSPLIT_FORMATS.includes(format) &&
+    !outerCodecOf(path, input) &&
     !needsTranscoding(input) &&
     !overlapsItself(Buffer.from(recordDelimiter))
   );

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { hostsOfSplit } from "./hosts.ts";
+import { hostsOfSplit, sharingHosts } from "./hosts.ts";
 
 const blocks = [
   [
@@ -22,4 +22,13 @@ it.each([
   [[[1, 0, 10]], []],
 ])("the split %j lies on %j", (split, hosts) => {
   expect(hostsOfSplit(split, blocks)).toEqual(hosts);
+});
+
+it("changes no block by sharing the names of hosts", () => {
+  const blocks = [
+    { start: 0, end: 5, hosts: ["a", "b"] },
+    { start: 5, end: 9, hosts: ["b", "c"] },
+  ];
+  const share = sharingHosts();
+  expect([share(blocks), share(blocks.slice(1))]).toEqual([blocks, blocks.slice(1)]);
 });

@@ -1,6 +1,7 @@
 /** Which machines hold each split's data. */
 import * as z from "zod";
 import { nameSchema } from "../../platform/protocol/fields.ts";
+import type { BlockLocation } from "../../storage/storage.ts";
 import type { Plan } from "./plan.ts";
 import type { Split } from "./splits.ts";
 
@@ -27,4 +28,14 @@ export function hostsOfSplit(split: Split, blocksOfFiles: Plan["blocks"]): strin
 /** A module's splits carry their own. */
 export function hostsOfModuleSplit(split: unknown): string[] | undefined {
   return withHostsSchema.safeParse(split).data?.hosts.slice(0, MAX_HOSTS);
+}
+
+/** Gives a function that copies blocks so that all of them share one string for each machine. */
+export function sharingHosts(): (blocks: readonly BlockLocation[]) => BlockLocation[] {
+  const names = new Map<string, string>();
+  const shared = (name: string): string => {
+    if (!names.has(name)) names.set(name, name);
+    return names.get(name) ?? name;
+  };
+  return (blocks) => blocks.map(({ start, end, hosts }) => ({ start, end, hosts: hosts.map(shared) }));
 }

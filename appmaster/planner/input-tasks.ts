@@ -42,9 +42,24 @@ export function fixedTasksOf({ splits, moduleSplits, hosts }: NonNullable<Plan["
 
 /** The numbers of these entries' files, in the entries' order. */
 export function filesOf({ files }: Plan, inputs: readonly number[]): number[] {
-  const byInput = new Map(inputs.map((input): [number, number[]] => [input, []]));
-  for (const [number, { input }] of files.entries()) byInput.get(input)?.push(number);
-  return [...byInput.values()].flat();
+  const numbers: number[] = [];
+  for (const input of inputs) {
+    for (let number = firstFileOf(files, input); files[number]?.input === input; number++)
+      numbers.push(number);
+  }
+  return numbers;
+}
+
+/** The files are in input order. They are searched by halves, since each of thousands of entries is looked up. */
+function firstFileOf(files: Plan["files"], input: number): number {
+  let low = 0;
+  let high = files.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if (fileAt({ files }, middle).input < input) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 export function wholeFile(plan: Plan, number: number): Range {
@@ -114,11 +129,15 @@ function* askForLineCuts(
   );
 }
 
+function mayHoldLineEnds({ format, csv }: InputSpec): boolean {
+  return format === "csv" && (csv?.quote !== "" || Boolean(csv.escape));
+}
+
 /** A guess at whether a range of CSV starts inside quotes can be wrong in silence, so the ranges before it are read. */
 function* markQuotes(run: StepRun, ranges: readonly Range[]): Planner {
   const { plan } = run;
   const isFollowed = ([number, , end]: Range): boolean =>
-    end < fileAt(plan, number).sizeBytes && entryOf(plan, number).format === "csv";
+    end < fileAt(plan, number).sizeBytes && mayHoldLineEnds(entryOf(plan, number));
   const tasks = ranges.filter(isFollowed).map(([number, start, end]) => taskOfSplit([[number, start, end]]));
   const answers = yield* ask(withoutCode(run), { kind: "quotes" }, tasks);
   const endings = answers.flatMap((answer) => quotesAnswerSchema.parse(answer)).values();

@@ -1,7 +1,8 @@
 /** A job's steps and loops, as the order in which their stages run. */
+
 import { JobError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
-import type { Role } from "../../api/names.ts";
+import { MODULE_FUNCTIONS, type Role } from "../../api/names.ts";
 import { type Loop, type Source, sourcesInRound } from "../../api/spec/dataflow.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { type Step, stepsOf } from "../../api/steps.ts";
@@ -12,10 +13,12 @@ import type { BroadcastSpec, Planner } from "../core/stage-spec.ts";
 import { checkCode } from "./check-code.ts";
 import { formatsOf, functionNamesOf, functionsOf, JOBS_MODULE } from "./code.ts";
 import { entryOf, filesOf, wholeFile } from "./input-tasks.ts";
+import { findListedColumns } from "./listed-columns.ts";
 import { verdictOn } from "./loops.ts";
 import { fileAt, type Plan } from "./plan.ts";
 import { partTasks, type StepOutcome, StepPlanner } from "./step-planner.ts";
 import { type Feed, groupOf, type StepResult, type StepRun, stageOf } from "./step-run.ts";
+import { unusedExports, unusedFields } from "./unused-exports.ts";
 
 type Pools = readonly Record<Role, Pool>[];
 
@@ -36,6 +39,7 @@ class JobPlanner {
   readonly #planners = new Map<Step, StepPlanner>();
   /** By the place of their step. */
   readonly #latest = new Map<number, StepOutcome>();
+  #listedColumns: StepRun["listedColumns"];
 
   constructor(spec: JobSpec, plan: Plan, pools: Pools, warn: (warning: string) => void) {
     const all = stepsOf(spec);
@@ -50,6 +54,9 @@ class JobPlanner {
   *plan(): Planner {
     for (const warning of this.#plan.warnings) this.#warn(warning);
     yield* this.#checkCode();
+    this.#listedColumns = yield* findListedColumns(
+      this.#bareRunOf(present(this.#steps[0], "the first step"), 0),
+    );
     for (const step of this.#steps) {
       if (!step.loop) yield* this.#runStep(step, 0);
       else if (step.index === step.loop.first) yield* this.#runLoop(step.loop);
@@ -63,8 +70,11 @@ class JobPlanner {
     const unknown = this.#steps.filter(({ index }) => known[index] === undefined);
     const found = yield* this.#askForFunctions(unknown);
     const formats = formatsOf(this.#spec, this.#plan);
+    for (const warning of unusedExports(this.#spec, this.#plan)) this.#warn(warning);
     for (const step of this.#steps) {
-      const functions = known[step.index] ?? present(found[unknown.indexOf(step)], "a step's functions");
+      const names = known[step.index] ?? present(found[unknown.indexOf(step)], "a step's functions");
+      const functions = MODULE_FUNCTIONS.filter((name) => names.includes(name));
+      for (const warning of unusedFields(step.name, names)) this.#warn(warning);
       for (const warning of checkCode(this.#spec, step, functions, formats)) this.#warn(warning);
       this.#planners.set(step, new StepPlanner(functions));
     }
@@ -145,6 +155,7 @@ class JobPlanner {
       feeds: [],
       broadcasts: [],
       code: {},
+      listedColumns: this.#listedColumns,
       counters: (this.#spec.steps ?? [step]).map(({ name }, index) => [name, countersOf(index)]),
       writesOutput: false,
       keeps: [],

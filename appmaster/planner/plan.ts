@@ -31,6 +31,8 @@ export const planSchema = z.object({
   /** For each step, the place in `config.modules` of a module of its own. */
   ownModules: z.array(naturalSchema.nullable()),
   files: z.array(inputFileSchema),
+  /** How many hidden names the listing left out. Older plans lack it. */
+  hiddenFiles: naturalSchema.optional(),
   /** For each of `files`, the machines that hold its ranges. It is unset if no storage of the input knows. */
   blocks: z.array(z.array(blockSchema)).optional(),
   /** The place of the step whose result is the output, under `--until`. */

@@ -40,6 +40,7 @@ export interface StepRun {
   feeds: Feed[];
   broadcasts: BroadcastSpec[];
   code: CodePlaces;
+  listedColumns?: GroupConfig["listedColumns"];
   counters: StepCounters;
   writesOutput: boolean;
   keeps: string[];
@@ -116,5 +117,6 @@ function configOf(run: StepRun, [maps, reducers]: GroupSpec["stages"]): GroupCon
     concurrency: map.concurrency ?? 1,
     maxBadRecords: map.maxBadRecords ?? 0,
     sort: step.sort ?? {},
+    listedColumns: run.listedColumns,
   };
 }

@@ -4,45 +4,59 @@ import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import { inputChanged } from "../../storage/errors.ts";
-import { findFiles, tooManyFiles } from "../../storage/find-files.ts";
-import { type Entry, type Storage, type StorageResolver, schemeOf } from "../../storage/storage.ts";
+import { type StorageResolver, schemeOf } from "../../storage/storage.ts";
+import { sharingHosts } from "../planner/hosts.ts";
 import type { InputFile, Plan } from "../planner/plan.ts";
+import { type EntryNotes, listEntry } from "./input-entry.ts";
+import { Surroundings } from "./input-surroundings.ts";
+import { refuseEmptyEntries, warningsOf } from "./input-verdict.ts";
 
 const CHECKS_AT_ONCE = 64;
+/** Each entry also lists several folders at once. */
+const ENTRIES_AT_ONCE = 4;
 const STORED = /^(|s3a?|s?webhdfs)$/i;
 
-/**
- * The input's files in input order. All paths that match nothing are reported together. Under a module's own
- * format, one with a scheme that no storage has is the module's to understand.
- */
-export async function listInputs(
-  inputs: JobSpec["input"],
-  storageFor: StorageResolver,
-  hasOwnFormat = false,
-): Promise<InputFile[]> {
-  const files: InputFile[] = [];
-  const missing: string[] = [];
-  for (const [number, input] of inputs.entries()) {
-    if (hasOwnFormat && !STORED.test(schemeOf(input.path) ?? "")) continue;
-    const found = await find(input, storageFor(input.path, number));
-    if (!found) missing.push(`spec.input[${number}]: nothing matches ${input.path}`);
-    for (const { path, version, sizeBytes } of found ?? [])
-      files.push({ input: number, path, version, sizeBytes });
-    if (files.length > LIMITS.inputFiles) throw tooManyFiles();
-  }
-  if (missing.length > 0) {
-    const advice = "Check the path and, on a cluster, that volumeMounts puts a volume there.";
-    throw new JobError("InvalidInput", [...missing, advice].join("\n"));
-  }
-  return files;
+export interface ListedInputs {
+  /** In input order. */
+  files: InputFile[];
+  hiddenFiles: number;
+  warnings: string[];
 }
 
-function find({ path, subfolders }: InputSpec, storage: Storage): Promise<Entry[] | undefined> {
-  return findFiles(storage, path, subfolders).catch((error: unknown) => {
-    if (error instanceof JobError && error.reason === "StorageFailed")
-      error.message = `The input ${path} cannot be listed: ${error.message}`;
-    throw error;
-  });
+/** Under a module's own format, a path with a scheme that no storage has is the module's to understand. */
+export async function listInputs(
+  { input: inputs, output }: Pick<JobSpec, "input" | "output">,
+  storageFor: StorageResolver,
+  hasOwnFormat: boolean,
+): Promise<ListedInputs> {
+  const surroundings = new Surroundings(output.path, hasOwnFormat);
+  const budget = { filesLeft: LIMITS.inputFiles };
+  const list = async ([number, input]: [number, InputSpec]): Promise<{
+    files: InputFile[];
+    notes?: EntryNotes;
+  }> => {
+    if (hasOwnFormat && !STORED.test(schemeOf(input.path) ?? "")) return { files: [] };
+    try {
+      const { files, notes } = await listEntry(storageFor(input.path, number), input, surroundings, budget);
+      return {
+        files: files.map(({ path, version, sizeBytes }) => ({ input: number, path, version, sizeBytes })),
+        notes,
+      };
+    } catch (error) {
+      if (error instanceof JobError && error.reason === "StorageFailed")
+        error.message = `The input ${input.path} cannot be listed: ${error.message}`;
+      throw error;
+    }
+  };
+  const entries = await mapAtOnce([...inputs.entries()], list, ENTRIES_AT_ONCE);
+  refuseEmptyEntries(entries.map(({ notes }) => notes));
+
+  const files = entries.flatMap((entry) => entry.files);
+  const notes = entries.flatMap((entry) => entry.notes ?? []);
+  const warnings = [...surroundings.warnings, ...warningsOf(notes)];
+  const mayBeEmpty = hasOwnFormat || inputs.every(({ allowEmpty }) => allowEmpty);
+  if (!mayBeEmpty && files.every(({ sizeBytes }) => sizeBytes === 0)) warnings.unshift("The input is empty.");
+  return { files, hiddenFiles: notes.reduce((sum, { hiddenNames }) => sum + hiddenNames, 0), warnings };
 }
 
 /** Maps check the files that they read. This also catches one that changed after its last map. */
@@ -64,5 +78,8 @@ export async function locateFiles(
 ): Promise<Plan["blocks"]> {
   const oneOfEachInput = new Map(files.map(({ input, path }) => [input, path]));
   if (![...oneOfEachInput].some(([input, path]) => storageFor(path, input).locate)) return undefined;
-  return mapAtOnce(files, async ({ path, input }) => (await storageFor(path, input).locate?.(path)) ?? []);
+  const share = sharingHosts();
+  return mapAtOnce(files, async ({ path, input }) =>
+    share((await storageFor(path, input).locate?.(path)) ?? []),
+  );
 }

@@ -34,9 +34,8 @@ export async function makePlan({ spec, output, storageFor, nowMs, until }: PlanR
 
   const { baseCommit, replaces, exists } = await inspectOutput(output, spec.output.overwrite ?? false);
   const hasOwnFormat = formats.inputFormat !== undefined;
-  const files = await listInputs(spec.input, storageFor, hasOwnFormat);
+  const { files, hiddenFiles, warnings } = await listInputs(spec, storageFor, hasOwnFormat);
   await refuseToReplaceInput(output, replaces, files, storageFor);
-  const isEmpty = !hasOwnFormat && files.every(({ sizeBytes }) => sizeBytes === 0);
   const plan: Plan = {
     ...code,
     version: 2,
@@ -51,7 +50,8 @@ export async function makePlan({ spec, output, storageFor, nowMs, until }: PlanR
     files,
     baseCommit,
     madeOutput: !exists,
-    warnings: isEmpty ? ["The input is empty."] : [],
+    hiddenFiles,
+    warnings,
   };
   if (hasOwnFormat) return plan;
   for (const [number, file] of files.entries()) checkFile(file, entryOf(plan, number));

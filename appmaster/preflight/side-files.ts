@@ -108,7 +108,7 @@ async function* walk(
 }
 
 function unreadable({ path }: Entry): JobError {
-  const what = "a broken link, a pipe, a device or a name that is not UTF-8";
+  const what = "a broken link, a loop of links, a pipe, a device or a name that is not UTF-8";
   return invalid(`spec.files: ${path} is ${what}. Ship only files and folders.`);
 }
 

@@ -36,6 +36,8 @@ jobs:
     start: 900
     # For its turn, for quota and for room on the nodes.
     queue: 86400
+    # For a storage that is away.
+    storage: 900
   # A PodTemplateSpec for the pods of every job, which each job's own settings are merged over.
   podTemplate: {}
 

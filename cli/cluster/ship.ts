@@ -1,12 +1,12 @@
 /** Decides how files of this machine reach a job: small ones in a ConfigMap, and all else through a transfer pod. */
 import { randomBytes } from "node:crypto";
-import { readdir, readFile, stat } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { readFile, stat } from "node:fs/promises";
+import { basename, join, relative } from "node:path";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { GIB, KIB, LIMITS } from "../../api/limits.ts";
 import { OUTPUT_NAMES } from "../../api/names.ts";
 import type { ConfigMapKey } from "../../api/spec/code.ts";
-import type { InputSpec } from "../../api/spec/input.ts";
+import { present } from "../../platform/assert.ts";
 import { findFiles } from "../../storage/find-files.ts";
 import { joinPath } from "../../storage/storage.ts";
 import { VolumeStorage } from "../../storage/volume/volume.ts";
@@ -68,25 +68,14 @@ export class Shipment {
     }
   }
 
-  /** The files keep their names and their order. Returns the path that stands for them all. */
-  async input({ path, subfolders }: InputSpec): Promise<string> {
-    const paths = ((await findFiles(new VolumeStorage(), path, subfolders)) ?? []).map((file) => file.path);
-    const [first] = paths;
-    if (first === undefined) {
-      const advice = "A relative path is of this machine, and a full one is of the job's volumes.";
-      throw new JobError("InvalidInput", `The input ${path} matches no file. ${advice}`);
-    }
-    if (paths.length === 1) return this.#upload(first, basename(first)).path;
-    let root = dirname(first);
-    while (!paths.every((each) => each.startsWith(join(root, "/")))) root = dirname(root);
-    const names = paths.map((each) => each.slice(join(root, "/").length));
-    const hidden = names.find((name) => /(^|\/)[_.]/.test(name));
-    if (hidden)
-      throw new JobError(
-        "InvalidInput",
-        `The input ${path} has the hidden ${hidden}. Give it as an input of its own.`,
-      );
-    return this.#uploadAll(root, names);
+  /** The files keep their names below `root`, and so their order. Returns the path that stands for them all. */
+  input(root: string, names: readonly string[]): string {
+    const folder = this.#uploadAll(root, names);
+    const [only, second] = names;
+    // A hidden file is read only if it is named outright.
+    return only !== undefined && second === undefined && !only.includes("/")
+      ? joinPath(folder, only)
+      : folder;
   }
 
   /** Two files may have one name, and then the later one gets a number before it. */
@@ -111,17 +100,25 @@ export class Shipment {
   }
 }
 
+/** The one folder that holds all of a shipment's uploads. */
+export function sentFolderOf([first]: readonly Upload[]): string {
+  const folder = new RegExp(`^.*?/${OUTPUT_NAMES.staging}/sent-[0-9a-f]{8}(?=/)`, "s").exec(first?.to ?? "");
+  return present(folder?.[0], "the folder of a shipment");
+}
+
 /** Keys allow few characters, so a side file's real name travels in the spec. */
 function keyOf(name: string): string {
   return name.slice(-KEY_CHARS).replace(/[^\w.-]|^\./g, "_");
 }
 
+/** Unlike an input, a side folder keeps its hidden names. */
 async function filesBelow(folder: string): Promise<string[]> {
-  const names = await readdir(folder, { recursive: true });
-  if (names.length > LIMITS.sideFolderEntries)
+  let names = 0;
+  const admits = (): boolean => {
+    if (++names <= LIMITS.sideFolderEntries) return true;
     throw new Error(`it holds more than ${LIMITS.sideFolderEntries} names. Ship an archive.`);
-  const files: string[] = [];
-  for (const name of names) if ((await stat(join(folder, name))).isFile()) files.push(name);
-  if (files.length === 0) throw new Error("it is a folder without files.");
-  return files;
+  };
+  const files = await findFiles(new VolumeStorage(), folder, { admits });
+  if (!files?.length) throw new Error("it is a folder without files.");
+  return files.map(({ path }) => relative(folder, path));
 }

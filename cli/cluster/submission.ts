@@ -8,16 +8,22 @@ import { schemeOf } from "../../storage/storage.ts";
 import { wholeModule } from "../job/local-module.ts";
 import { absolutePattern } from "../job/localize.ts";
 import { type ModuleSpec, modulePathsOf, replaceModules } from "../job/modules.ts";
+import { LocalInputs } from "./local-inputs.ts";
 import { Shipment } from "./ship.ts";
 import type { Submission } from "./submit.ts";
 
 /** Where relative paths start. */
 export interface Folders {
   code: string;
-  input: string;
+  /** For the entry at this place in `spec.input`. */
+  input(place: number): string;
 }
 
-export async function submissionOf(name: string, spec: JobSpec, folders: Folders): Promise<Submission> {
+export async function submissionOf(
+  name: string,
+  spec: JobSpec,
+  folders: Folders,
+): Promise<Submission & { warnings: string[] }> {
   if (isHere(spec.output.path)) {
     const advice =
       "Give --output an s3:// or webhdfs:// URL, or a full path on a claim: --claim data:/data --output /data/out";
@@ -34,16 +40,15 @@ export async function submissionOf(name: string, spec: JobSpec, folders: Folders
   }
   const files: FileSpec[] = [];
   for (const file of spec.files ?? []) files.push(await sendSideFile(file, folders.code, shipment));
+  const localInputs = new LocalInputs(shipment, spec.output);
   const input: InputSpec[] = [];
-  for (const entry of spec.input) {
-    if (isHere(entry.path)) {
-      const path = await shipment.input({ ...entry, path: absolutePattern(folders.input, entry.path) });
-      input.push({ ...entry, path, s3: spec.output.s3 });
-    } else input.push(entry);
+  for (const [place, entry] of spec.input.entries()) {
+    const path = absolutePattern(folders.input(place), entry.path);
+    input.push(isHere(entry.path) ? await localInputs.send({ ...entry, path }) : entry);
   }
   const { configMap, uploads } = shipment;
   const sent = { ...replaceModules(spec, modules), input, files: spec.files && files };
-  return { name, spec: sent, configMap, uploads };
+  return { name, spec: sent, configMap, uploads, warnings: localInputs.warnings };
 }
 
 async function sendSideFile(file: FileSpec, folder: string, shipment: Shipment): Promise<FileSpec> {

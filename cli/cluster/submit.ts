@@ -4,13 +4,15 @@ import type { JobSpec } from "../../api/spec.ts";
 import { problemWith } from "../../operator/pods/check-job.ts";
 import { systemClock } from "../../platform/clock.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import { OWNER_FILE, type Owner } from "../../platform/owner.ts";
 import { type RetryPolicy, withRetry } from "../../platform/retry.ts";
+import { joinPath } from "../../storage/storage.ts";
 import type { Manifest } from "../job/manifest.ts";
 import { type Cluster, statusOf } from "../kube/connect.ts";
 import { beforeLeaving } from "../kube/leaving.ts";
 import { podDefaults } from "../transfer/pod.ts";
 import { type Upload, withTransfer } from "../transfer/transfer.ts";
-import type { FilesConfigMap } from "./ship.ts";
+import { type FilesConfigMap, sentFolderOf } from "./ship.ts";
 
 const UNTIL_ANSWERED: RetryPolicy = {
   tries: 4,
@@ -66,12 +68,21 @@ async function upload(
   files: readonly Upload[],
   onNews: (message: string) => void,
 ): Promise<void> {
-  const problem = problemWith(job.spec, (await podDefaults(cluster)).podTemplate);
+  const { podTemplate, installation } = await podDefaults(cluster);
+  const problem = problemWith(job.spec, podTemplate);
   if (problem) throw new JobError("InvalidSpec", problem);
   // So that nothing is sent for a job that the cluster would refuse.
   await create(cluster, pathOf(PLURAL, cluster.namespace), job.name, manifestOf(job), "All");
   onNews(`Sending ${files.length} ${files.length === 1 ? "file" : "files"} to the cluster.`);
-  await withTransfer(cluster, job, (transfer) => transfer.upload(files), onNews);
+  const owner: Owner = {
+    version: 1,
+    launcher: "operator",
+    job: job.name,
+    namespace: cluster.namespace,
+    installation,
+  };
+  const note = { from: Buffer.from(JSON.stringify(owner)), to: joinPath(sentFolderOf(files), OWNER_FILE) };
+  await withTransfer(cluster, job, (transfer) => transfer.upload([note, ...files]), onNews);
 }
 
 /** The ConfigMap comes first, so that no pod waits for it, and is given to the job once that has a UID. */

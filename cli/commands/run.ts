@@ -6,7 +6,7 @@ import { specUntil } from "../job/until.ts";
 import { withBundledModule } from "../local/bundled-module.ts";
 import { withConfigMapFiles } from "../local/config-map-files.ts";
 import { consoleText, runLocally } from "../local/run-locally.ts";
-import { reportEnd } from "../terminal/job-end.ts";
+import { printTrouble, summaryOf } from "../terminal/job-end.ts";
 import { ProgressDisplay } from "../terminal/progress-display.ts";
 
 export interface RunOptions {
@@ -14,25 +14,33 @@ export interface RunOptions {
   output?: string;
   until?: string;
   workers?: number;
+  storageWait?: number;
   verbose?: boolean;
   ui?: boolean;
 }
 
 /** `mapreduce run`. Returns the exit code. */
 export async function run(path: string, options: RunOptions): Promise<number> {
-  const input = options.input?.map((pattern) => absolutePattern(process.cwd(), pattern));
   const output = options.output && absolutePath(process.cwd(), options.output);
-  const { job, configMaps } = await readManifest(path, { input, output });
-  const wanted =
-    options.until === undefined ? job.spec : specUntil(job.spec, options.until, output || undefined);
+  const { job, configMaps, flagged, warnings } = await readManifest(path, { input: options.input, output });
+  const input = job.spec.input.map((entry, place) =>
+    flagged.has(place) ? { ...entry, path: absolutePattern(process.cwd(), entry.path) } : entry,
+  );
+  const given = { ...job.spec, input };
+  const wanted = options.until === undefined ? given : specUntil(given, options.until, output || undefined);
   const spec = localize(wanted, dirname(resolve(path)), configMaps);
   const name = job.metadata?.name ?? parse(path).name;
   return withConfigMapFiles(spec, configMaps, (withFiles) =>
-    withBundledModule(withFiles, (whole) => runHere(name, whole, options)),
+    withBundledModule(withFiles, (whole) => runHere(name, whole, options, warnings)),
   );
 }
 
-async function runHere(name: string, spec: JobSpec, options: RunOptions): Promise<number> {
+async function runHere(
+  name: string,
+  spec: JobSpec,
+  options: RunOptions,
+  warnings: readonly string[],
+): Promise<number> {
   const page = options.ui ? await (await import("./ui.ts")).openRunPage(name, spec) : undefined;
   const display = new ProgressDisplay(process.stderr);
   const startedAtMs = performance.now();
@@ -41,6 +49,7 @@ async function runHere(name: string, spec: JobSpec, options: RunOptions): Promis
     spec,
     until: options.until,
     workers: options.workers,
+    storageWaitSeconds: options.storageWait,
     onProgress: (progress) => display.update(progress),
     onHistory: page?.onHistory,
     onLog: (line) => {
@@ -50,8 +59,8 @@ async function runHere(name: string, spec: JobSpec, options: RunOptions): Promis
   });
   if (end.progress && !end.failure) display.update(end.progress, true);
   display.end();
-  const summary = reportEnd(name, spec.output.path, end, performance.now() - startedAtMs);
-  if (summary) console.log(summary);
+  if (!end.failure) console.log(summaryOf(name, spec.output.path, end, performance.now() - startedAtMs));
+  printTrouble(name, end, warnings);
   await page?.linger(end);
   return end.failure ? (signalCode ?? 1) : 0;
 }

@@ -7,6 +7,7 @@ import { type Cluster, type ClusterOptions, connect } from "../kube/connect.ts";
 import { getJob, listJobs } from "../kube/jobs.ts";
 import { leaveOnSignals } from "../kube/leaving.ts";
 import { describeJob, jobTable } from "../terminal/describe.ts";
+import { printWarnings } from "../terminal/job-end.ts";
 import { type Format, printData, printList, printObject } from "../terminal/print.ts";
 import { asPlainText, ProgressDisplay } from "../terminal/progress-display.ts";
 import { isPath } from "./target.ts";
@@ -34,9 +35,12 @@ async function showJob(cluster: Cluster, name: string, options: StatusOptions): 
   const end = options.watch
     ? await watch(cluster, job.metadata, new ProgressDisplay(process.stderr))
     : undefined;
-  if (options.output && options.output !== "wide")
+  if (options.output && options.output !== "wide") {
     printObject(end ? await getJob(cluster, name) : job, options.output);
-  else console.log(asPlainText(describeJob((await reportOf(cluster, job.metadata.name)).report, Date.now())));
+    printWarnings(end?.progress?.warnings ?? []);
+  } else {
+    console.log(asPlainText(describeJob((await reportOf(cluster, job.metadata.name)).report, Date.now())));
+  }
   return end?.failure ? 1 : 0;
 }
 

@@ -9,7 +9,7 @@ import { type ConfigMap, type Manifest, type Overrides, readManifest } from "../
 import { type Cluster, type ClusterOptions, connect, statusOf } from "../kube/connect.ts";
 import { getJob } from "../kube/jobs.ts";
 import { leaveOnSignals } from "../kube/leaving.ts";
-import { reportEnd } from "../terminal/job-end.ts";
+import { printTrouble, printWarnings, summaryOf } from "../terminal/job-end.ts";
 import { type Format, printObject } from "../terminal/print.ts";
 import { ProgressDisplay } from "../terminal/progress-display.ts";
 
@@ -23,27 +23,32 @@ export interface SubmitOptions extends ClusterOptions, PodFlags, Overrides {
 export async function submitJob(path: string, options: SubmitOptions): Promise<number> {
   const startedAtMs = performance.now();
   const display = new ProgressDisplay(process.stderr);
-  const { job, configMaps, others } = await readManifest(path, options);
+  const { job, configMaps, others, flagged, warnings } = await readManifest(path, options);
   const code = dirname(resolve(path));
   const spec = { ...job.spec, ...podSettings(options, job.spec) };
   const name =
     options.name ?? job.metadata?.name ?? uniqueName(job.metadata?.generateName ?? parse(path).name, "job");
-  const submission = await submissionOf(name, spec, { code, input: options.input ? process.cwd() : code });
+  const input = (place: number): string => (flagged.has(place) ? process.cwd() : code);
+  const submission = await submissionOf(name, spec, { code, input });
+  warnings.push(...submission.warnings);
   const cluster = await connect({ ...options, namespace: namespaceOf(job, options) });
   leaveOnSignals();
   if (others > 0)
-    display.say(`Warning: only the job and the ConfigMaps of ${path} are sent. Apply the rest with kubectl.`);
+    warnings.push(`Only the job and the ConfigMaps of ${path} are sent. Apply the rest with kubectl.`);
   for (const configMap of configMaps) await applyConfigMap(cluster, configMap);
   const metadata = { labels: job.metadata?.labels, annotations: job.metadata?.annotations };
   const submitted = await submit(cluster, { ...submission, metadata }, (message) => display.say(message));
   display.say(`Job ${name} is submitted to the namespace ${cluster.namespace}.`);
 
   const end = options.detach ? undefined : await watch(cluster, submitted, display);
-  const summary = end && reportEnd(name, spec.output.path, end, performance.now() - startedAtMs);
+  const elapsedMs = performance.now() - startedAtMs;
   const where = `${name} -n ${cluster.namespace}`;
   if (options.o) printObject(await getJob(cluster, name), options.o);
-  else if (summary) console.log(`${summary}\nTo read it: mapreduce cat ${where}`);
   else if (!end) console.log(`To follow it: mapreduce status ${where} --watch`);
+  else if (!end.failure)
+    console.log(`${summaryOf(name, spec.output.path, end, elapsedMs)}\nTo read it: mapreduce cat ${where}`);
+  if (end) printTrouble(name, end, warnings);
+  else printWarnings(warnings);
   if (end?.failure?.reason === "TaskFailed")
     console.error(`For what its tasks printed: mapreduce logs ${where}`);
   return end?.failure ? 1 : 0;

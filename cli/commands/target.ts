@@ -11,6 +11,8 @@ export function isPath(target: string, { namespace, context }: ClusterOptions): 
   if (namespace ?? context ?? !existsSync(target)) return false;
   return (
     statSync(target).isFile() ||
-    [OUTPUT_NAMES.marker, OUTPUT_NAMES.history].some((name) => existsSync(join(target, name)))
+    [OUTPUT_NAMES.marker, OUTPUT_NAMES.history, OUTPUT_NAMES.commits, OUTPUT_NAMES.staging].some((name) =>
+      existsSync(join(target, name)),
+    )
   );
 }

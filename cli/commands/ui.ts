@@ -1,7 +1,6 @@
 import type { JobSpec } from "../../api/spec.ts";
 import type { LocalJob } from "../../operator/local/local-job.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import type { Source } from "../../ui/answers.ts";
 import { servePage } from "../../ui/server.ts";
 import { ClusterJobs } from "../history/cluster-jobs.ts";
@@ -11,6 +10,7 @@ import { absolutePath } from "../job/localize.ts";
 import { type ClusterOptions, connect } from "../kube/connect.ts";
 import { leave } from "../kube/leaving.ts";
 import { onStopSignal } from "../local/run-locally.ts";
+import { storageOf } from "../storage.ts";
 
 export interface UiOptions extends ClusterOptions {
   port?: number;
@@ -33,7 +33,7 @@ export async function ui(path: string | undefined, options: UiOptions): Promise<
 }
 
 function storedAt(path: string): Source {
-  return new StoredJobs(storageResolver([], { path })(path), path);
+  return new StoredJobs(storageOf({ path }), path);
 }
 
 export interface RunPage extends Required<Pick<LocalJob, "onHistory">> {

@@ -1,9 +1,9 @@
 /** Files as `hadoop fs` sees them, on any storage. */
 import { findMatches } from "../../storage/find-files.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import type { Entry, Storage } from "../../storage/storage.ts";
 import { type Content, readWhole, writeWhole } from "../../storage/whole-files.ts";
 import { absolutePath, absolutePattern } from "../job/localize.ts";
+import { storagesOf } from "../storage.ts";
 import type { FileSystem } from "./streaming/file-system.ts";
 import { Properties } from "./streaming/properties.ts";
 import { placeOf } from "./streaming/s3.ts";
@@ -17,7 +17,7 @@ export function useProperties(given: Properties): void {
 }
 
 export function storageFor(path: string): Storage {
-  return storageResolver([], placeOf(path, properties))(path);
+  return storagesOf([], placeOf(path, properties))(path);
 }
 
 /** In Hadoop's words, which tools match. */

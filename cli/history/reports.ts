@@ -1,16 +1,16 @@
 import { JobError } from "../../api/job-error.ts";
 import type { JobReport } from "../../api/report.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import type { JobAnswer } from "../../ui/answers.ts";
 import { absolutePath } from "../job/localize.ts";
 import type { Cluster } from "../kube/connect.ts";
+import { storageOf } from "../storage.ts";
 import { ClusterJobs } from "./cluster-jobs.ts";
 import { StoredJobs } from "./stored-jobs.ts";
 
 /** The report of the last job that wrote to an output. */
 export async function reportAt(given: string): Promise<JobReport> {
   const path = absolutePath(process.cwd(), given);
-  const jobs = new StoredJobs(storageResolver([], { path })(path), path);
+  const jobs = new StoredJobs(storageOf({ path }), path);
   const [latest] = (await jobs.list()).sort((a, b) => b.startedAtMs - a.startedAtMs);
   const answer = latest && (await jobs.job(latest.id));
   if (!answer) throw new JobError("InvalidInput", `${path} has no job's report.`);

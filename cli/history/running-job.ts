@@ -3,8 +3,8 @@ import type { JobSpec } from "../../api/spec.ts";
 import { Output } from "../../appmaster/output/layout.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { reportFromStatus, stopped } from "../../platform/report/with-status.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import { type JobAnswer, type JobSummary, type Source, summaryOf } from "../../ui/answers.ts";
+import { storageOf } from "../storage.ts";
 
 const ID = "job";
 
@@ -49,8 +49,8 @@ export class RunningJob implements Source {
   }
 
   async #readFull(uid: string): Promise<JobReport> {
-    const { input, output } = this.#spec;
-    const storage = storageResolver(input, output)(output.path);
+    const { output } = this.#spec;
+    const storage = storageOf(output);
     const path = new Output(storage, output.path).history(uid, REPORT_FILE);
     return parseReport(String(await storage.read(path)), path);
   }

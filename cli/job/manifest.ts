@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { parseAllDocuments } from "yaml";
 import * as z from "zod";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { API_VERSION, KIND } from "../../api/names.ts";
 import { specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
+import { type FlaggedInputs, withInputFlags } from "./input-flags.ts";
+import { parseYaml } from "./yaml.ts";
 
 const MODULE_NAME = /\.m?[jt]s$/;
 
@@ -33,26 +34,39 @@ const configMapSchema = z.object({
 export type ConfigMap = z.infer<typeof configMapSchema>;
 
 const jobDocumentSchema = z.looseObject({ spec: z.looseObject({ output: z.looseObject({}).optional() }) });
+const entriesSchema = z.array(z.looseObject({})).catch([]);
 
 export interface Overrides {
   input?: string[];
   output?: string;
 }
 
+export interface ManifestFile extends Omit<FlaggedInputs, "entries"> {
+  job: Manifest;
+  configMaps: ConfigMap[];
+  /** How many documents are neither. */
+  others: number;
+}
+
 /** Reads the one job of a YAML file, and the ConfigMaps that stand beside it. A module stands for a job of its own. */
-export async function readManifest(
-  path: string,
-  overrides: Overrides,
-): Promise<{ job: Manifest; configMaps: ConfigMap[]; others: number }> {
+export async function readManifest(path: string, overrides: Overrides): Promise<ManifestFile> {
   try {
     const documents = MODULE_NAME.test(path)
       ? [jobOfModule(path, overrides)]
-      : parseDocuments(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+      : parseYaml(await readFile(path));
     const jobs = documents.length === 1 ? documents : documents.filter(isJob);
     if (jobs.length !== 1) throw new Error(`expected one ${KIND}, and found ${jobs.length}`);
-    const job = validate(manifestSchema, override(jobs[0], overrides));
-    const configMaps = documents.flatMap((document) => configMapSchema.safeParse(document).data ?? []);
-    return { job, configMaps, others: documents.length - configMaps.length - 1 };
+    const { document, inputs } = override(jobs[0], overrides);
+    const job = validate(manifestSchema, document);
+    const configMaps = documents.flatMap((each) => configMapSchema.safeParse(each).data ?? []);
+    const others = documents.length - configMaps.length - 1;
+    return {
+      job,
+      configMaps,
+      others,
+      flagged: inputs?.flagged ?? new Set(),
+      warnings: inputs?.warnings ?? [],
+    };
   } catch (error) {
     throw new JobError("InvalidSpec", `${path}: ${messageOf(error)}`);
   }
@@ -63,22 +77,19 @@ function jobOfModule(path: string, { input, output }: Overrides): object {
   return { apiVersion: API_VERSION, kind: KIND, spec: { module: { path: `./${basename(path)}` } } };
 }
 
-function parseDocuments(text: string): unknown[] {
-  const documents = parseAllDocuments(text, { merge: true });
-  const [error] = documents.flatMap((document) => document.errors);
-  if (error) throw error;
-  return documents.map((document): unknown => document.toJS()).filter((document) => document !== null);
-}
-
 function isJob(document: unknown): boolean {
   return z.object({ kind: z.literal(KIND) }).safeParse(document).success;
 }
 
 /** Before validation, so that a manifest may leave out what the command line gives. */
-function override(document: unknown, { input, output }: Overrides): unknown {
+function override(
+  document: unknown,
+  { input, output }: Overrides,
+): { document: unknown; inputs?: FlaggedInputs | undefined } {
   const job = jobDocumentSchema.safeParse(document).data;
-  if (!job) return document;
-  if (input) job.spec.input = input.map((path) => ({ path }));
+  if (!job) return { document };
+  const inputs = input && withInputFlags(entriesSchema.parse(job.spec.input), input);
+  if (inputs) job.spec.input = inputs.entries;
   if (output) job.spec.output = { ...job.spec.output, path: output };
-  return job;
+  return { document: job, inputs };
 }

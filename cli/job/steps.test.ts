@@ -30,7 +30,7 @@ it("bundles each module for this machine, though two have one file name", async 
 });
 
 it("sends each module to the cluster once, though two have one file name", async () => {
-  const sent = await submissionOf("job", spec, { code: folder.path, input: folder.path });
+  const sent = await submissionOf("job", spec, { code: folder.path, input: () => folder.path });
   const { binaryData } = sent.configMap;
   expect(modulesOf(sent.spec).map(({ configMap }) => atob(binaryData[configMap.key]))).toEqual(BUNDLES);
   expect(Object.keys(binaryData)).toEqual(["job.mjs", "0-job.mjs"]);

@@ -6,8 +6,10 @@ import { discardOrphanedStaging } from "../../appmaster/staging.ts";
 import type { LocalJob } from "../../operator/local/local-job.ts";
 import { runJob } from "../../operator/local/run-job.ts";
 import { present } from "../../platform/assert.ts";
+import { makeConsoleBlocking } from "../../platform/blocking-console.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
-import { storageResolver } from "../../storage/resolve.ts";
+import { withDescriptorAdvice } from "../../platform/shortage.ts";
+import { storageOf } from "../storage.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 type StopSignal = (typeof STOP_SIGNALS)[number];
@@ -24,6 +26,8 @@ export function onStopSignal(listener: (signal: StopSignal) => void): void {
 export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signalCode: number | undefined }> {
   const workers = job.workers ?? availableParallelism();
   const entry = present(process.argv[1], "the path of the command");
+  // Behind a slow reader, such as a pager, the job waits as it does behind a terminal.
+  makeConsoleBlocking();
   const cancel = new AbortController();
   let signal: StopSignal | undefined;
   onStopSignal((received) => {
@@ -32,7 +36,8 @@ export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signal
   });
   const end = await runJob({ ...job, workers, entry }, cancel.signal);
   if (end.mayHaveLeftStaging) await discardStaging(job, end.jobUid);
-  if (end.failure?.reason === "Cancelled") {
+  if (end.failure) end.failure.message = withDescriptorAdvice(end.failure.message, "local");
+  if (end.failure?.reason === "Cancelled" && !end.hadLeaveToCommit) {
     end.failure.message = `It was stopped by ${signal}, and its output is untouched.`;
   }
   return { end, signalCode: signal && 128 + constants.signals[signal] };
@@ -41,7 +46,7 @@ export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signal
 /** An AppMaster does this itself, but the job may have ended just after one was lost. */
 async function discardStaging({ spec, onLog }: RunRequest, jobUid: string): Promise<void> {
   try {
-    const storage = storageResolver(spec.input, spec.output)(spec.output.path);
+    const storage = storageOf(spec.output);
     await discardOrphanedStaging(new Output(storage, spec.output.path), jobUid);
   } catch (error) {
     onLog(`The job's staging stays until the next commit to its output: ${messageOf(error)}`);

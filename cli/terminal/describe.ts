@@ -74,7 +74,6 @@ export function describeJob(report: JobReport, nowMs: number): string {
     ["Step", stepText(report.step)],
     ["Map", progressText(report.map)],
     ["Reduce", progressText(report.reduce)],
-    ["Warnings", report.warnings.join("\n")],
     [
       "Failures",
       failed
@@ -83,10 +82,15 @@ export function describeJob(report: JobReport, nowMs: number): string {
         .join("\n"),
     ],
   ];
-  const lines = fields.flatMap(([title, value]) =>
-    value ? `${`${title}:`.padEnd(11)}${value.replaceAll("\n", "\n".padEnd(12))}` : [],
-  );
-  return [...lines, ...(counters.length > 0 ? ["Counters:", ...formatCounters(counters)] : [])].join("\n");
+  return [
+    ...fields.flatMap(([title, value]) => fieldLines(title, value)),
+    ...(counters.length > 0 ? ["Counters:", ...formatCounters(counters)] : []),
+    ...fieldLines("Warnings", report.warnings.join("\n")),
+  ].join("\n");
+}
+
+function fieldLines(title: string, value: string | undefined): string[] {
+  return value ? [`${`${title}:`.padEnd(11)}${value.replaceAll("\n", "\n".padEnd(12))}`] : [];
 }
 
 function attemptTitle(attempt: AttemptRecord): string {

@@ -3,7 +3,8 @@ import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { GROUP } from "../../api/names.ts";
-import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
+import { readDefaultsRole } from "../../platform/kube/installation.ts";
+import { pathOf } from "../../platform/kube/resources.ts";
 import { type Cluster, statusOf } from "../kube/connect.ts";
 import { beforeLeaving } from "../kube/leaving.ts";
 import {
@@ -14,8 +15,6 @@ import {
   type TransferJob,
 } from "./build-pod.ts";
 
-/** The chart's one object that every user may read. */
-const DEFAULTS_ROLE = "mapreduce-pod-defaults";
 const DEFAULTS_ANNOTATION = `${GROUP}/pod-defaults`;
 const POLL_MS = 150;
 const QUIET_MS = 5000;
@@ -33,11 +32,11 @@ interface PodStatus extends Explained {
   containerStatuses?: { state?: { running?: object; waiting?: Explained; terminated?: Explained } }[];
 }
 
-export async function podDefaults({ api }: Cluster): Promise<PodDefaults> {
-  const path = `/apis/rbac.authorization.k8s.io/v1/clusterroles/${DEFAULTS_ROLE}`;
+export async function podDefaults({ api }: Cluster): Promise<PodDefaults & { installation: string }> {
   try {
-    const { metadata } = await api.call<KubeObject>({ method: "GET", path });
-    return podDefaultsSchema.parse(JSON.parse(metadata.annotations?.[DEFAULTS_ANNOTATION] ?? ""));
+    const { metadata } = await readDefaultsRole(api);
+    const defaults = podDefaultsSchema.parse(JSON.parse(metadata.annotations?.[DEFAULTS_ANNOTATION] ?? ""));
+    return { ...defaults, installation: metadata.uid };
   } catch (error) {
     const advice = statusOf(error) ? " Is the chart installed, and of this release?" : "";
     throw new JobError(

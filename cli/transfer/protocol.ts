@@ -2,18 +2,27 @@
  * What the command and a transfer pod say to each other. A message is a run of frames, each a length and its bytes,
  * and ends with an empty one. So a connection that is cut is never taken for the end of a file.
  */
+
 import * as z from "zod";
+import { OUTPUT_FORMAT_NAMES } from "../../api/names.ts";
 import { s3Schema } from "../../api/spec/s3.ts";
 import type { Content } from "../../storage/whole-files.ts";
 
 const LENGTH_BYTES = 4;
 
+const OTHER_RELEASE = "the operator's image is of another release than this command. Install the same one";
+
 /** The first message. For `write`, one more follows for each path. The pod answers with one. */
 export const requestSchema = z.object({
-  version: z.literal(1, "the operator's image is of another release than this command. Install the same one"),
+  version: z.literal(1, OTHER_RELEASE),
   output: z.object({ path: z.string(), overwrite: z.boolean().optional(), s3: s3Schema }),
-  action: z.enum(["write", "read", "cat"]),
+  action: z.enum(
+    ["write", "read", "cat", "rows", "finish", "survey", "surveyWithHistory", "removeLeftover"],
+    OTHER_RELEASE,
+  ),
   paths: z.array(z.string()),
+  /** For `rows`: in place of the format that the parts were written in. */
+  format: z.enum(OUTPUT_FORMAT_NAMES).optional(),
 });
 export type Request = z.infer<typeof requestSchema>;
 
@@ -22,6 +31,9 @@ export type Request = z.infer<typeof requestSchema>;
  * exits while its input is still coming leaves the connection stuck.
  */
 export const COMPLAINT_END = "\0";
+
+/** In the answer to `rows`, this byte goes before each warning. JSON never holds it, and the warnings come last. */
+export const WARNING_START = "\0";
 
 export class CutShort extends Error {}
 

@@ -1,4 +1,5 @@
 /** What runs inside a transfer pod. */
+
 import { createWriteStream, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,10 +9,22 @@ import { JobError, messageOf } from "../../api/job-error.ts";
 import { validate } from "../../api/validation.ts";
 import { inspectOutput } from "../../appmaster/output/inspect.ts";
 import { Output } from "../../appmaster/output/layout.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import { readWhole, writeWhole } from "../../storage/whole-files.ts";
+import { removeLeftover } from "../clean/remove.ts";
+import { survey } from "../clean/survey.ts";
+import { finishOutput } from "../finish-output.ts";
 import { outputContent } from "../output-content.ts";
-import { COMPLAINT_END, framed, MessageReader, type Request, requestSchema, whole } from "./protocol.ts";
+import { outputRows } from "../output-rows.ts";
+import { storageOf, storagesOf } from "../storage.ts";
+import {
+  COMPLAINT_END,
+  framed,
+  MessageReader,
+  type Request,
+  requestSchema,
+  WARNING_START,
+  whole,
+} from "./protocol.ts";
 
 const IDLE_MS = 30_000;
 const BEAT_MS = 2000;
@@ -45,7 +58,7 @@ export async function serve(): Promise<number> {
 }
 
 async function write({ output, paths }: Request, reader: MessageReader): Promise<void> {
-  const storage = storageResolver([], output)(output.path);
+  const storage = storageOf(output);
   // Nothing is left in an output that the job would refuse.
   await inspectOutput(new Output(storage, output.path), output.overwrite ?? false);
   for (const path of paths) await writeWhole(storage, path, reader.message());
@@ -56,13 +69,25 @@ function answer(request: Request): Promise<void> {
   return pipeline(framed(contentFor(request)), createWriteStream("", { fd: 1, autoClose: false }));
 }
 
-async function* contentFor({ action, output, paths }: Request): AsyncGenerator<Uint8Array> {
-  for (const path of action === "write" ? [] : paths) {
-    const storage = storageResolver([], output)(path);
-    if (action === "cat") {
-      yield* outputContent(storage, path);
-      continue;
-    }
+async function* contentFor(request: Request): AsyncGenerator<Uint8Array> {
+  const { action, output, paths } = request;
+  if (action === "finish") yield Buffer.from(await finishOutput(new Output(storageOf(output), output.path)));
+  for (const path of action === "write" ? [] : paths) yield* contentAt(path, request);
+}
+
+async function* contentAt(path: string, { action, output, format }: Request): AsyncGenerator<Uint8Array> {
+  const storage = storagesOf([], output)(path);
+  if (action === "cat") {
+    yield* outputContent(storage, path);
+  } else if (action === "rows") {
+    const warnings: string[] = [];
+    yield* outputRows(storage, path, { format, warn: (warning) => warnings.push(warning) });
+    for (const warning of warnings) yield Buffer.from(WARNING_START + warning);
+  } else if (action === "survey" || action === "surveyWithHistory") {
+    yield Buffer.from(JSON.stringify(await survey(storage, path, action === "surveyWithHistory")));
+  } else if (action === "removeLeftover") {
+    yield Buffer.from(JSON.stringify(await removeLeftover(storage, path)));
+  } else {
     const file = await storage.stat(path);
     if (file?.kind !== "file") throw new JobError("InvalidInput", `There is no file ${path}.`);
     yield* readWhole(storage, file);

@@ -11,5 +11,6 @@ spec:
     path: out
     overwrite: true
     format: jsonl
+    suffix: .jsonl
   module:
     path: index.ts

@@ -14,5 +14,6 @@ spec:
     path: out
     overwrite: true
     format: csv
+    suffix: .csv
   module:
     path: join.ts

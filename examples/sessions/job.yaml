@@ -10,6 +10,7 @@ spec:
     path: out
     overwrite: true
     format: jsonl
+    suffix: .jsonl
   module:
     path: sessions.ts
   params:

@@ -9,6 +9,7 @@ spec:
   output:
     path: out
     format: jsonl
+    suffix: .jsonl
     overwrite: true
   module:
     path: tf-idf.ts

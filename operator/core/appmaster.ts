@@ -1,9 +1,9 @@
 /** Listening to a job's AppMaster, and seeing to it that there is exactly one. */
 import { MAX_APPMASTER_LOSSES, SILENCE_MS } from "../../api/limits.ts";
+import { isCommitting } from "../../api/status.ts";
 import { appMasterPod, reportedState } from "./current-appmaster.ts";
 import type { Draft } from "./draft.ts";
 import { fail, succeed } from "./ending.ts";
-import { isCommitting } from "./lifecycle.ts";
 import type { Pod } from "./model.ts";
 import { stateOf } from "./pod-view.ts";
 import { copyProgress } from "./progress.ts";
@@ -18,7 +18,11 @@ export function hearAppMaster(draft: Draft): void {
   if (state.stage === "succeeded") {
     succeed(draft);
   } else if (state.stage === "failed") {
-    fail(draft, state.failure ?? { reason: "Failed", message: "The AppMaster gave no cause." });
+    fail(
+      draft,
+      state.failure ?? { reason: "Failed", message: "The AppMaster gave no cause." },
+      state.hasNoCommit,
+    );
   } else if (state.stage === "ready" && mayCommit) {
     status.phase = "Committing";
     runtime.commitEpoch = runtime.epoch;
@@ -61,8 +65,6 @@ function replace(draft: Draft, loss: string): void {
   draft.tell("Warning", "AppMasterLost", `The AppMaster ${loss}. A new one takes over.`);
 }
 
-function adviceOnLosses({ status, facts }: Draft): string {
-  if (isCommitting(status))
-    return " Its commit may have begun. If so, the next job with this output finishes it.";
+function adviceOnLosses({ facts }: Draft): string {
   return facts.policy.machine ? "" : " Check the nodes, and that the job's pods can reach the operator.";
 }

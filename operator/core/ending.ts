@@ -1,9 +1,11 @@
 /** How a job ends, and what is done about a job that is not active. */
+
 import type { JobFailure } from "../../api/job-error.ts";
 import { clip } from "../../api/limits.ts";
 import { ROLES } from "../../api/names.ts";
-import { isFinished, type JobStatus, type StepStatus } from "../../api/status.ts";
+import { isCommitting, isFinished, type JobStatus, type StepStatus } from "../../api/status.ts";
 import type { Draft } from "./draft.ts";
+import type { Facts } from "./model.ts";
 
 export function succeed(draft: Draft): void {
   const message = `The output is in ${draft.facts.job.spec.output.path}.`;
@@ -12,10 +14,19 @@ export function succeed(draft: Draft): void {
   draft.tell("Normal", "Succeeded", message);
 }
 
-export function fail(draft: Draft, { reason, message }: JobFailure): void {
+/** A job that had leave to commit may have left its output half changed, unless its AppMaster knows better. */
+export function fail(draft: Draft, failure: JobFailure, hasNoCommit = false): void {
+  const { reason } = failure;
+  const isInDoubt = isCommitting(draft.status) && !hasNoCommit;
+  const message = isInDoubt ? `${failure.message}\n${adviceOnCommit(draft.facts)}` : failure.message;
   finish(draft, "Failed", message);
   draft.setCondition("Failed", true, reason, message);
   draft.tell("Warning", reason, message);
+}
+
+function adviceOnCommit({ job, policy }: Facts): string {
+  const target = policy.machine ? job.spec.output.path : `${job.name} -n ${job.namespace}`;
+  return `Its commit may be unfinished. To finish it, run: mapreduce finish ${target}`;
 }
 
 function finish(draft: Draft, phase: "Succeeded" | "Failed", message: string): void {

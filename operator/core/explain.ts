@@ -1,16 +1,20 @@
 /** What an active job does or waits for, in words. */
+
 import { clip } from "../../api/limits.ts";
 import { describeStep, type JobStatus } from "../../api/status.ts";
 import type { JobState } from "../../platform/protocol/control.ts";
 import { appMasterPod, reportedState } from "./current-appmaster.ts";
 import type { Draft } from "./draft.ts";
 import { appMasterWait, heldWait, starvedWait } from "./obstacles.ts";
+import { waitForStorage } from "./outage.ts";
 import { isNewFault, waitFor } from "./waiting.ts";
 
 export function explain(draft: Draft): void {
   const state = reportedState(draft);
   if (!state) {
     awaitAppMaster(draft);
+  } else if (state.storageWait) {
+    waitForStorage(draft, state, state.storageWait);
   } else if (state.stage === "planning") {
     waitFor(draft, { kind: "Start", message: "The AppMaster is listing the input and planning the tasks." });
   } else if (state.starvedOf) {
@@ -24,8 +28,9 @@ export function explain(draft: Draft): void {
 function awaitAppMaster(draft: Draft): void {
   const { status, facts } = draft;
   const pod = appMasterPod(draft);
+  const waitsForPods = status.waiting !== undefined && status.waiting.for !== "Storage";
   // A new leader has not heard from the AppMaster yet, which says nothing about the job.
-  const seemsAtWork = pod?.state.is === "running" && status.phase !== "Starting" && !status.waiting;
+  const seemsAtWork = pod?.state.is === "running" && status.phase !== "Starting" && !waitsForPods;
   if (!seemsAtWork) waitFor(draft, appMasterWait(facts, pod));
 }
 

@@ -7,6 +7,7 @@ import {
   POLICY,
   podOf,
   requestsFor,
+  unschedulable,
   waiting,
 } from "../../test/harness/operator-facts.ts";
 
@@ -46,10 +47,20 @@ it("calls a pod dead whose node never claims it", () => {
 });
 
 it("gives up a worker for a new AppMaster that has long found no room", () => {
-  const pods = [podOf("appmaster-1", waiting("Capacity")), podOf("map-1-0"), podOf("map-1-1")];
+  const pods = [unschedulable("appmaster-1", ["cpu"]), podOf("map-1-0"), podOf("map-1-1")];
   const removedAfter = (seconds) =>
     decide({ pods, heard: undefined, status: { waiting: { for: "Capacity", since: ago(seconds) } } }).removed;
   expect([removedAfter(14), removedAfter(15)]).toEqual([[], ["map-1-1"]]);
+});
+
+it.each([
+  ["a node is coming for it", ["cpu"], true, [podOf("map-1-0"), unschedulable("map-1-1", ["cpu"])]],
+  ["its node pool is empty", [], false, [podOf("map-1-0")]],
+  ["no worker has a node", ["cpu"], false, [unschedulable("map-1-0", ["cpu"])]],
+])("gives up no worker for a new AppMaster if %s", (_, lacks, isNodeComing, workers) => {
+  const pods = [unschedulable("appmaster-1", lacks, { isNodeComing }), ...workers];
+  const status = { waiting: { for: "Capacity", since: ago(60) } };
+  expect(decide({ pods, heard: undefined, status }).removed).toEqual([]);
 });
 
 it("rests all pools of a role after a call that may have made its pod", () => {

@@ -10,6 +10,7 @@ import { firstWorkers } from "./first-workers.ts";
 import type { Facts, PodPool } from "./model.ts";
 import { APPMASTER_POOL, orderFor, poolKey, type WorkerOrder } from "./pod-pools.ts";
 import { isLeaving, isShortage, isWorker, viewOfPod, viewOfWaiting, type WorkerPod } from "./pod-view.ts";
+import { isNodeComing, SCALE_UP_MS } from "./scale-up.ts";
 
 /** How long a pool rests after a refusal. Room comes free sooner than a fault is mended. */
 const SHORTAGE_REST_MS = 1000;
@@ -36,6 +37,7 @@ export function grantPods(draft: Draft): void {
   const view: View = {
     pods: [...workers.map((pod) => viewOfPod(draft, pod)), ...refused],
     limits,
+    vacate: facts.admission.is === "go" ? facts.admission.vacate?.slice() : undefined,
     interchangeable: isInterchangeable(facts.job.spec),
     commit: commitLeave(commitEpoch, epoch),
   };
@@ -102,8 +104,17 @@ function matchRequests(
 function makeRoomForAppMaster(draft: Draft, workers: readonly WorkerPod[]): void {
   const { waiting } = draft.status;
   if (waiting?.for !== "Quota" && waiting?.for !== "Capacity") return;
+  if (waiting.for === "Capacity" && !canWorkersFreeANode(draft, workers, Date.parse(waiting.since))) return;
   const wantsRoom = ({ state }: WorkerPod): boolean => "obstacle" in state && isShortage(state.obstacle);
   const inTheWay = workers.filter((pod) => isLeaving(pod) || wantsRoom(pod));
   if (inTheWay.length > 0) draft.remove(inTheWay);
   else if (draft.isDue(Date.parse(waiting.since) + APPMASTER_PATIENCE_MS)) draft.remove(workers.slice(-1));
+}
+
+/** Where they cannot, those that are pending stay too, since they tell an autoscaler and the arbiter what the job needs. */
+function canWorkersFreeANode(draft: Draft, workers: readonly WorkerPod[], waitingSinceMs: number): boolean {
+  const pod = appMasterPod(draft);
+  if (pod?.state.is !== "waiting" || pod.state.obstacle.kind !== "Capacity") return false;
+  if (isNodeComing(pod) && !draft.isDue(waitingSinceMs + SCALE_UP_MS)) return false;
+  return pod.state.obstacle.lacks.length > 0 && workers.some(({ node }) => node !== undefined);
 }

@@ -1,13 +1,8 @@
 /** How a job moves between the queue, its start and suspension. */
-import type { JobStatus } from "../../api/status.ts";
 import type { Draft } from "./draft.ts";
 import { fail } from "./ending.ts";
 import type { Admission } from "./model.ts";
 import { waitFor } from "./waiting.ts";
-
-export function isCommitting(status: JobStatus): boolean {
-  return status.runtime?.commitEpoch !== undefined;
-}
 
 export function startOrQueue(draft: Draft): void {
   const { status, facts } = draft;

@@ -4,6 +4,7 @@ import type { PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus, Shortage } from "../../api/status.ts";
 import type { HeardState, Notice } from "../../platform/control/mailbox.ts";
+import type { Placement, Resources } from "./nodes.ts";
 
 export interface Job {
   uid: string;
@@ -32,7 +33,12 @@ export type FaultCause =
 
 /** Why a pod is not running yet. The message goes on from a subject such as "A map pod". */
 export type Obstacle =
-  { kind: "Start" | Shortage; message: string } | { kind: "Fault"; cause: FaultCause; message: string };
+  | { kind: "Start"; message: string }
+  /** `excess`: by how much the pod would exceed the quota, under the quota's names for resources. */
+  | { kind: "Quota"; excess: Resources; message: string }
+  /** `lacks`: the resources of which some node has too little. */
+  | { kind: "Capacity"; lacks: readonly string[]; isNodeComing?: boolean; message: string }
+  | { kind: "Fault"; cause: FaultCause; message: string };
 
 export type PodState =
   /** `unclaimed`: it has a node, but that node has said nothing of it. */
@@ -59,6 +65,11 @@ export interface Pod extends PodPool {
   epoch: number;
   node: string | undefined;
   state: PodState;
+  /** Of all its containers. The requests count the pod itself, as `pods`. */
+  requests: Resources;
+  limits: Resources;
+  /** Which nodes it may use. It is kept only until the pod has one. */
+  placement: Placement;
   /** When the operator saw this version, by its own clock. */
   seenAtMs: number;
   /** Set once it is being deleted: when its grace period ends. */
@@ -73,7 +84,7 @@ export type Refusals = ReadonlyMap<PoolKey, Refusal & { atMs: number }>;
 
 /** What the sharing of the cluster asks of one job. */
 export type Admission =
-  | { is: "go"; podLimit?: number }
+  | { is: "go"; podLimit?: number; vacate?: readonly string[] }
   | { is: "wait"; message: string }
   | { is: "yield"; message: string; shortage: Shortage; rests: boolean };
 
@@ -84,6 +95,8 @@ export interface Deadlines {
   startSeconds: number;
   /** For admission and for room, and for any unbroken run of waits. */
   queueSeconds: number;
+  /** For one call to a storage that is away. */
+  storageSeconds: number;
 }
 
 /** What holds for every job. */

@@ -1,11 +1,12 @@
-import { isActive, isFinished } from "../../api/status.ts";
+import { isActive, isCommitting, isFinished } from "../../api/status.ts";
 import { hearAppMaster, keepAppMaster } from "./appmaster.ts";
 import { Draft } from "./draft.ts";
 import { cleanUp, fail } from "./ending.ts";
 import { explain } from "./explain.ts";
 import { grantPods } from "./grants.ts";
-import { enforceDeadline, isCommitting, requeue, startOrQueue, suspend } from "./lifecycle.ts";
+import { enforceDeadline, requeue, startOrQueue, suspend } from "./lifecycle.ts";
 import type { Decision, Facts } from "./model.ts";
+import { APPMASTER_POOL, poolKey } from "./pod-pools.ts";
 
 type Rule = (draft: Draft) => void;
 
@@ -23,8 +24,9 @@ export function reconcile(facts: Facts): Decision {
   };
 
   whileActive(hearAppMaster);
-  if (!isFinished(status.phase)) refuseInvalid(draft);
+  untilCommit(refuseInvalid);
   untilCommit(obeyCancel);
+  if (isActive(status.phase) && isCommitting(status)) giveUpStuckCommit(draft);
   if (facts.job.spec.suspend) {
     untilCommit(suspend);
   } else {
@@ -47,6 +49,17 @@ function refuseInvalid(draft: Draft): void {
 function obeyCancel(draft: Draft): void {
   if (!draft.facts.job.isCancelled) return;
   fail(draft, { reason: "Cancelled", message: "It was cancelled, and has committed nothing." });
+}
+
+/** A commit goes on whatever a newer release thinks of the spec, unless it cannot go on at all. */
+function giveUpStuckCommit(draft: Draft): void {
+  const { job, refusals } = draft.facts;
+  const refusal = refusals.get(poolKey(APPMASTER_POOL));
+  if (refusal?.kind === "Invalid") {
+    fail(draft, { reason: "InvalidSpec", message: refusal.message });
+  } else if (job.isCancelled && draft.status.waiting?.for === "Storage") {
+    fail(draft, { reason: "Cancelled", message: "It was cancelled while it waited for its storage." });
+  }
 }
 
 function obeyAdmission(draft: Draft): void {

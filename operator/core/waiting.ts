@@ -1,4 +1,4 @@
-/** How long a job may wait, and when an Event tells of its wait. */
+/** How long a job may wait for its turn or its pods, and when an Event tells of its wait. */
 import { isDeepStrictEqual } from "node:util";
 import { clip } from "../../api/limits.ts";
 import type { WaitKind } from "../../api/status.ts";
@@ -6,14 +6,16 @@ import type { Draft } from "./draft.ts";
 import { fail } from "./ending.ts";
 import type { Deadlines, FaultCause, PoolKey } from "./model.ts";
 
+type PodWaitKind = Exclude<WaitKind, "Storage">;
+
 export interface Wait {
-  kind: WaitKind;
+  kind: PodWaitKind;
   message: string;
   /** Set where the kind is `Fault`. */
   fault?: { pool: PoolKey; cause: FaultCause };
 }
 
-const DEADLINE_OF: Record<WaitKind, keyof Deadlines> = {
+const DEADLINE_OF: Record<PodWaitKind, keyof Deadlines> = {
   Turn: "queueSeconds",
   Quota: "queueSeconds",
   Capacity: "queueSeconds",

@@ -5,23 +5,29 @@ import { Informer, type InformerSetup } from "../../platform/kube/informer.ts";
 import { type KubeObject, type PriorityClass, pathOf } from "../../platform/kube/resources.ts";
 import type { Logger } from "../../platform/logger.ts";
 import type { Job, Pod } from "../core/model.ts";
+import type { Node } from "../core/nodes.ts";
 import { type JobObject, readJob } from "./read-job.ts";
 import { type PodObject, readPod } from "./read-pod.ts";
+import { type NodeObject, readNode } from "./read-resources.ts";
 
 interface Scope {
   jobs: Informer<JobObject>;
   pods: Informer<PodObject>;
 }
 
-/** The jobs, their pods and the priority classes, as the leader last saw them. */
+/** The jobs, their pods, the nodes and the priority classes, as the leader last saw them. */
 export class KubeCache {
   readonly jobs = new Map<string, Job>();
+  /** By name. */
+  readonly nodes = new Map<string, Node>();
+  readonly #nodesByUid = new Map<string, Node>();
   readonly #podsByJob = new Map<string, Map<string, Pod>>();
   readonly #jobOfPod = new Map<string, string>();
   readonly #priorityClasses = new Map<string, PriorityClass>();
   /** By namespace, or one without a name for all of them. */
   readonly #scopes = new Map<string | undefined, Scope>();
   readonly #priorityInformer: Informer<PriorityClass>;
+  readonly #nodeInformer: Informer<NodeObject>;
   readonly #clock: Clock;
   #onChange = (_jobUid: string): void => {};
 
@@ -39,6 +45,10 @@ export class KubeCache {
         }),
       });
     }
+    this.#nodeInformer = informer({
+      path: pathOf("nodes"),
+      onChange: (uid, node) => this.#setNode(uid, node),
+    });
     this.#priorityInformer = informer({
       path: pathOf("priorityclasses"),
       onChange: (uid, item) =>
@@ -46,9 +56,10 @@ export class KubeCache {
     });
   }
 
-  /** Resolves when everything has been listed once. */
+  /** Resolves when all that jobs need has been listed once. The nodes serve only to reclaim room, and may come later. */
   async start(signal: AbortSignal, onChange: (jobUid: string) => void): Promise<void> {
     this.#onChange = onChange;
+    void this.#nodeInformer.start(signal);
     const informers = [...this.#scopes.values()].flatMap(({ jobs, pods }) => [jobs, pods]);
     await Promise.all([this.#priorityInformer, ...informers].map((informer) => informer.start(signal)));
   }
@@ -84,6 +95,17 @@ export class KubeCache {
     if (object) this.jobs.set(uid, readJob(object));
     else this.jobs.delete(uid);
     this.#onChange(uid);
+  }
+
+  #setNode(uid: string, object: NodeObject | undefined): void {
+    const former = this.#nodesByUid.get(uid);
+    // A node that was made again may already have taken the name.
+    if (former && this.nodes.get(former.name) === former) this.nodes.delete(former.name);
+    this.#nodesByUid.delete(uid);
+    if (!object) return;
+    const node = readNode(object);
+    this.#nodesByUid.set(uid, node);
+    this.nodes.set(node.name, node);
   }
 
   #setPod(uid: string, object: PodObject | undefined): void {

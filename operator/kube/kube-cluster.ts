@@ -9,13 +9,15 @@ import { pathOf } from "../../platform/kube/resources.ts";
 import type { Logger } from "../../platform/logger.ts";
 import type { Cluster } from "../cluster.ts";
 import type { Job, JobEvent, Obstacle, Pod, PodOrder, Refusal } from "../core/model.ts";
+import type { Node } from "../core/nodes.ts";
 import { describePod } from "../core/obstacles.ts";
+import type { ScaleUp } from "../core/scale-up.ts";
 import { buildPod, buildSecret, objectNameOf } from "../pods/build-pod.ts";
 import { problemWith } from "../pods/check-job.ts";
 import type { Settings } from "../settings.ts";
 import { KubeCache } from "./cache.ts";
 import { JobReports } from "./job-reports.ts";
-import { type EventObject, readEvents } from "./read-events.ts";
+import { type EventObject, readEvents, readScaleUp } from "./read-events.ts";
 import type { JobObject } from "./read-job.ts";
 import type { PodObject } from "./read-pod.ts";
 import { readRefusal } from "./read-refusal.ts";
@@ -28,6 +30,7 @@ export interface KubeClusterSetup {
   clock: Clock;
   settings: Settings;
   signingKey: string;
+  installation: string;
   log: Logger;
 }
 
@@ -55,6 +58,10 @@ export class KubeCluster implements Cluster {
 
   get jobs(): ReadonlyMap<string, Job> {
     return this.#cache.jobs;
+  }
+
+  get nodes(): ReadonlyMap<string, Node> {
+    return this.#cache.nodes;
   }
 
   podsOf(jobUid: string): readonly Pod[] {
@@ -93,17 +100,25 @@ export class KubeCluster implements Cluster {
     if (pod) this.#cache.learnPod(pod);
   }
 
-  async readObstacle({ namespace, uid }: Pod): Promise<Obstacle | undefined> {
+  async readObstacle(pod: Pod): Promise<Obstacle | undefined> {
+    return readEvents(await this.#eventsOf(pod));
+  }
+
+  async readScaleUp(pod: Pod): Promise<ScaleUp | undefined> {
+    return readScaleUp(await this.#eventsOf(pod));
+  }
+
+  async #eventsOf({ namespace, uid }: Pod): Promise<EventObject[]> {
     const request = {
       path: pathOf("events", namespace),
       query: { fieldSelector: `involvedObject.uid=${uid}` },
     };
     const { items } = await this.#client.call<{ items: EventObject[] }>({ method: "GET", ...request });
-    return readEvents(items);
+    return items;
   }
 
   async createPod(job: Job, order: PodOrder, avoidNodes: readonly string[]): Promise<void> {
-    const { settings, signingKey } = this.#setup;
+    const { settings, signingKey, installation } = this.#setup;
     if (order.role === "appmaster") {
       const body = buildSecret(job, signingKey);
       await unless(
@@ -116,7 +131,7 @@ export class KubeCluster implements Cluster {
       path: pathOf("pods", job.namespace),
       // Validation is strict, so that a misspelt field of a template is an error and not dropped.
       query: { fieldValidation: "Strict", dryRun: order.isTrial ? "All" : undefined },
-      body: buildPod(job, order, { settings, signingKey, avoidNodes }),
+      body: buildPod(job, order, { settings, signingKey, installation, avoidNodes }),
     });
     const pod = await unless(["AlreadyExists"], created);
     if (order.isTrial) return;

@@ -5,6 +5,8 @@ import type { KubeObject } from "../../platform/kube/resources.ts";
 import { parsePodName } from "../../platform/pod-names.ts";
 import { RUNTIME_NAME } from "../../platform/portable-node.ts";
 import type { Obstacle, Pod, PodState } from "../core/model.ts";
+import type { NodeSelectorTerm, Placement } from "../core/nodes.ts";
+import { type SizedPodSpec, totalOf } from "./read-resources.ts";
 
 interface Explanation {
   reason?: string;
@@ -23,8 +25,17 @@ interface ContainerStatus {
   state?: { waiting?: Explanation; running?: object; terminated?: Termination };
 }
 
+interface PodSpec extends SizedPodSpec, Pick<Placement, "nodeSelector" | "tolerations"> {
+  nodeName?: string;
+  affinity?: {
+    nodeAffinity?: {
+      requiredDuringSchedulingIgnoredDuringExecution?: { nodeSelectorTerms: NodeSelectorTerm[] };
+    };
+  };
+}
+
 export interface PodObject extends KubeObject {
-  spec: { nodeName?: string };
+  spec: PodSpec;
   status?: Explanation & {
     phase?: string;
     startTime?: string;
@@ -80,9 +91,17 @@ export function readPod(object: PodObject, nowMs: number): Pod | undefined {
     ...place,
     node: object.spec.nodeName,
     state,
+    requests: { ...totalOf(object.spec, "requests"), pods: 1 },
+    limits: totalOf(object.spec, "limits"),
+    placement: object.spec.nodeName ? {} : placementOf(object.spec),
     seenAtMs: nowMs,
     goneByMs,
   };
+}
+
+function placementOf({ nodeSelector, affinity, tolerations }: PodSpec): Placement {
+  const required = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution;
+  return { nodeSelector, terms: required?.nodeSelectorTerms, tolerations };
 }
 
 /**
@@ -164,9 +183,12 @@ function lifeOf({ spec, status = {} }: PodObject): PodState {
 function schedulingObstacle({ message = "" }: Explanation): Obstacle {
   // What follows the first sentence is about preemption, and only repeats it.
   const said = detail({ message: message.split(". ")[0] });
-  if (/Insufficient|Too many pods/.test(message)) {
+  const shortages = message.matchAll(/(?:Insufficient|Too many) ([\w./-]*\w)/g);
+  const lacks = [...new Set([...shortages].flatMap(([, name]) => name ?? []))];
+  if (lacks.length > 0) {
     return {
       kind: "Capacity",
+      lacks,
       message: `waits for room on a node${said}. Add nodes, or lower its resources.`,
     };
   }

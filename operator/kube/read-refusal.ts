@@ -25,18 +25,24 @@ export function readRefusal(error: unknown, pod: string): Refusal {
 }
 
 function quotaRefusal(said: string): Refusal {
-  if (exceedsWholeQuota(said)) {
-    const message = `can never fit: ${said}. Lower its resources, or raise the quota.`;
-    return { kind: "Fault", cause: "QuotaTooSmall", message };
+  const requested = amountsAfter("requested", said);
+  const used = amountsAfter("used", said);
+  const excess: Record<string, number> = {};
+  for (const [name, limit] of amountsAfter("limited", said)) {
+    const amount = requested.get(name) ?? 0;
+    if (amount > limit) {
+      const message = `can never fit: ${said}. Lower its resources, or raise the quota.`;
+      return { kind: "Fault", cause: "QuotaTooSmall", message };
+    }
+    excess[name] = amount + (used.get(name) ?? 0) - limit;
   }
-  return { kind: "Quota", message: `waits for quota: ${said}. Let other pods end, or raise the quota.` };
+  const message = `waits for quota: ${said}. Let other pods end, or raise the quota.`;
+  return { kind: "Quota", excess, message };
 }
 
-function exceedsWholeQuota(said: string): boolean {
-  const amounts = (label: string): number[] =>
-    (new RegExp(`${label}: (\\S+)`).exec(said)?.[1] ?? "")
-      .split(",")
-      .map((pair) => parseQuantity(pair.split("=")[1] ?? ""));
-  const limits = amounts("limited");
-  return amounts("requested").some((amount, index) => amount > (limits[index] ?? Number.POSITIVE_INFINITY));
+/** The API server names only the resources that are exceeded, as in `used: pods=3,requests.cpu=2`. */
+function amountsAfter(label: string, said: string): Map<string, number> {
+  const list = new RegExp(`${label}: (\\S+)`).exec(said)?.[1] ?? "";
+  const pairs = [...list.matchAll(/([^=,]+)=([^,]+)/g)];
+  return new Map(pairs.map(([, name = "", amount = ""]) => [name, parseQuantity(amount)]));
 }

@@ -36,6 +36,7 @@ export function launch(job: Job, { name, role }: PodOrder, context: LaunchContex
     scratch: join(tmpdir(), `mapreduce-${podUid}`),
     launcher: "local",
     until: isAppMaster ? until : undefined,
+    launcherPid: isAppMaster ? process.pid : undefined,
   };
   const command = isAppMaster ? "appmaster" : "worker";
   return new PodProcess({ entry, command, environment, env: literalVariables(job), onLog });

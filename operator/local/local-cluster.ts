@@ -3,7 +3,7 @@ import { isFinished, type JobStatus } from "../../api/status.ts";
 import { assert } from "../../platform/assert.ts";
 import type { Clock } from "../../platform/clock.ts";
 import type { Cluster } from "../cluster.ts";
-import type { Job, Pod, PodOrder, Refusal } from "../core/model.ts";
+import type { Job, JobEvent, Pod, PodOrder, Refusal } from "../core/model.ts";
 import { isWorker } from "../core/pod-view.ts";
 import type { PodProcess } from "./pod-process.ts";
 
@@ -17,6 +17,7 @@ export interface LocalClusterSetup {
   clock: Clock;
   launch(job: Job, order: PodOrder): PodProcess;
   onJobReport(text: string): void;
+  onEvent(event: JobEvent): void;
   /** Called when the job has ended, and no process or scratch file of it is left. */
   onEnd(): void;
 }
@@ -61,6 +62,10 @@ export class LocalCluster implements Cluster {
     return new Map([[this.#job.uid, this.#job]]);
   }
 
+  get nodes(): ReadonlyMap<string, never> {
+    return new Map<string, never>();
+  }
+
   podsOf(): Pod[] {
     return [...this.#pods.values()].map(({ pod }) => pod);
   }
@@ -101,6 +106,9 @@ export class LocalCluster implements Cluster {
       epoch,
       node,
       state: { is: "running" },
+      requests: {},
+      limits: {},
+      placement: {},
       seenAtMs: this.#setup.clock.now(),
       goneByMs: undefined,
     };
@@ -133,12 +141,18 @@ export class LocalCluster implements Cluster {
   /** The cache is all there is. */
   async readPod(): Promise<void> {}
 
+  async readScaleUp(): Promise<undefined> {
+    return undefined;
+  }
+
   async readObstacle(): Promise<undefined> {
     return undefined;
   }
 
   /** The terminal shows the job's progress and its end, which say as much. */
-  async recordEvent(): Promise<void> {}
+  async recordEvent(_job: Job, event: JobEvent): Promise<void> {
+    this.#setup.onEvent(event);
+  }
 
   async saveJobReport(_job: Job, sent: string | undefined): Promise<void> {
     if (sent !== undefined) this.#setup.onJobReport(sent);

@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { type PodEnvironment, podVariables } from "../../platform/pod-environment.ts";
 import { killGroup } from "../../platform/process-group.ts";
+import { describeShortage } from "../../platform/shortage.ts";
 
 export interface ProcessSetup {
   /** The script that has the `appmaster` and `worker` subcommands. */
@@ -31,13 +32,18 @@ export class PodProcess {
     });
     this.#process = child;
     let lastError = "";
-    createInterface(child.stdout).on("line", onLog);
-    createInterface(child.stderr).on("line", (line) => {
-      if (/^\w*Error\b/.test(line)) lastError = `: ${line}`;
-      onLog(line);
-    });
+    // Without descriptors to spare, a process gets neither an id nor its streams.
+    if (child.pid !== undefined) {
+      createInterface(child.stdout).on("line", onLog);
+      createInterface(child.stderr).on("line", (line) => {
+        if (/^\w*Error\b/.test(line)) lastError = `: ${line}`;
+        onLog(line);
+      });
+    }
     const closed = new Promise<string>((resolve) => {
-      child.once("error", (error) => resolve(`could not start: ${error.message}`));
+      child.once("error", (error) =>
+        resolve(`could not start: ${describeShortage(error, "local") ?? error.message}`),
+      );
       child.once("close", (code, signal) =>
         resolve(signal ? `was killed by ${signal}` : `exited with code ${code}${lastError}`),
       );
@@ -46,7 +52,8 @@ export class PodProcess {
       this.#isRunning = false;
       clearTimeout(this.#killTimer);
       await rm(environment.scratch, { recursive: true, force: true, maxRetries: 5 });
-      return how;
+      // It goes into a sentence, which brings its own full stop.
+      return how.replace(/\.$/, "");
     });
   }
 

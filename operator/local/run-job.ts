@@ -1,5 +1,8 @@
 /** The operator for one job on one machine. */
 import { randomBytes, randomUUID } from "node:crypto";
+import { DEFAULT_STORAGE_WAIT_SECONDS } from "../../api/defaults.ts";
+import { isCommitting } from "../../api/status.ts";
+import { AwakeClock } from "../../platform/awake-clock.ts";
 import { systemClock } from "../../platform/clock.ts";
 import { controlRoutes } from "../../platform/control/routes.ts";
 import { type Control, ControlService, type Granter } from "../../platform/control/service.ts";
@@ -8,10 +11,8 @@ import type { JobEnd, Progress } from "../../platform/protocol/control.ts";
 import { listen } from "../../platform/transport/server.ts";
 import { Controller } from "../controller.ts";
 import { failureIn } from "../core/ending.ts";
-import { isCommitting } from "../core/lifecycle.ts";
 import type { Deadlines, Job } from "../core/model.ts";
 import { NO_METRICS } from "../observers.ts";
-import { AwakeClock } from "./awake-clock.ts";
 import { LOOPBACK, launch } from "./launch.ts";
 import { LocalCluster } from "./local-cluster.ts";
 import type { LocalJob } from "./local-job.ts";
@@ -21,7 +22,7 @@ import { localSpec } from "./local-spec.ts";
 const HOLD_MS = 200;
 const DAY_SECONDS = 86_400;
 /** No chart is there to raise these, and whoever waits can press Ctrl-C. */
-const DEADLINES: Deadlines = {
+const DEADLINES: Omit<Deadlines, "storageSeconds"> = {
   faultSeconds: DAY_SECONDS,
   startSeconds: DAY_SECONDS,
   queueSeconds: DAY_SECONDS,
@@ -31,11 +32,12 @@ export interface LocalEnd extends JobEnd {
   jobUid: string;
   /** An AppMaster was lost and no commit began, so the job's staging may be left with nobody to remove it. */
   mayHaveLeftStaging: boolean;
+  hadLeaveToCommit: boolean;
 }
 
 /**
  * Resolves when the job has ended, and no process or scratch file of it is left. The signal cancels it, unless its
- * commit has begun: that is quick, and is allowed to end.
+ * commit has begun: that is allowed to end, for as long as its storage answers.
  */
 export async function runJob(local: LocalJob, cancel: AbortSignal): Promise<LocalEnd> {
   const clock = new AwakeClock(systemClock);
@@ -48,12 +50,17 @@ export async function runJob(local: LocalJob, cancel: AbortSignal): Promise<Loca
     clock,
     launch: (current, order) => launch(current, order, { ...local, controlUrl: server.url, signingKey }),
     onJobReport: (text) => local.onHistory?.(text),
+    onEvent: ({ reason, message }) => reason === "WaitingForStorage" && local.onLog(message),
     onEnd: () => term.abort(),
   });
+  const deadlines = {
+    ...DEADLINES,
+    storageSeconds: local.storageWaitSeconds ?? DEFAULT_STORAGE_WAIT_SECONDS,
+  };
   const controller = new Controller({
     cluster,
     clock,
-    policy: { image: local.entry, deadlines: DEADLINES, machine: { workers: local.workers } },
+    policy: { image: local.entry, deadlines, machine: { workers: local.workers } },
     caps: { overall: 0, perNamespace: 0 },
     metrics: NO_METRICS,
     log: warningsTo(local.onLog),
@@ -75,7 +82,13 @@ export async function runJob(local: LocalJob, cancel: AbortSignal): Promise<Loca
 
   const { status } = cluster.job;
   const mayHaveLeftStaging = cluster.hasLostAppMaster && !isCommitting(status);
-  return { jobUid: job.uid, progress, failure: failureIn(status), mayHaveLeftStaging };
+  return {
+    jobUid: job.uid,
+    progress,
+    failure: failureIn(status),
+    mayHaveLeftStaging,
+    hadLeaveToCommit: isCommitting(status),
+  };
 }
 
 function jobOf({ name, spec }: LocalJob, nowMs: number): Job {

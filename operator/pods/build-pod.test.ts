@@ -70,6 +70,17 @@ describe("a pod", () => {
     expect(main.resources).toEqual({ limits: { memory: "256Mi" }, requests: { cpu: "500m" } });
   });
 
+  it("gives the AppMaster alone its own resources, and tells it its request", () => {
+    const spec = { appMaster: { resources: { requests: { memory: "1Gi" } } } };
+    const [main] = podOf(spec, "appmaster").spec.containers;
+    expect(main.resources).toEqual({ requests: { cpu: "100m", memory: "1Gi" } });
+    expect(main.env).toContainEqual({
+      name: "MAPREDUCE_MEMORY_REQUEST",
+      valueFrom: { resourceFieldRef: { resource: "requests.memory" } },
+    });
+    expect(podOf(spec, "map").spec.containers[0].resources.requests.memory).toBe("512Mi");
+  });
+
   it("lets a template remove a default with null", () => {
     const pod = podOf({ podTemplate: { spec: { securityContext: { fsGroup: null } } } });
     expect(pod.spec.securityContext).not.toHaveProperty("fsGroup");

@@ -32,6 +32,7 @@ const DEFAULT_REQUESTS = {
 export interface PodContext {
   settings: Pick<Settings, "image" | "imagePullPolicy" | "controlUrl" | "podTemplate">;
   signingKey: string;
+  installation: string;
   avoidNodes: readonly string[];
 }
 
@@ -116,11 +117,15 @@ function environmentOf(job: Job, { name, role }: PodOrder, context: PodContext):
     // A folder below the mount, so that the worker can make and remove it.
     scratch: `${SCRATCH_MOUNT}/worker`,
     launcher: "operator",
+    ...(role === "appmaster" && { installation: context.installation, namespace: job.namespace }),
   });
   const sources = {
     [POD_VARIABLES.podUid]: { fieldRef: { fieldPath: "metadata.uid" } },
     [POD_VARIABLES.node]: { fieldRef: { fieldPath: "spec.nodeName" } },
     [POD_VARIABLES.host]: { fieldRef: { fieldPath: "status.podIP" } },
+    ...(role === "appmaster" && {
+      [POD_VARIABLES.memoryRequest]: { resourceFieldRef: { resource: "requests.memory" } },
+    }),
     [POD_VARIABLES.token]: {
       secretKeyRef: { name: secretName(job, context.signingKey), key: programOf(role) },
     },

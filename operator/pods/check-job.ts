@@ -42,10 +42,10 @@ export function problemWith(given: unknown, chartTemplate: object): string | und
 
 /** The pools that read inputs, each with those that it reads. Reducers too may read what is broadcast. */
 function inputReaders(spec: JobSpec): { pool: PodPool; input: JobSpec["input"] }[] {
-  const inputsAmong = (sources: readonly Source[]): JobSpec["input"] =>
-    spec.input.filter((_, index) =>
-      sources.some((source) => source.kind === "input" && source.index === index),
-    );
+  const inputsAmong = (sources: readonly Source[]): JobSpec["input"] => {
+    const places = new Set(sources.filter(({ kind }) => kind === "input").map(({ index }) => index));
+    return spec.input.filter((_, index) => places.has(index));
+  };
   return stepsOf(spec).flatMap(({ index, from, broadcast, reduce }) => [
     { pool: { role: "map", step: index }, input: inputsAmong([...from, ...broadcast]) },
     { pool: { role: "reduce", step: index }, input: reduce.tasks === 0 ? [] : inputsAmong(broadcast) },

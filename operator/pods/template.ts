@@ -67,7 +67,7 @@ export function templateOf(spec: JobSpec, pool: PodPool, chartTemplate: object):
 
 /** A step's own image wins over all that the job says, and so over an image in the template that it inherits. */
 function poolLayers(spec: JobSpec, { role, step: index }: PodPool): unknown[] {
-  if (role === "appmaster") return [];
+  if (role === "appmaster") return [patch({}, { resources: spec.appMaster?.resources })];
   const { resources, podTemplate } = present(stepsOf(spec)[index], `step ${index} of the job`)[role];
   const own = spec.steps?.[index];
   const image = patch({}, { image: own?.image });

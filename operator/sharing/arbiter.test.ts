@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { jobOf } from "../../test/harness/operator-facts.ts";
+import { ago, jobOf, NOW_MS, unschedulable } from "../../test/harness/operator-facts.ts";
 import { Arbiter } from "./arbiter.ts";
 
 const ordinary = jobOf({ uid: "ordinary" });
@@ -31,4 +31,23 @@ it("holds the seat of a start that may have been written, until the job shows th
   expect(arbiter.admissionOf("urgent", 0).is).toBe("wait");
   arbiter.enter({ ...ordinary, resourceVersion: "2" });
   expect(arbiter.admissionOf("urgent", 0).is).toBe("go");
+});
+
+it.each([
+  ["30 s into a leader's term, if no node is coming", false, 30],
+  ["only once the node that is coming is overdue", true, 900],
+])("sends a job that has long lacked a node back to the queue %s", (_, isNodeComing, seconds) => {
+  const around = {
+    podsOf: () => [unschedulable("map-1-0", ["cpu"], { isNodeComing })],
+    priorityOf: () => 0,
+    onAdmissionChange: () => {},
+  };
+  const arbiter = new Arbiter({ overall: 0, perNamespace: 0 }, around);
+  const status = { phase: "Starting", waiting: { for: "Capacity", since: ago(100) } };
+  for (const job of [ordinary, urgent]) arbiter.enter({ ...job, status });
+  const after = (waited) => {
+    arbiter.review(NOW_MS + 1000 * waited);
+    return arbiter.admissionOf("urgent", NOW_MS + 1000 * waited).is;
+  };
+  expect([0, seconds - 1, seconds].map(after)).toEqual(["go", "go", "yield"]);
 });

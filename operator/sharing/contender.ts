@@ -1,7 +1,10 @@
-import { isActive, isFinished, type JobStatus, type Shortage } from "../../api/status.ts";
-import { isCommitting } from "../core/lifecycle.ts";
+import { isActive, isCommitting, isFinished, type JobStatus, type Shortage } from "../../api/status.ts";
 import type { Job, Pod } from "../core/model.ts";
 import { isLeaving, isWorker } from "../core/pod-view.ts";
+import { isNodeComing } from "../core/scale-up.ts";
+
+/** An autoscaler looks at pending pods about every ten seconds, and its answer takes a moment to be read. */
+export const AUTOSCALER_PATIENCE_MS = 30_000;
 
 /** All that the sharing of the cluster needs to know of a job that runs, or wants to. */
 export interface Contender {
@@ -14,6 +17,8 @@ export interface Contender {
   isCommitting: boolean;
   /** Set while it is active and cannot go on for lack of room. */
   starved: { of: Shortage; sinceMs: number; message: string } | undefined;
+  /** Whether an autoscaler is adding a node for one of its pods. */
+  isNodeComing: boolean;
   /** Set while it is active and waits for a pod that has room. */
   startingSinceMs: number | undefined;
   /** Names one unbroken run of waits, across trips through the queue. */
@@ -38,6 +43,7 @@ export function contenderOf(job: Job, pods: readonly Pod[], priority: number): C
     isActive: isActive(status.phase),
     isCommitting: isCommitting(status),
     starved: starvationOf(status),
+    isNodeComing: pods.some(isNodeComing),
     startingSinceMs: waiting?.for === "Start" ? Date.parse(waiting.since) : undefined,
     stalledSince: runtime?.stalledSince,
     requeue: requeue && { for: requeue.for, atMs: Date.parse(requeue.time), rests: requeue.rests },

@@ -1,10 +1,17 @@
 /** Which starved jobs go back to the queue, so that jobs never hold each other's room for good. */
-import { SHORTAGES } from "../../api/status.ts";
+import { SHORTAGES, type Shortage } from "../../api/status.ts";
 import type { Admission } from "../core/model.ts";
-import { awaitedShortage, type Contender, nameFor, type Room, roomOf } from "./contender.ts";
+import {
+  AUTOSCALER_PATIENCE_MS,
+  awaitedShortage,
+  type Contender,
+  nameFor,
+  type Room,
+  roomOf,
+} from "./contender.ts";
 
-/** A quota takes a moment to notice that a pod has gone. */
-const SETTLE_MS = 2000;
+/** A quota takes a moment to notice that a pod has gone, and an autoscaler longer to notice that one has come. */
+const SETTLE_MS: Record<Shortage, number> = { Quota: 2000, Capacity: AUTOSCALER_PATIENCE_MS };
 /** After this long, the first in line may be a job that will never fit, and has to let the others try. */
 const STEP_ASIDE_MS = 120_000;
 
@@ -21,7 +28,7 @@ export function chooseYielders(jobs: readonly Contender[], nowMs: number): Map<s
     if (!head) heads.set(room, job);
     if (job.isCommitting) continue;
     const waitedMs = nowMs - starved.sinceMs;
-    if (head && waitedMs >= SETTLE_MS) {
+    if (head && waitedMs >= SETTLE_MS[starved.of]) {
       const message = `The job went back to the queue, behind ${nameFor(job, head)}. ${starved.message}`;
       yielders.set(job.uid, { is: "yield", message, shortage: starved.of, rests: false });
     } else if (waitedMs >= STEP_ASIDE_MS && isInTheWay(job, wanting)) {

@@ -5,8 +5,10 @@ const API_OF = {
   [PLURAL]: `/apis/${API_VERSION}`,
   pods: "/api/v1",
   configmaps: "/api/v1",
+  nodes: "/api/v1",
   secrets: "/api/v1",
   events: "/api/v1",
+  clusterroles: "/apis/rbac.authorization.k8s.io/v1",
   leases: "/apis/coordination.k8s.io/v1",
   priorityclasses: "/apis/scheduling.k8s.io/v1",
 };

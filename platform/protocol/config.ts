@@ -6,7 +6,7 @@ import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
 import { sortSchema } from "../../api/spec/sort.ts";
 import { commandSchema, streamingSchema } from "../../api/spec/streaming.ts";
 import { naturalSchema, roleSchema } from "./fields.ts";
-import { questionSchema } from "./questions.ts";
+import { columnsAnswerSchema, questionSchema } from "./questions.ts";
 import { sideFileSchema } from "./side-file.ts";
 
 export const compiledModuleSchema = z.object({
@@ -70,6 +70,8 @@ export const groupConfigSchema = z.object({
   sort: sortSchema,
   /** Under `sort.total`: the bytes at which each part but the first starts, in base64. */
   cuts: z.array(z.string()).optional(),
+  /** By the number of an entry of `spec.input`: what the planning stage `columns` found in its files. */
+  listedColumns: z.record(z.string(), columnsAnswerSchema).optional(),
   /** Set for a planning stage. */
   question: questionSchema.optional(),
 });

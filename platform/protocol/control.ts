@@ -2,6 +2,7 @@
  * Between a job and whatever grants its pods: the operator, or `mapreduce run`. A job keeps the runtime that
  * it started with, so these messages may gain optional fields, and any other change needs a new path.
  */
+
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
@@ -12,7 +13,15 @@ import {
   stepStatusSchema,
   TASK_SECONDS_BUCKETS,
 } from "../../api/status.ts";
-import { countersSchema, listOf, messageSchema, nameSchema, naturalSchema, roleSchema } from "./fields.ts";
+import {
+  countersSchema,
+  listOf,
+  messageSchema,
+  nameSchema,
+  naturalSchema,
+  roleSchema,
+  storageWaitSchema,
+} from "./fields.ts";
 
 export const JOBS_PATH = "/v1/jobs";
 /** The route keeps the name under which released AppMasters call it. */
@@ -65,7 +74,11 @@ const jobStateSchema = z.object({
   progress: progressSchema.optional(),
   /** What the workers do, while that is not yet the job's own tasks. */
   doing: messageSchema.optional(),
+  /** The longest of the AppMaster's and its workers'. */
+  storageWait: storageWaitSchema.optional(),
   failure: failureSchema.optional(),
+  /** With a failure: although the job had leave to commit, it is certain that it has not. */
+  hasNoCommit: z.boolean().optional(),
 });
 export type JobState = z.infer<typeof jobStateSchema>;
 
@@ -97,6 +110,8 @@ export type PodView = z.infer<typeof podViewSchema>;
 const viewSchema = z.object({
   pods: z.array(podViewSchema),
   limits: z.object({ map: naturalSchema, reduce: naturalSchema, total: naturalSchema }),
+  /** The nodes on which another job needs the room that a lowered total frees. */
+  vacate: z.array(z.string()).optional(),
   /** For the first release's AppMasters: whether a pod of one role can run the tasks of the other. */
   interchangeable: z.boolean(),
   /** `inherited`: a predecessor was given leave, and may still use it. */

@@ -27,3 +27,5 @@ export const relativePathSchema = z
   .string()
   .max(LIMITS.pathChars)
   .refine((path) => path.split("/").every((name) => name !== "" && name !== "." && name !== ".."));
+
+export const storageWaitSchema = z.object({ cause: messageSchema, waitedMs: naturalSchema });

@@ -2,10 +2,11 @@
  * Between a worker and its AppMaster, which are of one release. Each side states how things stand and never what
  * changed, or else numbers its log, so a message may be lost, late or doubled.
  */
+
 import * as z from "zod";
 import { LIMITS, MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
 import { groupConfigSchema, jobConfigSchema } from "./config.ts";
-import { listOf, nameSchema, naturalSchema } from "./fields.ts";
+import { listOf, nameSchema, naturalSchema, storageWaitSchema } from "./fields.ts";
 import { assignmentSchema, attemptSchema, outcomeSchema } from "./task.ts";
 
 export const HEARTBEAT_PATH = "/v1/heartbeat";
@@ -63,6 +64,8 @@ export const heartbeatSchema = z.object({
   }),
   /** Of the outputs that the last orders wanted copied, those that are now in the staging. */
   copied: listOf(nameSchema, COPIES_AT_ONCE),
+  /** The longest of its attempts' and its copies'. */
+  storageWait: storageWaitSchema.optional(),
 });
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
 

@@ -3,17 +3,16 @@
  * question. Each task of that stage writes nothing, and gives its answer as JSON.
  */
 import * as z from "zod";
-import { MODULE_FUNCTIONS } from "../../api/names.ts";
 
 export const questionSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("exports"), module: z.int(), steps: z.array(z.string()) }),
-  z.object({ kind: z.enum(["splits", "lines", "quotes"]) }),
+  z.object({ kind: z.enum(["splits", "lines", "quotes", "columns"]) }),
   z.object({ kind: z.literal("keys"), keysPerTask: z.int() }),
 ]);
 export type Question = z.infer<typeof questionSchema>;
 
-/** For each step that was asked about, the functions that its export holds. */
-export const exportsAnswerSchema = z.array(z.array(z.enum(MODULE_FUNCTIONS)));
+/** For each step that was asked about, the functions that its export holds, and the fields that were perhaps meant as such. */
+export const exportsAnswerSchema = z.array(z.array(z.string()));
 export type ExportsAnswer = z.infer<typeof exportsAnswerSchema>;
 
 /** What the module's `inputFormat.splits` gave. */
@@ -25,6 +24,9 @@ export const linesAnswerSchema = z.array(z.string());
 /** For each piece of CSV: whether it ends inside quotes if it starts outside them, and if it starts inside. */
 export const quotesAnswerSchema = z.array(z.tuple([z.boolean(), z.boolean()]));
 export type QuotesAnswer = z.infer<typeof quotesAnswerSchema>;
+
+/** The columns that an entry's `parquet.columns` lists, with their types, in words that only workers read. */
+export const columnsAnswerSchema = z.string();
 
 /** How many keys were emitted, and an even sample of the bytes by which they sort, in base64. */
 export const keysAnswerSchema = z.object({ seen: z.number(), keys: z.array(z.string()) });

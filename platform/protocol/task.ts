@@ -87,6 +87,10 @@ export const stagedPartSchema = z.object({
   version: nameSchema,
   /** What the storage needs to publish it. */
   handle: relativePathSchema,
+  /** The file with its columns, below the job's staging. */
+  columns: relativePathSchema.optional(),
+  /** It is CSV whose rows had no names, so its first line is a row. */
+  lacksHeader: z.literal(true).optional(),
 });
 export type StagedPart = z.infer<typeof stagedPartSchema>;
 
@@ -100,7 +104,7 @@ export const taskResultSchema = z.object({
   inputDigest: naturalSchema,
   /** Of its part of a step's result. */
   sizeBytes: naturalSchema.optional(),
-  parts: listOf(stagedPartSchema, LIMITS.partsPerTask),
+  parts: listOf(stagedPartSchema, LIMITS.partsPerTask + 1),
   counters: countersSchema,
   /** Facts from which the AppMaster derives the job's warnings. */
   observations: listOf(z.enum(OBSERVATIONS), OBSERVATIONS.length),
@@ -112,8 +116,12 @@ export type TaskResult = z.infer<typeof taskResultSchema>;
 
 export const taskFailureSchema = z.object({
   message: messageSchema,
+  /** Each attempt of this task would fail so, and it gets no other. */
+  isPermanent: z.boolean().optional(),
   /** Set when no other attempt could do better: the reason for which the job fails at once. */
   fatal: nameSchema.optional(),
+  /** The storage went away with what the attempt had written, which is no fault of its task. */
+  isOutage: z.boolean().optional(),
 });
 export type TaskFailure = z.infer<typeof taskFailureSchema>;
 

@@ -14,6 +14,16 @@ export interface Call {
   signal?: AbortSignal;
 }
 
+/** The server answered, but not with 200. */
+export class StatusError extends Error {
+  readonly status: number | undefined;
+
+  constructor(message: string, status: number | undefined) {
+    super(message);
+    this.status = status;
+  }
+}
+
 /** Posts JSON, and returns the reply's body as a stream if its status is 200. */
 export async function post({ url, token, body, timeoutMs, signal }: Call): Promise<IncomingMessage> {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
@@ -23,7 +33,10 @@ export async function post({ url, token, body, timeoutMs, signal }: Call): Promi
     outgoing.on("error", reject).end(JSON.stringify(body));
   });
   if (response.statusCode === 200) return response;
-  throw new Error(`${url} answered ${response.statusCode}: ${await text(response)}`);
+  throw new StatusError(
+    `${url} answered ${response.statusCode}: ${await text(response)}`,
+    response.statusCode,
+  );
 }
 
 /** Makes one call, and checks its reply. Shells are given one, so that the simulator can carry their messages. */

@@ -15,6 +15,8 @@ export interface Listener {
 
 /** Longer than the client keeps an idle connection, so that the client is always the one to close it. */
 const KEEP_ALIVE_MS = 65_000;
+/** Thousands of pods may connect at once, and one that finds no room tries again only after a second or more. */
+const BACKLOG = 4096;
 const PROBLEMS_SHOWN = 3;
 
 export const readJson: RequestHandler = express.json({ limit: LIMITS.requestBytes });
@@ -58,7 +60,7 @@ export function httpUrl(host: string, port: number): string {
 /** Serves on one address, or on all when there is no host. */
 export async function listen(routes: RequestHandler, port: number, host?: string): Promise<Listener> {
   const app = express().disable("x-powered-by").disable("etag").use(routes).use(sendError);
-  const server: Server = host === undefined ? app.listen(port) : app.listen(port, host);
+  const server: Server = app.listen({ port, host, backlog: BACKLOG });
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server, "listening");
   const address = server.address() as AddressInfo;

@@ -49,3 +49,33 @@ it.each([
 ])("refuses what a job refuses: %#", async (module, options, message) => {
   await expect(runInMemory(module, ["a", "b"], options)).rejects.toThrow(message);
 });
+
+it("folds lists in a balanced way, and numbers from left to right", async () => {
+  const lines = Array.from({ length: 1024 }, (_, i) => String(i));
+  let copied = 0;
+  const combine = (a, b) => {
+    copied += a.length + b.length;
+    return a.concat(b);
+  };
+  const lists = await runInMemory({ map: (line, ctx) => ctx.emit("all", [line]), combine }, lines);
+  expect(lists.output).toEqual([["all", lines]]);
+  expect(copied).toBeLessThan(2 * lines.length * Math.log2(lines.length));
+
+  const sum = { map: (line, ctx) => ctx.emit("sum", line / 7), combine: (a, b) => a + b };
+  const { output } = await runInMemory(sum, lines);
+  expect(output).toEqual([["sum", lines.map((line) => line / 7).reduce(sum.combine)]]);
+});
+
+it("gives the partition of a file's path, and adds it to rows if asked", async () => {
+  const module = { map: (record, ctx) => ctx.write([record, ctx.input.partition]) };
+  const input = { sales: { "city=a%2Fb/f": [{ n: 1 }, "line"], f: [{ n: 2 }] } };
+  const rowsUnder = async (options) =>
+    (await runInMemory(module, input, { mapOnly: true, ...options })).rows.map(({ row }) => row);
+  const city = "a/b";
+  expect(await rowsUnder({ partitions: true })).toEqual([
+    [{ n: 1, city }, { city }],
+    ["line", { city }],
+    [{ n: 2 }, {}],
+  ]);
+  expect((await rowsUnder({}))[0]).toEqual([{ n: 1 }, { city }]);
+});

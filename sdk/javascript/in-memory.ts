@@ -9,7 +9,7 @@ import { type Dataset, runStep, type StepResult } from "./step.ts";
 type Counters = InMemoryResult["counters"];
 
 export const runInMemory: typeof declared = async (module, input, options = {}) => {
-  const inputs = inputEntriesOf(input, options.steps !== undefined);
+  const inputs = inputEntriesOf(input, options);
   const job = new InMemoryJob(inputs, runnableSteps(module, inputs, options));
   return job.run();
 };

@@ -1,8 +1,11 @@
 /** The forms in which a test gives its input. */
-import type { InMemoryInput } from "../../api/module.ts";
+import type { InMemoryInput, InMemoryOptions, Partition } from "../../api/module.ts";
+import { partitionOf } from "../../platform/partitions.ts";
+import { hasFields } from "../../worker/engine/encoding/fields.ts";
 
 export interface InputFile {
   path: string;
+  partition: Partition;
   records(): Iterable<unknown>;
 }
 
@@ -11,13 +14,15 @@ export interface InputEntry {
   files: InputFile[];
 }
 
-/** With `isReadAgain`, each reading gives fresh copies, as reading a file does. */
-export function inputEntriesOf(input: InMemoryInput, isReadAgain: boolean): InputEntry[] {
+export function inputEntriesOf(input: InMemoryInput, { steps, partitions }: InMemoryOptions): InputEntry[] {
   if (typeof input === "string") throw new TypeError('the input is a list of records, such as ["one line"]');
   const fileOf = (path: string, records: Iterable<unknown>): InputFile => {
-    if (!isReadAgain) return { path, records: () => records };
-    const kept = [...records];
-    return { path, records: () => kept.map(copyOfRecord) };
+    const partition = partitionOf("/", path);
+    const extended = partitions ? withFields(records, partition) : records;
+    if (!steps) return { path, partition, records: () => extended };
+    // Steps may read a file again, and each reading gives fresh copies.
+    const kept = [...extended];
+    return { path, partition, records: () => kept.map(copyOfRecord) };
   };
   if (isIterable(input)) return [{ name: undefined, files: [fileOf("input", input)] }];
   return Object.entries(input).map(([name, content]) => {
@@ -30,6 +35,10 @@ export function inputEntriesOf(input: InMemoryInput, isReadAgain: boolean): Inpu
     });
     return { name, files };
   });
+}
+
+function* withFields(records: Iterable<unknown>, partition: Partition): Generator<unknown> {
+  for (const record of records) yield hasFields(record) ? { ...record, ...partition } : record;
 }
 
 function isIterable(value: unknown): value is Iterable<unknown> {

@@ -1,10 +1,13 @@
 /** Records in the engine's own encoding, so that its rules for data, order and groups hold in memory too. */
+
 import type { InMemoryOptions, Key, Value } from "../../api/module.ts";
 import { ByteWriter } from "../../worker/engine/encoding/byte-writer.ts";
 import { encodeKey } from "../../worker/engine/encoding/key.ts";
 import { RecordView } from "../../worker/engine/encoding/record.ts";
+import { isTuple } from "../../worker/engine/encoding/tuple.ts";
 import { encodeOriginalKey, encodeValue } from "../../worker/engine/encoding/value.ts";
-import { encodeFolded, type Fold } from "../../worker/engine/merge/folded-records.ts";
+import { BalancedFold, type Fold } from "../../worker/engine/merge/balanced-fold.ts";
+import { encodeFolded } from "../../worker/engine/merge/folded-records.ts";
 import { elementRules } from "../../worker/engine/sort/element-rules.ts";
 import type { KeyRules } from "../../worker/engine/sort/key-rules.ts";
 
@@ -17,6 +20,7 @@ export interface Pair {
 interface Placed extends Pair {
   order: string;
   group: string;
+  valueBytes: number;
 }
 
 const pair = new ByteWriter();
@@ -24,8 +28,7 @@ const sortKey = new ByteWriter();
 
 /** Throws what `emit` throws. */
 export function copyOf(key: unknown, value: unknown): Pair {
-  const record = encoded(key, value);
-  return { key: record.key(), value: record.value() as Value | undefined };
+  return decoded(encoded(key, value));
 }
 
 export class Shuffle {
@@ -37,7 +40,8 @@ export class Shuffle {
   }
 
   add(key: unknown, value: unknown): void {
-    const copy = copyOf(key, value);
+    const whole = encoded(key, value);
+    const copy = decoded(whole);
     const record = encoded(copy.key, undefined);
     // The hash is what checks a key against `groupBy`.
     this.rules.hash?.(record.block, record.keyEnd);
@@ -49,7 +53,8 @@ export class Shuffle {
     const span = { start: 0, end: record.keyEnd };
     this.rules.locateGroup?.(record, span);
     const order = record.block.bytes.toString("latin1", 0, record.keyEnd);
-    this.#records.push({ ...copy, order, group: order.slice(span.start, span.end) });
+    const valueBytes = whole.end - whole.valueStart;
+    this.#records.push({ ...copy, order, group: order.slice(span.start, span.end), valueBytes });
   }
 
   /** In key order, and each key's values in the order in which they came. */
@@ -72,12 +77,28 @@ function encoded(key: unknown, value: unknown): RecordView {
   return Object.assign(new RecordView(), { block: own.block, keyEnd, valueStart: keyEnd, end: pair.length });
 }
 
+function decoded(record: RecordView): Pair {
+  return { key: record.key(), value: record.value() as Value | undefined };
+}
+
 function folded(run: Placed[], fold: Fold): Placed {
   const first = run[0] as Placed;
-  const total = run.map(({ value }): unknown => value).reduce((a, b) => fold(a, b));
+  const total = totalOf(run, fold);
   // Records without a value may fold into one without a value.
   if (total !== undefined || first.value !== undefined) encodeFolded(new ByteWriter(), total);
   return { ...first, value: copyOf(null, total).value };
+}
+
+/** As in a job, tuples are folded from left to right, which decides how their sums are rounded. */
+function totalOf(run: readonly Placed[], fold: Fold): unknown {
+  const first = run[0] as Placed;
+  let total: unknown = first.value;
+  let next = 1;
+  while (next < run.length && isTuple(total)) total = fold(total, run[next++]?.value);
+  const balanced = new BalancedFold(fold);
+  balanced.add(total, first.valueBytes);
+  for (const { value, valueBytes } of run.slice(next)) balanced.add(value, valueBytes);
+  return balanced.take();
 }
 
 function runsOf(records: readonly Placed[], field: "order" | "group"): Placed[][] {

@@ -1,7 +1,8 @@
 /** One round of one step: a map task for each thing that it reads, and one reducer. */
 import type { CounterRow } from "../../api/counters.ts";
-import type { Context, Key, StepAccess, Value } from "../../api/module.ts";
+import type { Context, Key, Partition, StepAccess, Value } from "../../api/module.ts";
 import type { Role } from "../../api/names.ts";
+import { NO_PARTITION } from "../../platform/partitions.ts";
 import { attemptId, stageId } from "../../platform/task-names.ts";
 import { folderIn } from "../../worker/attempt/folders.ts";
 import { UserCounters } from "../../worker/attempt/user-counters.ts";
@@ -67,7 +68,9 @@ function filesOf(dataset: Dataset): readonly InputFile[] {
   if (dataset.kind === "input") return dataset.files;
   const asRead = (record: ResultRecord): unknown =>
     "row" in record ? copyOf(null, record.row).value : copyOf(record.key, record.value);
-  return [{ path: dataset.name ?? "input", records: () => dataset.records.map(asRead) }];
+  return [
+    { path: dataset.name ?? "input", partition: NO_PARTITION, records: () => dataset.records.map(asRead) },
+  ];
 }
 
 function readBroadcast(
@@ -88,7 +91,8 @@ function readBroadcast(
 async function mapAll(step: RunnableStep, dataset: Dataset, base: Context): Promise<void> {
   const { functions } = step;
   const files = filesOf(dataset);
-  const ctx = { ...base, input: { name: dataset.name, path: files[0]?.path ?? "input", offset: 0 } };
+  const { path = "input", partition = NO_PARTITION } = files[0] ?? {};
+  const ctx = { ...base, input: { name: dataset.name, path, partition, offset: 0 } };
   await functions.setup?.(ctx);
   if (dataset.kind === "step" && !functions.map) {
     for (const record of dataset.records) passOn(record, step, ctx);
@@ -101,9 +105,10 @@ async function mapAll(step: RunnableStep, dataset: Dataset, base: Context): Prom
 async function mapFile(
   functions: UserModule,
   file: InputFile,
-  ctx: Context & { input: { path: string; offset: number } },
+  ctx: Context & { input: { path: string; partition: Partition; offset: number } },
 ): Promise<void> {
   ctx.input.path = file.path;
+  ctx.input.partition = file.partition;
   ctx.input.offset = 0;
   for (const record of file.records()) {
     if (functions.map) await functions.map(record, ctx);

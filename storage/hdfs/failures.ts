@@ -1,12 +1,15 @@
 /** What WebHDFS's errors mean for a job. */
+
 import * as z from "zod";
 import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
+import { isAwayError, isAwayStatus, Outage } from "../outage/outage.ts";
 import type { Call } from "./call.ts";
 
 const remoteSchema = z.object({
   RemoteException: z.object({ exception: z.string(), message: z.string().nullish() }),
 });
 
+export const MISSING = ["FileNotFoundException", "ParentNotDirectoryException"];
 /** Those that trying again cannot mend. */
 const ADVICE = new Map([
   ["AccessControlException", "Set HADOOP_USER_NAME, in the job's env, to a user who may."],
@@ -14,6 +17,24 @@ const ADVICE = new Map([
   ["NSQuotaExceededException", "Make room, or raise the folder's quota."],
   ["InvalidPathException", "HDFS allows no colon in a name."],
 ]);
+
+/** Those of a cluster that is starting, failing over or short of DataNodes. A gateway passes on those of its own sockets. */
+const AWAY = [
+  "BlockMissingException",
+  "ConnectException",
+  "ConnectTimeoutException",
+  "EOFException",
+  "NoRouteToHostException",
+  "NotReplicatedYetException",
+  "RetriableException",
+  "SafeModeException",
+  "SocketException",
+  "SocketTimeoutException",
+  "StandbyException",
+];
+/** A DataNode or a gateway may wrap those in a plain IOException, of which only the words tell. */
+const AWAY_WORDS =
+  /in safe mode|still not started|in startup mode|Failed to find datanode|could only be written to|Could not obtain block/i;
 
 /** An exception of HDFS's, which a caller may have expected. */
 class RemoteError extends AttemptError {
@@ -40,6 +61,8 @@ export function refusal(call: Call, origin: string, status: number, body: unknow
     return new JobError("StorageFailed", `${failed(call)} ${message}`);
   }
   const remote = remoteSchema.safeParse(body).data?.RemoteException;
+  if (!remote && isAwayStatus(status))
+    return new Outage(`${failed(call)} ${origin} answered ${status}. Check the state of HDFS.`);
   if (!remote) return notWebHdfs(call, origin, status);
   const said = (remote.message ?? "").split("\n")[0]?.replace(/\.$/, "") ?? "";
   // To most operations, HDFS reports a path that leads through a file as a matter of permission.
@@ -48,6 +71,7 @@ export function refusal(call: Call, origin: string, status: number, body: unknow
   const usual =
     exception === "StandbyException" ? "Name the active NameNode." : "Check the path, and the state of HDFS.";
   const error = new RemoteError(exception, `${failed(call)} ${said} (${exception}). ${advice ?? usual}`);
+  if (AWAY.includes(exception) || (!advice && AWAY_WORDS.test(said))) return new Outage(error.message);
   return advice ? Object.assign(new JobError("StorageFailed", error.message), { cause: error }) : error;
 }
 
@@ -59,7 +83,14 @@ export function notWebHdfs(call: Call, origin: string, status: number | undefine
 export function unreachable(call: Call, role: string, origin: string, error: unknown): Error {
   const cause = messageOf(error) || codeOf(error);
   const advice = "Check that its HTTP port can be reached by that name from where the job runs.";
-  return new AttemptError(`${failed(call)} the ${role} at ${origin} does not answer (${cause}). ${advice}`);
+  const message = `${failed(call)} the ${role} at ${origin} does not answer (${cause}). ${advice}`;
+  return isAwayError(error) ? new Outage(message) : new AttemptError(message);
+}
+
+/** For `{"boolean":false}`, which comes with a status of 200 and no cause. */
+export function declined(call: Call): Error {
+  const advice = "Check the path, and that HADOOP_USER_NAME may change it.";
+  return new AttemptError(`${failed(call)} HDFS declined the ${call.op}, and gave no cause. ${advice}`);
 }
 
 function failed({ method, path }: Call): string {

@@ -1,26 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import { buffer } from "node:stream/consumers";
 import { MIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { inputChanged, stagingGone } from "../errors.ts";
 import { type BufferedPart, bufferingSink } from "../remote/buffered-part.ts";
-import { ResumingSource } from "../remote/resuming-source.ts";
+import { Download, NOTHING_LEFT, otherBytes } from "../remote/download.ts";
 import {
   type BlockLocation,
   type Entry,
   type FileVersion,
   joinPath,
+  type PlannedFile,
   type Sink,
   type Source,
   type Storage,
 } from "../storage.ts";
-import { addressOf, ask, type Content, transfer } from "./client.ts";
-import { except } from "./failures.ts";
-import { anyReply, blocksOf, blocksReply, entryOf, listingReply, statusReply } from "./replies.ts";
-
-const MISSING = ["FileNotFoundException", "ParentNotDirectoryException"];
+import { addressOf, ask, bodyOf, type Content, transfer } from "./client.ts";
+import { declined, except, MISSING } from "./failures.ts";
+import { moveIfFree, moveOver } from "./rename.ts";
+import { blocksOf, blocksReply, doneReply, entryOf, listingReply, statusReply } from "./replies.ts";
 
 /** HDFS, through WebHDFS. As on a volume, a file is written under one name and then renamed. */
 export class HdfsStorage implements Storage {
@@ -57,60 +56,65 @@ export class HdfsStorage implements Storage {
     return `hdfs://${posix.normalize(addressOf(path).inside)}`;
   }
 
-  /** A read cannot name a version, so the version is checked before each connection and after the last. */
-  async open({ path, version }: FileVersion, position: number): Promise<Source> {
-    const check = async (): Promise<Entry> => {
-      const entry = await this.stat(path);
-      if (!entry || entry.version !== version) throw inputChanged(path);
-      return entry;
+  /** A read cannot name a version, so the version is checked before it and after it. */
+  async open(file: PlannedFile, position: number): Promise<Source> {
+    const check = async (): Promise<void> => {
+      if ((await this.stat(file.path))?.version !== file.version) throw inputChanged(file.path);
     };
-    const source = await ResumingSource.open(path, position, async (offset) => {
-      const { sizeBytes } = await check();
-      const call = {
-        method: "GET",
-        op: "OPEN",
-        path,
-        params: { offset, length: sizeBytes - offset },
-      } as const;
-      return { body: offset < sizeBytes ? await transfer(call) : undefined, fileBytes: sizeBytes };
+    await check();
+    const source = position < file.sizeBytes ? await download(file, position) : NOTHING_LEFT;
+    return { read: (target) => source.read(target), close: () => source.close().then(check) };
+  }
+
+  async read(path: string): Promise<Buffer | undefined> {
+    const call = { method: "GET", op: "OPEN", path } as const;
+    const response = await transfer(call).catch(except(...MISSING));
+    return response && bodyOf(call, "DataNode", response);
+  }
+
+  write(path: string, content: string | Uint8Array): Promise<void> {
+    return this.#withDraft(path, content, async (draft) => {
+      if (await moveOver(draft, path)) return;
+      const isReplaced = await this.#replaceInTwoSteps(draft, path);
+      await this.remove(asideOf(draft));
+      if (!isReplaced) throw declined({ method: "PUT", op: "RENAME", path });
     });
-    return {
-      read: (target) => source.read(target),
-      close: async () => void (await source.close().then(check)),
-    };
   }
 
-  read(path: string): Promise<Buffer | undefined> {
-    return transfer({ method: "GET", op: "OPEN", path }).then(buffer, except(...MISSING));
-  }
-
-  async write(path: string, content: string | Uint8Array): Promise<void> {
-    await this.#place(path, content, "OVERWRITE");
-  }
-
-  async create(path: string, content: string): Promise<boolean> {
-    return (await this.#place(path, content, "NONE").catch(except("FileAlreadyExistsException"))) ?? false;
+  create(path: string, content: string): Promise<boolean> {
+    return this.#withDraft(path, content, async (draft) => {
+      if (await moveIfFree(draft, path)) return true;
+      if (!(await this.stat(path))) throw declined({ method: "PUT", op: "RENAME", path });
+      await this.remove(draft);
+      return false;
+    });
   }
 
   async makeFolder(path: string): Promise<void> {
-    await ask({ method: "PUT", op: "MKDIRS", path }, anyReply);
+    const call = { method: "PUT", op: "MKDIRS", path } as const;
+    if ((await ask(call, doneReply)).boolean === false) throw declined(call);
   }
 
   async remove(path: string): Promise<void> {
-    await ask({ method: "DELETE", op: "DELETE", path, params: { recursive: true } }, anyReply).catch(
-      except(...MISSING),
-    );
+    const call = { method: "DELETE", op: "DELETE", path, params: { recursive: true } } as const;
+    const reply = await ask(call, doneReply).catch(except(...MISSING));
+    // False is also the answer for a path that is not there.
+    if (reply?.boolean === false && (await this.stat(path))) throw declined(call);
   }
 
   async removeIfEmpty(folder: string): Promise<void> {
     if ((await this.stat(folder))?.kind !== "folder") return;
     const call = { method: "DELETE", op: "DELETE", path: folder, params: { recursive: false } } as const;
-    await ask(call, anyReply).catch(except("PathIsNotEmptyDirectoryException"));
+    await ask(call, doneReply).catch(except("PathIsNotEmptyDirectoryException"));
   }
 
   /** The staged part is the file `staging` itself, since only a file can be made without its parents. */
   async stage(output: string, staging: string, name: string): Promise<Sink> {
+    let tries = 0;
     return bufferingSink(async (buffered, onProgress) => {
+      // An upload that broke has left its file, cut short.
+      if (tries++ > 0) await this.remove(staging);
+      if (!(await this.#hasFolderOf(staging))) throw stagingGone(output);
       await upload(staging, chunksOf(buffered, onProgress)).catch(except(...MISSING));
       const entry = await this.stat(staging);
       if (!entry) throw stagingGone(output);
@@ -132,50 +136,75 @@ export class HdfsStorage implements Storage {
       const path = joinPath(output, part.name);
       // A late caller, whose part is gone, must not leave a folder behind.
       if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(posix.dirname(path));
-      await rename(staged, path, "OVERWRITE").catch(async (error: unknown) => {
-        if (await this.stat(staged)) throw error;
-        if (!(await this.canPublish(output, part))) throw stagingGone(output);
-      });
+      if ((await moveOver(staged, path)) || (await this.#replaceInTwoSteps(staged, path))) return;
+      if (await this.stat(staged)) throw declined({ method: "PUT", op: "RENAME", path });
+      if (!(await this.canPublish(output, part))) throw stagingGone(output);
     });
   }
 
   async withdraw({ path, version }: FileVersion, staging: string): Promise<void> {
     if ((await this.stat(path))?.version !== version) return;
     // A move, since that fails in the same step if the staging is gone, however long ago the check was.
-    await rename(path, joinPath(staging, `withdrawn-${randomUUID()}`), "NONE").catch(except(...MISSING));
+    if (await moveIfFree(path, joinPath(staging, `withdrawn-${randomUUID()}`))) return;
+    const isStillThere = (await this.stat(path))?.version === version;
+    if (isStillThere && (await this.stat(staging))) throw declined({ method: "DELETE", op: "RENAME", path });
   }
 
   /** A file is visible while it is being written, so it is written as a hidden draft. */
-  async #place(path: string, content: string | Uint8Array, mode: RenameMode): Promise<true> {
+  async #withDraft<Result>(
+    path: string,
+    content: string | Uint8Array,
+    giveName: (draft: string) => Promise<Result>,
+  ): Promise<Result> {
+    if (!(await this.#hasFolderOf(path)))
+      throw new Error(`Cannot write ${path}: there is no folder ${posix.dirname(path)}.`);
     const draft = joinPath(posix.dirname(path), `.${posix.basename(path)}.${randomUUID()}`);
     try {
       await upload(draft, [Buffer.from(content)]);
-      await rename(draft, path, mode);
-      return true;
+      return await giveName(draft);
     } catch (error) {
       await this.remove(draft).catch(() => {});
       throw error;
     }
   }
+
+  /**
+   * For HttpFS. The old file moves to a fixed name beside the new one. That fails if the staging is gone, or if
+   * another caller has been here first, so a late caller can never move the new file away.
+   */
+  async #replaceInTwoSteps(from: string, path: string): Promise<boolean> {
+    if (!(await this.stat(from)) || (await this.stat(path))?.kind === "folder") return false;
+    await moveIfFree(path, asideOf(from));
+    return moveIfFree(from, path);
+  }
+
+  /** A late writer must not bring back staging that was removed, and HttpFS makes a file's folders whatever it is told. */
+  async #hasFolderOf(path: string): Promise<boolean> {
+    return (await this.stat(posix.dirname(path)))?.kind === "folder";
+  }
 }
 
-type RenameMode = "OVERWRITE" | "NONE";
-
-/** Without `renameoptions`, a rename that fails is answered as one that worked. */
-async function rename(path: string, to: string, renameoptions: RenameMode): Promise<void> {
-  const params = { destination: addressOf(to).inside, renameoptions };
-  await ask({ method: "PUT", op: "RENAME", path, params }, anyReply);
+function asideOf(path: string): string {
+  return `${path}.replaced`;
 }
 
-/** Into a folder that exists: a late writer must not bring back staging that was removed. */
+async function download(file: PlannedFile, offset: number): Promise<Source> {
+  const length = file.sizeBytes - offset;
+  const body = await transfer({ method: "GET", op: "OPEN", path: file.path, params: { offset, length } });
+  const sent = Number(body.headers["content-length"] ?? length);
+  if (sent === length) return new Download(file, offset, { body, start: offset });
+  body.destroy();
+  throw otherBytes(file, `${sent} bytes when asked for the last ${length}`);
+}
+
 async function upload(path: string, content: Content): Promise<void> {
   const params = { overwrite: false, createparent: false };
   (await transfer({ method: "PUT", op: "CREATE", path, params }, content)).resume();
 }
 
-function* chunksOf(buffered: BufferedPart, onProgress: () => void): Generator<Buffer> {
+function* chunksOf(buffered: BufferedPart, onProgress: (sentBytes: number) => void): Generator<Buffer> {
   for (let start = 0; start < buffered.sizeBytes; start += MIB) {
-    onProgress();
+    onProgress(start);
     yield buffered.read(start, MIB);
   }
 }

@@ -26,7 +26,8 @@ export const blocksReply = z.object({
   }),
 });
 
-export const anyReply = z.object({});
+/** False is a failure. A NameNode's answer to a rename with options has no body. */
+export const doneReply = z.object({ boolean: z.boolean().optional() });
 
 export function entryOf(path: string, status: z.infer<typeof fileStatus>): Entry {
   const { type, length, fileId, modificationTime } = status;

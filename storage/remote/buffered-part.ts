@@ -4,10 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import type { StagedPart } from "../../platform/protocol/task.ts";
+import { Outage } from "../outage/outage.ts";
 import type { Sink } from "../storage.ts";
 
 /** For the whole process, since a task may close a thousand parts at once. */
-const uploads = pLimit(8);
+const uploads = pLimit(32);
 
 /** A part's bytes, on their way to a server. */
 export interface BufferedPart {
@@ -15,10 +16,11 @@ export interface BufferedPart {
   read(start: number, maxBytes: number): Buffer;
 }
 
+/** After an Outage it is called again, with the same bytes. */
+export type Upload = (buffered: BufferedPart, onProgress: (sentBytes: number) => void) => Promise<StagedPart>;
+
 /** A sink cannot wait for a network, so it writes to the scratch space, and uploads when it is closed. */
-export function bufferingSink(
-  upload: (buffered: BufferedPart, onProgress: () => void) => Promise<StagedPart>,
-): Sink {
+export function bufferingSink(upload: Upload): Sink {
   const path = join(tmpdir(), `mapreduce-part-${randomUUID()}`);
   const fd = openSync(path, "wx+", 0o600);
   // Without a name, it goes when the process does, however that ends.
@@ -37,6 +39,13 @@ export function bufferingSink(
       writeFileSync(fd, bytes);
       buffered.sizeBytes += bytes.length;
     },
-    close: (onProgress = () => {}) => uploads(upload, buffered, onProgress).finally(() => closeSync(fd)),
+    close: async (onProgress = () => {}) => {
+      const part = await uploads(upload, buffered, onProgress).catch((error: unknown) => {
+        if (!(error instanceof Outage)) closeSync(fd);
+        throw error;
+      });
+      closeSync(fd);
+      return part;
+    },
   };
 }

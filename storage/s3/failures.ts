@@ -1,6 +1,8 @@
 /** What S3's errors mean for a job. Its own words about signing in are left out, since they can quote a key. */
+
 import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
 import type { S3Spec } from "../../api/spec/s3.ts";
+import { isAwayError, isAwayStatus, Outage } from "../outage/outage.ts";
 import { addressOf } from "./address.ts";
 
 export type Intent = "read" | "list" | "write" | "remove";
@@ -13,6 +15,8 @@ const BAD_CREDENTIALS = [
   "ExpiredToken",
 ];
 const WRONG_REGION = ["AuthorizationHeaderMalformed", "PermanentRedirect", "InvalidRegion"];
+/** S3 gives these with a status of 400 or 409, and asks for the request again. */
+const TRY_AGAIN = ["RequestTimeout", "ConditionalRequestConflict", "OperationAborted", "InternalError"];
 const TO_READ = "s3:GetObject and s3:ListBucket";
 const TO_WRITE = "s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload and s3:ListMultipartUploadParts";
 
@@ -31,7 +35,7 @@ export function except(...names: string[]): (error: Error) => undefined {
   };
 }
 
-/** A JobError where trying again cannot help. */
+/** An Outage where waiting may help, and another JobError where nothing can. */
 export function explain(error: unknown, intent: Intent, path: string, settings: S3Spec): Error {
   if (error instanceof JobError) return error;
   const { name } = error as Error;
@@ -62,14 +66,26 @@ export function explain(error: unknown, intent: Intent, path: string, settings: 
     const message = `${server} does not let ${credentials} do that (${name}). Allow them ${needs} there.`;
     return new Denied("StorageFailed", `${failed} ${message}`);
   }
-  if (status === undefined) {
+  return otherFailure(error as Error, failed, server);
+}
+
+function otherFailure(error: Error, failed: string, server: string): Error {
+  const { name } = error;
+  const status = statusOf(error);
+  const isCutOff = isAwayError(error) || name === "TimeoutError";
+  if (isCutOff || status === undefined) {
     const advice = "Check s3.endpoint, and that the server can be reached from where the job runs.";
-    return new AttemptError(
-      `${failed} ${server} does not answer (${messageOf(error) || codeOf(error)}). ${advice}`,
-    );
+    const cause = messageOf(error).split("\n")[0] || codeOf(error);
+    const message = `${failed} ${server} does not answer (${cause}). ${advice}`;
+    return isCutOff ? new Outage(message) : new AttemptError(message);
   }
-  const said = `${status} ${name}: ${messageOf(error).split("\n")[0]}`;
-  return new AttemptError(
-    `${failed} ${server} answered ${said}. Check the path, s3.endpoint and the server's log.`,
-  );
+  const said = `${failed} ${server} answered ${status} ${name}: ${messageOf(error).split("\n")[0]}.`;
+  if (isAwayStatus(status) || TRY_AGAIN.includes(name)) return new Outage(`${said} Check the server's log.`);
+  return new AttemptError(`${said} Check the path, s3.endpoint and the server's log.`);
+}
+
+/** For a reply that counts as a success, and would be misread as one. */
+export function oddReply(intent: Intent, path: string, fault: string): JobError {
+  const advice = "Check that s3.endpoint names an S3 server, and any proxy before it.";
+  return new JobError("StorageFailed", `Cannot ${intent} ${path}: the server's reply ${fault}. ${advice}`);
 }

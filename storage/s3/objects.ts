@@ -3,11 +3,15 @@ import { posix } from "node:path";
 import type { Readable } from "node:stream";
 import type { HeadObjectOutput, ListObjectsV2Output } from "@aws-sdk/client-s3";
 import { inputChanged } from "../errors.ts";
-import type { Download } from "../remote/resuming-source.ts";
-import type { Entry, FileVersion } from "../storage.ts";
+import { Download, NOTHING_LEFT } from "../remote/download.ts";
+import type { Entry, PlannedFile, Source } from "../storage.ts";
 import { addressOf, asFolder } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { except, statusOf } from "./failures.ts";
+import { checkListing, startOfBody } from "./replies.ts";
+
+/** The version is another, or the file has become too short for the range. */
+const CHANGED_STATUSES: (number | undefined)[] = [412, 416];
 
 interface Listing {
   /** Only what lies right in the folder, with its subfolders in place of their keys. */
@@ -49,20 +53,30 @@ export class Objects {
     });
   }
 
-  async download({ path, version }: FileVersion, position: number): Promise<Download> {
+  async download(file: PlannedFile, position: number): Promise<Source> {
+    const { path, version, sizeBytes } = file;
+    if (position >= sizeBytes) {
+      if ((await this.head(path))?.ETag !== version) throw inputChanged(path);
+      return NOTHING_LEFT;
+    }
     const request = { ...addressOf(path), IfMatch: version, Range: `bytes=${position}-` };
     const answer = await this.#connection.ask("read", path, (client, sdk) =>
       client.send(new sdk.GetObjectCommand(request)).catch((error: Error) => {
-        if (statusOf(error) === 416) return undefined;
-        throw statusOf(error) === 412 || error.name === "NoSuchKey" ? inputChanged(path) : error;
+        throw CHANGED_STATUSES.includes(statusOf(error)) || error.name === "NoSuchKey"
+          ? inputChanged(path)
+          : error;
       }),
     );
-    if (answer?.ContentLength)
-      return { body: answer.Body as Readable, fileBytes: position + answer.ContentLength };
-    (answer?.Body as Readable | undefined)?.resume();
-    // A server may refuse a range that starts at the end before it looks at the version.
-    if ((await this.head(path))?.ETag !== version) throw inputChanged(path);
-    return { body: undefined, fileBytes: position };
+    const body = answer.Body as Readable;
+    try {
+      return new Download(file, position, {
+        body,
+        start: startOfBody(file, position, statusOf(answer), answer),
+      });
+    } catch (error) {
+      body.destroy();
+      throw error;
+    }
   }
 
   /** Returns false if `IfNoneMatch` kept it from writing. */
@@ -105,6 +119,7 @@ export class Objects {
       const answer = await this.#connection.ask("list", prefix, (client, sdk) =>
         client.send(new sdk.ListObjectsV2Command({ ...request, ContinuationToken })),
       );
+      checkListing(prefix, answer);
       ContinuationToken = answer.IsTruncated ? answer.NextContinuationToken : undefined;
       const entries = entriesOf(answer, prefix.slice(0, prefix.length - Key.length));
       if (entries.length > 0) yield entries;

@@ -3,11 +3,18 @@ import type { S3Spec } from "../../api/spec/s3.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { bufferingSink } from "../remote/buffered-part.ts";
-import { ResumingSource } from "../remote/resuming-source.ts";
-import { type Entry, type FileVersion, joinPath, type Sink, type Source, type Storage } from "../storage.ts";
+import {
+  type Entry,
+  type FileVersion,
+  joinPath,
+  type PlannedFile,
+  type Sink,
+  type Source,
+  type Storage,
+} from "../storage.ts";
 import { addressOf, asFolder } from "./address.ts";
 import { Connection } from "./connection.ts";
-import { Denied } from "./failures.ts";
+import { Denied, oddReply } from "./failures.ts";
 import { entryOf, Objects } from "./objects.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -49,8 +56,8 @@ export class S3Storage implements Storage {
     return `s3://${Bucket}/${Key}`;
   }
 
-  open(file: FileVersion, position: number): Promise<Source> {
-    return ResumingSource.open(file.path, position, (from) => this.#objects.download(file, from));
+  open(file: PlannedFile, position: number): Promise<Source> {
+    return this.#objects.download(file, position);
   }
 
   read(path: string): Promise<Buffer | undefined> {
@@ -89,9 +96,7 @@ export class S3Storage implements Storage {
   }
 
   async stage(output: string, staging: string, name: string): Promise<Sink> {
-    return bufferingSink((buffered, onProgress) =>
-      this.#uploads.stage(output, staging, name, buffered, onProgress),
-    );
+    return bufferingSink(this.#uploads.uploadOf(output, staging, name));
   }
 
   canPublish(output: string, part: StagedPart): Promise<boolean> {
@@ -112,12 +117,21 @@ export class S3Storage implements Storage {
   async #fileAt(path: string): Promise<Entry | undefined> {
     try {
       const head = await this.#objects.head(path);
-      return head && entryOf(path, head);
+      if (!head || head.ContentLength !== undefined) return head && entryOf(path, head);
+      // Some servers leave the length out, and the file must not pass for an empty one.
+      const listed = await this.#listed(path);
+      if (!listed) throw oddReply("read", path, "has no size for it");
+      return listed;
     } catch (error) {
       if (!(error instanceof Denied)) throw error;
-      const listed = await this.#objects.firstPage(path, { maxKeys: 1 }).catch(() => []);
-      return listed.find((entry) => entry.path === path);
+      return this.#listed(path).catch((again: unknown) =>
+        again instanceof Denied ? undefined : Promise.reject(again),
+      );
     }
+  }
+
+  async #listed(path: string): Promise<Entry | undefined> {
+    return (await this.#objects.firstPage(path, { maxKeys: 1 })).find((entry) => entry.path === path);
   }
 
   /** S3 would not mind, but a late writer must not bring back staging that was removed. */

@@ -12,11 +12,11 @@ import { GIB, MIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../errors.ts";
-import type { BufferedPart } from "../remote/buffered-part.ts";
+import type { Upload } from "../remote/buffered-part.ts";
 import { joinPath } from "../storage.ts";
 import { type Address, addressOf, asFolder } from "./address.ts";
 import type { Connection } from "./connection.ts";
-import { except } from "./failures.ts";
+import { except, oddReply } from "./failures.ts";
 import type { Objects } from "./objects.ts";
 
 const RECORD = ".mapreduce-upload";
@@ -31,9 +31,12 @@ const CHUNKS_AT_ONCE = 4;
 /** For the whole process, since each chunk is in memory while it goes up. */
 const chunkSlots = pLimit(CHUNKS_AT_ONCE);
 
+/** Such a part takes too little memory to wait for a slot. */
+const SMALL_PART_BYTES = MIB / 2;
+
 const recordSchema = z.object({ version: z.literal(1), key: z.string(), uploadId: z.string() });
 
-type Upload = Address & { UploadId: string };
+type Multipart = Address & { UploadId: string };
 
 export function chunkBytesFor(path: string, sizeBytes: number): number {
   if (sizeBytes <= MAX_OBJECT_BYTES) return Math.max(MIN_CHUNK_BYTES, Math.ceil(sizeBytes / MAX_CHUNKS));
@@ -52,33 +55,36 @@ export class Uploads {
     this.#objects = objects;
   }
 
-  async stage(
-    output: string,
-    staging: string,
-    name: string,
-    buffered: BufferedPart,
-    onProgress: () => void,
-  ): Promise<StagedPart> {
+  /** After an outage it goes on in the same multipart upload, with the chunks that are missing. */
+  uploadOf(output: string, staging: string, name: string): Upload {
     const path = joinPath(output, name);
-    const { sizeBytes } = buffered;
-    const chunkBytes = chunkBytesFor(path, sizeBytes);
     const version = randomUUID();
-    const upload = await this.#begin(path, version, staging);
-    if (!upload) throw stagingGone(output);
-    const send = async (index: number): Promise<void> => {
-      const chunk = { ...upload, PartNumber: index + 1, Body: buffered.read(index * chunkBytes, chunkBytes) };
-      const answer = await this.#connection.ask("write", path, (client, sdk) =>
-        client.send(new sdk.UploadPartCommand(chunk)).catch(except("NoSuchUpload")),
-      );
-      if (!answer) throw stagingGone(output);
-      onProgress();
+    const sent = new Set<number>();
+    let begun: Multipart | undefined;
+
+    return async (buffered, onProgress) => {
+      const { sizeBytes } = buffered;
+      const chunkBytes = chunkBytesFor(path, sizeBytes);
+      begun ??= await this.#begin(path, version);
+      const multipart = begun;
+      if (sent.size === 0 && !(await this.#record(multipart, staging))) throw stagingGone(output);
+
+      const send = async (index: number): Promise<void> => {
+        const Body = buffered.read(index * chunkBytes, chunkBytes);
+        const chunk = { ...multipart, PartNumber: index + 1, Body };
+        const answer = await this.#connection.ask("write", path, (client, sdk) =>
+          client.send(new sdk.UploadPartCommand(chunk)).catch(except("NoSuchUpload")),
+        );
+        if (!answer) throw stagingGone(output);
+        sent.add(index);
+        onProgress(Math.min(sent.size * chunkBytes, sizeBytes));
+      };
+      const chunks = Math.max(Math.ceil(sizeBytes / chunkBytes), 1);
+      const missing = [...Array(chunks).keys()].filter((index) => !sent.has(index));
+      const sendInTurn = sizeBytes > SMALL_PART_BYTES ? (index: number) => chunkSlots(send, index) : send;
+      await mapAtOnce(missing, sendInTurn, CHUNKS_AT_ONCE);
+      return { name, sizeBytes, version, handle: encodeURIComponent(multipart.UploadId) };
     };
-    const chunks = Array.from(
-      { length: Math.max(Math.ceil(sizeBytes / chunkBytes), 1) },
-      (_, index) => index,
-    );
-    await mapAtOnce(chunks, (index) => chunkSlots(send, index), CHUNKS_AT_ONCE);
-    return { name, sizeBytes, version, handle: encodeURIComponent(upload.UploadId) };
   }
 
   async canPublish(output: string, part: StagedPart): Promise<boolean> {
@@ -88,7 +94,7 @@ export class Uploads {
   async publish(output: string, part: StagedPart): Promise<void> {
     const chunks = await this.#chunksOf(output, part);
     const Parts = chunks?.map(({ PartNumber, ETag }) => ({ PartNumber, ETag }));
-    const request = { ...uploadOf(output, part), MultipartUpload: { Parts } };
+    const request = { ...multipartOf(output, part), MultipartUpload: { Parts } };
     const answer =
       chunks &&
       (await this.#connection.ask("write", joinPath(output, part.name), (client, sdk) =>
@@ -118,17 +124,25 @@ export class Uploads {
     return false;
   }
 
-  /** It records first and looks afterwards, so that either it or whoever removes the staging sees the other. */
-  async #begin(path: string, version: string, staging: string): Promise<Upload | undefined> {
+  async #begin(path: string, version: string): Promise<Multipart> {
     const address = addressOf(path);
-    const { UploadId = "" } = await this.#connection.ask("write", path, (client, sdk) =>
+    const { UploadId } = await this.#connection.ask("write", path, (client, sdk) =>
       client.send(new sdk.CreateMultipartUploadCommand({ ...address, Metadata: { [MARK]: version } })),
     );
-    const record: z.infer<typeof recordSchema> = { version: 1, key: address.Key, uploadId: UploadId };
+    if (!UploadId) throw oddReply("write", path, "names no multipart upload");
+    return { ...address, UploadId };
+  }
+
+  /**
+   * Returns false if the staging is gone. It records first and looks afterwards, so that either it or whoever removes
+   * the staging sees the other.
+   */
+  async #record({ Key, UploadId }: Multipart, staging: string): Promise<boolean> {
+    const record: z.infer<typeof recordSchema> = { version: 1, key: Key, uploadId: UploadId };
     await this.#objects.put(joinPath(staging, RECORD), JSON.stringify(record));
-    if (await this.isStanding(posix.dirname(staging))) return { ...address, UploadId };
+    if (await this.isStanding(posix.dirname(staging))) return true;
     await this.remove(joinPath(staging, RECORD));
-    return undefined;
+    return false;
   }
 
   /** Undefined unless the upload is open, and holds the whole part. */
@@ -137,7 +151,7 @@ export class Uploads {
       const chunks: Part[] = [];
       let PartNumberMarker: string | undefined;
       do {
-        const request = new sdk.ListPartsCommand({ ...uploadOf(output, part), PartNumberMarker });
+        const request = new sdk.ListPartsCommand({ ...multipartOf(output, part), PartNumberMarker });
         const page = await client.send(request).catch(except("NoSuchUpload"));
         if (!page) return undefined;
         chunks.push(...(page.Parts ?? []));
@@ -153,6 +167,6 @@ export class Uploads {
   }
 }
 
-function uploadOf(output: string, { name, handle }: StagedPart): Upload {
+function multipartOf(output: string, { name, handle }: StagedPart): Multipart {
   return { ...addressOf(joinPath(output, name)), UploadId: decodeURIComponent(handle) };
 }

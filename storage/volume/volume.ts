@@ -4,6 +4,7 @@ import * as fs from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
 import { codeOf } from "../../api/job-error.ts";
 import { MIB } from "../../api/limits.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { inputChanged, stagingGone } from "../errors.ts";
 import {
@@ -15,6 +16,7 @@ import {
   type Source,
   type Storage,
 } from "../storage.ts";
+import { refuseLinkLoop } from "./link-loops.ts";
 
 const MISSING = ["ENOENT", "ENOTDIR"];
 /** A part goes to disk while it is being written, so that closing it has little left to wait for. */
@@ -23,7 +25,13 @@ const WRITE_BEHIND_BYTES = 32 * MIB;
 /** A mounted file system. It must have atomic renames and hard links, as local disks and NFS do. */
 export class VolumeStorage implements Storage {
   async stat(path: string): Promise<Entry | undefined> {
-    const stats = await unless(MISSING, fs.stat(path, { bigint: true }));
+    let stats: BigIntStats | undefined;
+    try {
+      stats = await unless(MISSING, fs.stat(path, { bigint: true }));
+    } catch (error) {
+      if (codeOf(error) === "ELOOP") return unreadableAt(path);
+      throw error;
+    }
     if (!stats) return undefined;
     const other = stats.isDirectory() ? "folder" : "other";
     const kind = stats.isFile() ? "file" : other;
@@ -33,13 +41,13 @@ export class VolumeStorage implements Storage {
   }
 
   async list(folder: string): Promise<Entry[]> {
-    const names = (await unless(MISSING, fs.readdir(folder))) ?? [];
-    return Promise.all(
-      names.map(async (name): Promise<Entry> => {
-        const path = joinPath(folder, name);
-        return (await this.stat(path)) ?? { path, name, kind: "other", sizeBytes: 0, version: "" };
-      }),
-    );
+    const names = (await unless([...MISSING, "ELOOP"], fs.readdir(folder))) ?? [];
+    if (names.length > 0) await refuseLinkLoop(folder);
+    // Not all at once, since a call that waits takes some kilobytes.
+    return mapAtOnce(names, async (name): Promise<Entry> => {
+      const path = joinPath(folder, name);
+      return (await this.stat(path)) ?? unreadableAt(path);
+    });
   }
 
   canonical(path: string): Promise<string> {
@@ -92,11 +100,11 @@ export class VolumeStorage implements Storage {
 
   async stage(output: string, staging: string, name: string): Promise<Sink> {
     // Not recursive: a late attempt must not bring back staging that was removed.
-    await fs.mkdir(staging).catch((error: unknown) => {
+    await unless(["EEXIST"], fs.mkdir(staging)).catch((error: unknown) => {
       throw codeOf(error) === "ENOENT" ? stagingGone(output) : error;
     });
     const path = join(staging, basename(name));
-    const file = await fs.open(path, "wx");
+    const file = await fs.open(path, "w");
     const syncs: Promise<unknown>[] = [];
     let writtenBytes = 0;
     return {
@@ -148,6 +156,10 @@ export class VolumeStorage implements Storage {
     // A move, since that fails in the same step if the staging is gone, however long ago the check was.
     await unless(MISSING, fs.rename(file.path, join(staging, `withdrawn-${randomUUID()}`)));
   }
+}
+
+function unreadableAt(path: string): Entry {
+  return { path, name: basename(path), kind: "other", sizeBytes: 0, version: "" };
 }
 
 // Without the inode, which some network file systems number differently on each node.

@@ -1,14 +1,17 @@
 /** The command, used by someone who may edit one namespace and nothing else. */
+
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { CreateBucketCommand, S3Client } from "@aws-sdk/client-s3";
 import { beforeAll, describe, expect, it } from "vitest";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { countersIn, mapreduce, start } from "../harness/command.ts";
+import { resultOf, Scene } from "../harness/commit-scene.ts";
 import { blocksOf, shell } from "../harness/docs.ts";
 import { Folder } from "../harness/folder.ts";
 import { ask, serve } from "../harness/page.ts";
 import { Namespace } from "./namespace.ts";
-import { kubectl } from "./tools.ts";
+import { kubectl, run } from "./tools.ts";
 
 const COUNTS = "and\t1\nfeeds\t2\nmap\t1\nreduce\t1\nshuffle\t2\nthe\t4\n";
 const LARGE = randomBytes(10_000_000).toString("hex");
@@ -154,6 +157,59 @@ it.concurrent("leaves a job running, follows its log, and cancels it", async ({ 
     code: 1,
     stdout: expect.stringContaining("Failed (Cancelled)"),
   });
+});
+
+it.concurrent("cleans up after a suspended job, but only once it is deleted", async ({ expect }) => {
+  home.write({
+    "paused.js": "export const map = () => new Promise((done) => setTimeout(done, 5e5));",
+    "paused.txt": "a\n",
+  });
+  const paths = ["--input", "paused.txt", "--output", "/data/paused"];
+  const submitting = start(["submit", "paused.js", "--name", "paused", ...ON_CLAIM, ...paths], {
+    cwd: home.path,
+    env,
+  });
+  const out = space.data.sub("paused");
+  const owners = () => out.files().filter((name) => name.endsWith("owner.json"));
+  await expect.poll(owners).toHaveLength(2);
+  submitting.child.kill("SIGINT");
+  await space.kubectl(["patch", "mrj", "paused", "--type=merge", "-p", '{"spec":{"suspend":true}}']);
+  await expect
+    .poll(async () => (await space.get("pods", "--selector", "mapreduce.dev/job=paused")).items)
+    .toEqual([]);
+  const kept = (await command("clean", "mrj/paused")).stdout;
+  expect(kept.match(/^Kept .*paused is Suspended$/gm), kept).toHaveLength(2);
+
+  await space.kubectl(["delete", "mrj", "paused"]);
+  const { stdout } = await command("clean", "/data/paused", ...ON_CLAIM);
+  expect(stdout).toMatch(/^Removed .*paused no longer exists\nKept .*sent within a day/);
+  await command(
+    "clean",
+    "/data/paused",
+    ...ON_CLAIM,
+    ...(/--abandoned \S+/.exec(stdout)?.[0].split(" ") ?? []),
+  );
+  expect(out.names()).toEqual([]);
+});
+
+it("refuses an unfinished commit on a claim, and finishes it", async () => {
+  const place = { storage: new VolumeStorage(), path: space.data.at("unfinished") };
+  await place.storage.makeFolder(place.path);
+  const scene = await Scene.open(async () => place, resultOf("old", 3));
+  const job = await scene.stage("new", resultOf("new", 2));
+  const dying = job.commit((call, proceed) =>
+    call.label.startsWith("publish") ? Promise.reject("dead") : proceed(),
+  );
+  await expect(dying).rejects.toBe("dead");
+  await run("chmod", ["-R", "a+rwX", place.path]);
+  // A commit record has whole paths, so the pod must see the claim where this test does.
+  const output = [scene.output.path, "--claim", `data:${space.data.path}`];
+  expect(await command("cat", ...output)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("is unfinished"),
+  });
+  expect((await command("finish", ...output)).stdout).toContain("is now finished");
+  await scene.expectWhole(resultOf("new", 2), 2);
 });
 
 it("reads 20 MB from a claim, names a claim that is missing, and leaves no pod", async () => {

@@ -59,6 +59,15 @@ const FAILS: [reason: string, ...Case][] = [
   ],
   ["StorageFailed", "denied", { output: { path: "/data/locked/out" } }, /EACCES.*must be able to .* write/],
   [
+    "StorageFailed",
+    "away",
+    {
+      input: [{ path: "s3://away/in", s3: { endpoint: "http://127.0.0.1:1", secretName: "s3" } }],
+      env: [{ name: "AWS_EC2_METADATA_DISABLED", value: "true" }],
+    },
+    new RegExp(`gave up after waiting ${FAULT_SECONDS} s for its storage.*ECONNREFUSED`),
+  ],
+  [
     "InvalidSpec",
     "copied",
     { ...mounting({ configMap: { name: "any" } }), input: [{ path: "/more/text" }] },
@@ -125,6 +134,7 @@ it("says in the status and an Event why a job waits or fails, and what to do", a
       expect.soft(text, name).toMatch(message);
     expect.soft(space.data.sub(name).names(), name).toEqual(reason === "TaskFailed" ? ["_history"] : []);
   }
+  expect.soft(jobs.away.warnings.WaitingForStorage).toMatch(/waits for its storage.*ECONNREFUSED/);
 
   // A full quota may mend itself, so it has the long deadline.
   const { message, warnings } = (await survey(full)).crowded;

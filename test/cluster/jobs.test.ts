@@ -111,6 +111,18 @@ it("runs map pods and reduce pods on several nodes, each with its settings", asy
   await expect.poll(job.pods).toEqual([]);
 });
 
+it("says what to request when the AppMaster outgrows its request, which a small job's does not", async () => {
+  space.data.write({ "one-line": "a b\n" });
+  const spec = { input: [{ path: "/data/one-line" }], module: WORD_COUNT };
+  const appMaster = { resources: { requests: { memory: "16Mi" } } };
+  const tight = await space.submit("tight", { ...spec, appMaster });
+  const usual = await space.submit("usual", spec);
+  expect((await tight.succeeded()).warnings).toEqual([
+    expect.stringMatching(/the 16Mi that it requests.* spec.appMaster.resources.requests.memory to \d+Mi/),
+  ]);
+  expect((await usual.succeeded()).warnings).toBeUndefined();
+});
+
 describe("the API server", () => {
   it.each([
     [{ map: { splitsize: 1 } }, /unknown field "(spec.map.)?splitsize"/],

@@ -76,3 +76,21 @@ it("runs Python in an image without Node, with a side file of 20 MiB, and exits 
   await space.kubectl(["delete", "mrj", "--all"]);
   await expect.poll(shipped).toEqual([]);
 });
+
+it("runs a job of 1,500 inputs", async () => {
+  const names = Array.from({ length: 1500 }, (_, number) => `many/${number}`);
+  space.data.write(Object.fromEntries(names.map((name) => [name, `${name}\n`])));
+  const { code, stderr } = await mapreduce([
+    ...["streaming", "--cluster", "-n", space.name, "--claim", "data:/data"],
+    ...names.flatMap((name) => ["-input", `/data/${name}`]),
+    ...["-inputformat", "org.apache.hadoop.mapred.lib.CombineTextInputFormat"],
+    ...["-output", "/data/joined", "-mapper", "cut -f2", "-reducer", "NONE"],
+  ]);
+  expect(code, stderr).toBe(0);
+  expect(
+    space.data
+      .sub("joined")
+      .lines()
+      .map((line) => line.trimEnd()),
+  ).toEqual(names);
+});

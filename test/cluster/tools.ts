@@ -31,7 +31,9 @@ export async function get(...args: string[]) {
 
 /** Installs or upgrades the chart. Values that are not given go back to their defaults. */
 export async function installChart(values: object = {}, chart = CHART) {
-  const deadline = `--set=jobs.waitSeconds.fault=${FAULT_SECONDS}`;
+  // The released chart refuses a deadline for the storage, which it does not know.
+  const waits = chart === CHART ? ["fault", "storage"] : ["fault"];
+  const deadline = `--set=${waits.map((wait) => `jobs.waitSeconds.${wait}=${FAULT_SECONDS}`).join(",")}`;
   await upgradeChart(chart, ["--install", "--create-namespace", deadline, "--values=-"], {
     image: IMAGE,
     ...values,

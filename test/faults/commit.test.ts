@@ -1,5 +1,6 @@
+import { rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { runJob, succeed } from "../harness/command.ts";
+import { mapreduce, runJob, succeed } from "../harness/command.ts";
 import { Folder } from "../harness/folder.ts";
 import { GATE, startProbed, until } from "../harness/probe.ts";
 
@@ -54,6 +55,32 @@ describe.concurrent("a commit", () => {
     expect([code, stderr, out.has("_SUCCESS")]).toEqual([1, expect.stringContaining("failed. EROFS"), false]);
     expect((await runJob(jobOf("next", 2, false), { folder })).stderr).toContain("already exists");
     expect([out.parts(), out.names()]).toEqual([NEW, [...WHOLE, ...Object.keys(NEW)]]);
+  });
+
+  it("that is unfinished is refused by cat, until one command finishes it", async () => {
+    const { folder } = await succeed(jobOf("old", 2), { files });
+    const faults = Array(5).fill({ after: "publish part-00000", how: "EROFS" });
+    const { stderr, out } = await (await startProbed(jobOf("new", 4), { folder, faults })).done;
+    const advice = `To finish it, run: mapreduce finish ${out.path}`;
+    expect([stderr, out.parts()]).toEqual([expect.stringContaining(advice), { ...OLD, ...NEW }]);
+    for (const path of [out.path, out.at("part-*"), out.at("part-00002"), folder.path]) {
+      const cat = await mapreduce(["cat", path]);
+      expect(cat, path).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining(advice) });
+    }
+    expect((await mapreduce(["finish", out.path])).stdout).toMatch(/^Commit 2 .* is now finished/);
+    expect((await mapreduce(["finish", out.path])).stdout).toContain("was already whole");
+    expect(out.names()).toEqual([...WHOLE, ...Object.keys(NEW)]);
+
+    rmSync(out.at("_SUCCESS"));
+    expect((await mapreduce(["cat", out.path])).stdout).toBe(Object.values(NEW).join(""));
+    rmSync(out.at("part-00001"));
+    expect((await mapreduce(["cat", out.path])).stderr).toContain("lacks parts of its last commit");
+  });
+
+  it("that is whole succeeds, though its staging cannot be removed", async () => {
+    const faults = [{ after: "removeIfEmpty _temporary", how: "EROFS" }];
+    const { code, stderr, out } = await (await startProbed(jobOf("new", 4), { files, faults })).done;
+    expect([code, stderr, out.parts()]).toEqual([0, expect.stringContaining("mapreduce clean"), NEW]);
   });
 });
 

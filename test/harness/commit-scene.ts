@@ -1,7 +1,9 @@
 /** Jobs without processes: they plan, stage and commit as real ones do, through the Storage interface alone. */
 import { expect } from "vitest";
-import { commit } from "../../appmaster/output/commit.ts";
+import { decideCommit } from "../../appmaster/output/commit.ts";
+import { finishCommit } from "../../appmaster/output/finish-commit.ts";
 import { Output } from "../../appmaster/output/layout.ts";
+import { listInputs } from "../../appmaster/preflight/inputs.ts";
 import { makePlan } from "../../appmaster/preflight/make-plan.ts";
 import { openStaging } from "../../appmaster/staging.ts";
 import { isHidden, joinPath, type Storage } from "../../storage/storage.ts";
@@ -56,9 +58,18 @@ export class Scene {
     );
     const request = { jobUid, baseCommit, overwrite, parts, progress };
     return {
-      commit: (around?: Around) =>
-        commit(around ? new Output(intercept(storage, around), output.path) : output, request),
+      commit: async (around?: Around) => {
+        const reached = around ? new Output(intercept(storage, around), output.path) : output;
+        await finishCommit(reached, await decideCommit(reached, request));
+      },
     };
+  }
+
+  /** The names of the files that another job would take as its input. */
+  async readAsInput() {
+    const spec = { input: [{ path: this.output.path }], output: { path: `${this.output.path}-next` } };
+    const { files } = await listInputs(spec, () => this.storage, false);
+    return files.map(({ path }) => path.slice(this.output.path.length + 1));
   }
 
   /** What a reader finds: the visible files, and the commit that `_SUCCESS` names. */

@@ -29,6 +29,12 @@ export function commitSuite(makePlace: MakePlace, step: Step) {
 
     it(`wins or loses whole, at whichever ${step} a rival overtakes it`, () =>
       atEach(step, (matches) => overtakeAt(makePlace, old, matches)));
+
+    // A reader decides by names and small files alone, so a server would only take longer to show the same.
+    if (step === "call") {
+      it("gives a job that reads it a whole result or none, at any call", () =>
+        atEach(step, (matches) => readAt(makePlace, old, matches)));
+    }
   });
 
   describe.concurrent("an AppMaster that was cut off", () => {
@@ -209,4 +215,17 @@ function spareUsersFiles(makePlace: MakePlace) {
       if (entry.kind === "file") await scene.storage.withdraw(entry, scene.output.staging("old"));
     await scene.expectWhole(OLD, 1);
   });
+}
+
+async function readAt(makePlace: MakePlace, old: Result | undefined, matches: Matcher) {
+  const scene = await Scene.open(makePlace, old);
+  const sleeper = await sleepAt((await scene.stage("new", NEW)).commit, matches);
+  if (!sleeper) return false;
+  const { files, commit } = await scene.look();
+  const isDecided = (await scene.storage.stat(scene.output.commit(old ? 2 : 1))) !== undefined;
+  const isWhole = commit === (old ? 1 : 0) + Number(isDecided);
+  if (isWhole) expect(await scene.readAsInput(), sleeper.when).toEqual(Object.keys(files).sort());
+  else await expect(scene.readAsInput(), sleeper.when).rejects.toThrow(/is unfinished|has not committed/);
+  await sleeper.finish();
+  return true;
 }

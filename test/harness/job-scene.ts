@@ -89,11 +89,14 @@ export class JobScene {
   readonly #podViews = new Map<string, PodView>();
   /** For each heartbeat, the worker that sent it. */
   readonly #senders: Worker[] = [];
+  readonly #retryMs: number;
   #grants: Pick<View, "limits" | "commit">;
   #epoch = 1;
   machine: JobMachine;
 
-  constructor(sketch: Sketch = {}) {
+  /** Unless `retryMs` is given, a task that has failed runs again at once. */
+  constructor(sketch: Sketch = {}, retryMs = 0) {
+    this.#retryMs = retryMs;
     this.#job = sketchJob(sketch);
     this.#grants = { limits: { map: 8, reduce: 8, total: 16, ...sketch.limits }, commit: "withheld" };
     this.machine = this.#newMachine();
@@ -168,8 +171,8 @@ export class JobScene {
     this.see(pod, "dead", "was evicted");
   }
 
-  limit(limits: Partial<View["limits"]>): void {
-    this.#grants = { ...this.#grants, limits: { ...this.#grants.limits, ...limits } };
+  limit(limits: Partial<View["limits"]>, vacate?: string[]): void {
+    this.#grants = { ...this.#grants, vacate, limits: { ...this.#grants.limits, ...limits } };
     this.#showView();
   }
 
@@ -212,6 +215,14 @@ export class JobScene {
 
   fail(name: string, message = "it threw", fatal?: string): void {
     this.#end(name, { attempt: this.attempt(name).assignment.attempt, failure: { message, fatal } });
+  }
+
+  /** The storage went away under a part that the attempt was writing. */
+  loseWrite(name: string): void {
+    this.#end(name, {
+      attempt: this.attempt(name).assignment.attempt,
+      failure: { message: "EIO", isOutage: true },
+    });
   }
 
   /** The pod makes the copies that it was ordered to. */
@@ -258,7 +269,7 @@ export class JobScene {
 
   #newMachine(): JobMachine {
     const { spec, plan } = this.#job;
-    const pace = { tickMs: TICK_MS, copyEveryMs: COPY_EVERY_MS };
+    const pace = { tickMs: TICK_MS, copyEveryMs: COPY_EVERY_MS, retryMs: this.#retryMs };
     const tenure = { jobUid: "job", epoch: this.#epoch, spec, clock: this.#clock, pace };
     return new JobMachine(setupOf(plan, new Output(undefined as never, spec.output.path), tenure));
   }

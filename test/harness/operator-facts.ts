@@ -7,7 +7,7 @@ export const ago = (seconds: number) => new Date(NOW_MS - 1000 * seconds).toISOS
 
 export const POLICY = {
   image: "runtime:1",
-  deadlines: { faultSeconds: 300, startSeconds: 900, queueSeconds: 3600 },
+  deadlines: { faultSeconds: 300, startSeconds: 900, queueSeconds: 3600, storageSeconds: 900 },
 };
 export const SPEC = { input: [{ path: "/in" }], output: { path: "/out" } };
 const RUNTIME = { version: 1, image: "runtime:1", epoch: 1, losses: 0, podUid: "appmaster-1" };
@@ -19,13 +19,29 @@ export function jobOf({ spec = {}, status = {}, ...fields } = {}) {
 
 /** Its uid is its name. */
 export function podOf(name: string, state: object = { is: "running" }, fields = {}) {
-  return { uid: name, name, ...parsePodName(name), node: "node", state, seenAtMs: NOW_MS, ...fields };
+  const shape = { requests: {}, limits: {}, placement: {} };
+  return {
+    uid: name,
+    name,
+    ...parsePodName(name),
+    ...shape,
+    node: "node",
+    state,
+    seenAtMs: NOW_MS,
+    ...fields,
+  };
 }
 
 export const waiting = (kind: string, message = "is held up.", cause?: string) => ({
   is: "waiting",
   obstacle: { kind, message, cause },
 });
+
+/** A pod for which the nodes have too little of these resources. */
+export function unschedulable(name: string, lacks: string[], { isNodeComing = false, ...fields } = {}) {
+  const obstacle = { kind: "Capacity", lacks, isNodeComing, message: "waits for room." };
+  return podOf(name, { is: "waiting", obstacle }, { node: undefined, ...fields });
+}
 
 export const requestsFor = (...names: string[]) =>
   names.map((slot) => ({ slot, role: parsePodName(slot)?.role }));

@@ -23,6 +23,7 @@ export async function readFormat(content, input, splitBytes = Number.POSITIVE_IN
       input,
       block: Block.allocate(16 * 1024),
       counts: zeroCounts(),
+      isCopy: input.isCopy ?? false,
     });
     try {
       const reader = await INPUT_FORMATS[input.format ?? "text"](open);
@@ -38,7 +39,11 @@ export async function readFormat(content, input, splitBytes = Number.POSITIVE_IN
 
 export async function writeFormat(output, write) {
   const chunks = [];
-  const writer = await OUTPUT_FORMATS[output.format]((bytes) => chunks.push(Buffer.from(bytes)), output);
+  const writer = await OUTPUT_FORMATS[output.format](
+    (bytes) => chunks.push(Buffer.from(bytes)),
+    output,
+    output.isCopy,
+  );
   write(writer);
   await writer.close();
   return Buffer.concat(chunks);

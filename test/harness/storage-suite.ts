@@ -1,9 +1,11 @@
 /** What every storage promises, the commit included. */
 import { describe, expect, it } from "vitest";
 import { MIB } from "../../api/limits.ts";
+import { listInputs } from "../../appmaster/preflight/inputs.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import { findFiles } from "../../storage/find-files.ts";
-import { type FileVersion, joinPath, type Storage } from "../../storage/storage.ts";
+import { joinPath, type PlannedFile, type Storage } from "../../storage/storage.ts";
+import { cleanSuite } from "./clean-suite.ts";
 import type { MakePlace } from "./commit-scene.ts";
 import { commitSuite, type Step } from "./commit-suite.ts";
 
@@ -27,7 +29,7 @@ export function numbered(sizeBytes: number) {
   return Buffer.from(words.buffer, 0, sizeBytes);
 }
 
-export async function readFrom(storage: Storage, file: FileVersion, position: number) {
+export async function readFrom(storage: Storage, file: PlannedFile, position: number) {
   const source = await storage.open(file, position);
   const [chunks, target] = [[], Buffer.alloc(50_000)];
   for (let count = await source.read(target); count > 0; count = await source.read(target))
@@ -57,6 +59,7 @@ export function storageSuite(makePlace: MakePlace, step: Step, pageLength = 10) 
     return { storage, path, at, names };
   };
   describe.concurrent("files", () => files(open, pageLength));
+  describe.concurrent("cleaning", () => cleanSuite(makePlace));
   describe.concurrent("reading", () => reading(open));
   describe.concurrent("parts", () => parts(open));
   commitSuite(makePlace, step);
@@ -120,6 +123,19 @@ function files(open, pageLength: number) {
     expect((await findFiles(storage, at("a?b/*"))).map(({ name }) => name)).toEqual(["a b", "a+b", "a\\b"]);
     for (const entry of await storage.list(path)) await storage.remove(entry.path);
     expect(await names()).toEqual([]);
+  });
+
+  it("are no input inside a table with a log, or inside an unfinished output", async () => {
+    const { storage, at } = await open();
+    for (const folder of ["table/_delta_log", "table/a=1", "job/_temporary/0", "job/a=1", "plain/a=1"]) {
+      await storage.makeFolder(at(folder));
+      await storage.write(at(folder, "file"), "x");
+    }
+    const list = (path) =>
+      listInputs({ input: [{ path: at(path) }], output: { path: at("out") } }, () => storage, false);
+    await expect(list("table/a=1/file")).rejects.toThrow("Delta");
+    await expect(list("job/a=1")).rejects.toThrow("has not committed");
+    expect(await list("plain/a=1")).toMatchObject({ files: [{ path: at("plain/a=1/file") }], warnings: [] });
   });
 
   it("are listed and removed past the server's first page", async () => {

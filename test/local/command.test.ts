@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { submissionOf } from "../../cli/cluster/submission.ts";
 import { hasImports } from "../../cli/job/imports.ts";
@@ -93,8 +94,11 @@ describe("a submission", () => {
     "in/b/2": "",
     "in/_skip": "",
     "lib/_init": "",
+    "table/_a=1/b=2/f": "",
+    "delta/_delta_log/0.json": "",
+    "delta/f": "",
   });
-  const folders = { code: path, input: path };
+  const folders = { code: path, input: () => path };
   const output = { path: "s3://lake/out", s3: { secretName: "lake" } };
 
   it("sends what has a relative path, and leaves the rest", async () => {
@@ -133,6 +137,29 @@ describe("a submission", () => {
   });
 
   it.each([
+    [{ path: "table", partitions: true }, ["_a=1/b=2/f"], { hidden: true, partitions: true }, []],
+    [{ path: "table/_a=1/*/f", subfolders: "skip" }, ["b=2/f"], { partitions: false }, [/such as b=2/]],
+    [{ path: "in", hidden: true }, ["_skip", "a/1", "b/2"], { hidden: true }, []],
+    [{ path: "lib" }, [], { allowEmpty: true }, [/lib holds no file/]],
+  ])("sends %j so that the job reads the same", async (entry, names, fields, warnings) => {
+    const sent = await submissionOf("job", { input: [entry], output }, folders);
+    const [{ path: folder, ...rest }] = sent.spec.input;
+    expect(sent.uploads.map(({ to }) => to)).toEqual(names.map((name) => `${folder}/${name}`));
+    expect(rest).toEqual({ ...fields, s3: output.s3 });
+    expect(sent.warnings).toEqual(warnings.map((warning) => expect.stringMatching(warning)));
+  });
+
+  it("names a loop of links in a side folder", async () => {
+    const lib = Folder.temporary({ file: "" });
+    symlinkSync(".", lib.at("again"));
+    const spec = { input: [{ path: "/data/in" }], output, files: [{ path: "." }] };
+    await expect(submissionOf("job", spec, { ...folders, code: lib.path })).rejects.toThrow(
+      "again is a link to a folder that holds it",
+    );
+  });
+
+  it.each([
+    [{ input: [{ path: "delta/f" }], output }, /Delta/],
     [{ input: [{ path: "in" }], output: { path: "out" } }, /pods cannot reach.*--claim/],
     [{ input: [{ path: "none*" }], output }, /matches no file/],
     [{ input: [{ path: "in" }], output, module: { path: "absent.ts" } }, /absent.ts cannot be read/],

@@ -58,7 +58,9 @@ describe.concurrent("a command", () => {
       { map: { command, maxAttempts: 1, progressTimeoutSeconds: 3 } },
       { files: { in: "x\n" } },
     );
-    expect(job.stderr).toMatch(/started.*made no progress for 3 s/s);
+    expect(job.stderr).toMatch(
+      /started.*made no progress for 3 s.*reporter:status:.*mapreduce.task.timeout/s,
+    );
     expect(job.processes()).toEqual([]);
   });
 });

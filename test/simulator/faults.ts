@@ -70,6 +70,13 @@ export const FAULTS = {
     return mendLater(world, () => Object.assign(world.network.odds, { lost: 0, late: 0, doubled: 0 }));
   },
 
+  stopStorage: (world) => troubleStorage(world, 1),
+  upsetStorage: (world) => troubleStorage(world, world.random.next() * 0.3),
+  stallStorage: (world) => {
+    const stallMs = world.random.between(1000, LONGEST_FAULT_MS);
+    world.storageTrouble.stalledUntilMs = world.clock.nowMs + stallMs;
+    return `for ${stallMs} ms`;
+  },
   suspend: (world) =>
     editJob(world, (uid) => {
       world.api.editSpec(uid, () => ({ suspend: true }));
@@ -113,6 +120,11 @@ function failNode(world: World, state: "cut" | "off"): string | undefined {
   if (!node) return undefined;
   world.nodes.fail(node, state);
   return `${node.name} ${mendLater(world, () => world.nodes.mend(node))}`;
+}
+
+function troubleStorage(world: World, odds: number): string {
+  world.storageTrouble.odds = odds;
+  return mendLater(world, () => Object.assign(world.storageTrouble, { odds: 0 }));
 }
 
 function replaceOperator(world: World, gapMs: number): string | undefined {

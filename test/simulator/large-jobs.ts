@@ -67,7 +67,7 @@ export function calmWorld(changes: Partial<Scenario> = {}): World {
     {
       ...room,
       storageMs: 4,
-      pace: PACE,
+      pace: { ...PACE, retryMs: 1000 },
       holdMs: 2000,
       keepsWorkers: false,
       workloads: [],

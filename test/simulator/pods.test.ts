@@ -61,7 +61,7 @@ it.each([
       return true;
     };
     const lines = transcribe(world, /released .* tasks keep failing|no node is avoided|committed/);
-    world.submit({ ...workloadOf({ ...SMALL, maps: 60, podsPerRole: 3 }, "job"), fails });
+    world.submit({ ...workloadOf({ ...SMALL, maps: 60, podsPerRole: 3 }, "job"), fails, onlyThrows: true });
     await until(world, () => lines.length === 1);
     const onAppMasterNode = ({ pods }) => [...pods.keys()].some((uid) => world.appMasters.has(uid));
     const home = world.nodes.all.find(onAppMasterNode);

@@ -23,7 +23,14 @@ export interface Scenario {
 
 export const NO_CAPS: Caps = { overall: 0, perNamespace: 0 };
 
-const SPARING_WORKERS: FaultName[] = ["crashAppMaster", "restartOperator", "upsetApiServer"];
+const SPARING_WORKERS: FaultName[] = [
+  "crashAppMaster",
+  "restartOperator",
+  "upsetApiServer",
+  "stopStorage",
+  "upsetStorage",
+  "stallStorage",
+];
 
 /** Each seed has only some kinds of fault, which finds more than having all of them every time. */
 export function randomScenario(random: Random): Scenario {
@@ -42,7 +49,11 @@ export function randomScenario(random: Random): Scenario {
     storageMs: random.chance(0.3) ? 600 : 20,
     holdMs: isBrisk ? 2000 : 3900,
     // Copies mostly come early, since these jobs are short.
-    pace: { tickMs: isBrisk ? 250 : 2400, copyEveryMs: random.pick([1000, 10_000, 60_000]) ?? 0 },
+    pace: {
+      tickMs: isBrisk ? 250 : 2400,
+      copyEveryMs: random.pick([1000, 10_000, 60_000]) ?? 0,
+      retryMs: 1000,
+    },
     keepsWorkers,
     workloads: Array.from({ length: jobs }, (_, i) => randomWorkload(random, `job${i}`, keepsWorkers)),
     faults: Array.from({ length: random.between(1, 8) }).flatMap(() => random.pick(chosen) ?? []),

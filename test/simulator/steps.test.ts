@@ -86,8 +86,13 @@ it("goes on in mid-loop under a new AppMaster whose journal is rounds behind, an
   const world = calmWorld({ keepsWorkers: true });
   const job = world.submit(loopOf(200, 5));
   await until(world, () => job.ledger.succeededAttempts >= 400);
-  const journaled = job.files.list(`/out/_temporary/${job.uid}/1`).map(({ path }) => job.files.read(path));
-  expect(journaled.join().match(/"ended"/g).length).toBeLessThan(390);
+  const pages = () => job.files.list(`/out/_temporary/${job.uid}/1`).map(({ path }) => job.files.read(path));
+  const journaled = () =>
+    pages()
+      .join()
+      .match(/"ended"/g).length;
+  await until(world, () => job.ledger.succeededAttempts > journaled() + 10);
+  expect(job.ledger.succeededAttempts).toBeLessThan(500);
   crashAppMaster(world);
   await runToEnd(world, HOUR_MS);
   expect(statusOf(world)).toMatchObject({ runtime: { epoch: 2 }, steps: [{}, { rounds: 200 }, {}] });

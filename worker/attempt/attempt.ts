@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
+import { permanent } from "../../api/job-error.ts";
 import type { Context } from "../../api/module.ts";
 import type { TaskConfig } from "../../platform/protocol/config.ts";
 import type { Assignment, TaskResult } from "../../platform/protocol/task.ts";
-import { storageResolver } from "../../storage/resolve.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
+import { countChangesIn } from "../engine/encoding/changes.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
 import type { FieldSink } from "../engine/field.ts";
-import type { Fold } from "../engine/merge/folded-records.ts";
+import type { Fold } from "../engine/merge/balanced-fold.ts";
 import type { ProgressMeter } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
@@ -17,6 +18,7 @@ import { BadRecords } from "./bad-records.ts";
 import { folderIn } from "./folders.ts";
 import { keyRulesOf } from "./key-rules.ts";
 import type { Link } from "./link.ts";
+import { storageOfAttempt } from "./storage.ts";
 import { UserCounters } from "./user-counters.ts";
 import type { UserModule } from "./user-module.ts";
 
@@ -73,8 +75,9 @@ export class Attempt implements Workspace {
     this.link = setup.link;
     this.outputPath = join(setup.link.outputsFolder, setup.assignment.attempt.id);
     this.keyRules = keyRulesOf(setup.config);
-    this.storageFor = storageResolver(setup.config.inputs, setup.config.output);
+    this.storageFor = storageOfAttempt(setup.config, setup.progress, setup.link);
     this.context = this.#baseContext();
+    countChangesIn(this.counts);
   }
 
   /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */
@@ -109,7 +112,9 @@ export class Attempt implements Workspace {
       write: (row, options) => {
         this.#checkOpen();
         if (!emitter.write)
-          throw new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.");
+          throw permanent(
+            new TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0."),
+          );
         try {
           emitter.write(row, folderIn(options));
         } catch (error) {
@@ -122,7 +127,8 @@ export class Attempt implements Workspace {
 
   #checkOpen(): void {
     if (this.#isSealed) throw tooLate();
-    if (this.#isCombining) throw new TypeError("combine cannot emit or write. Return the combined value.");
+    if (this.#isCombining)
+      throw permanent(new TypeError("combine cannot emit or write. Return the combined value."));
   }
 
   /** The module's `combine`. It runs in the middle of the engine's work, and long after the records that it folds. */

@@ -1,4 +1,4 @@
-import { AttemptError } from "../../api/job-error.ts";
+import { AttemptError, isPermanent, PermanentError } from "../../api/job-error.ts";
 import { clip, KIB, MIB } from "../../api/limits.ts";
 import type { TaskConfig } from "../../platform/protocol/config.ts";
 import type { Assignment } from "../../platform/protocol/task.ts";
@@ -37,6 +37,8 @@ export class BadRecords {
   readonly #attempt: Skipper;
   #page = "";
   #pages = 0;
+  /** Those that every attempt would skip. Code that threw may do better the next time. */
+  #permanentRecords = 0;
 
   constructor(attempt: Skipper) {
     this.#attempt = attempt;
@@ -55,12 +57,13 @@ export class BadRecords {
     const text = clip(textOrNothing(record), SAVED_RECORD_CHARS);
     this.#page += `${JSON.stringify({ version: 1, ...place, cause, record: text })}\n`;
     this.last = describeFailure(error, modules, describePlace(place)).message;
+    if (isPermanent(error)) this.#permanentRecords++;
     const isTooMany = ++attempt.counts.BAD_RECORDS > maxBadRecords;
     if (isTooMany || this.#page.length >= PAGE_CHARS) await this.save();
-    if (isTooMany)
-      throw new AttemptError(
-        `more than map.maxBadRecords (${maxBadRecords}) records are bad. The last: ${cause}`,
-      );
+    if (isTooMany) {
+      const message = `more than map.maxBadRecords (${maxBadRecords}) records are bad. The last: ${cause}`;
+      throw this.#permanentRecords > maxBadRecords ? new PermanentError(message) : new AttemptError(message);
+    }
     attempt.place = before;
   }
 

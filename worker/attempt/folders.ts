@@ -1,3 +1,4 @@
+import { permanent } from "../../api/job-error.ts";
 import { clip, LIMITS } from "../../api/limits.ts";
 import { describeType, InvalidDataError } from "../engine/encoding/data.ts";
 
@@ -9,13 +10,15 @@ const BAD_STEP = /^$|^[_.]|[\p{Cc}\p{Cs}]/u;
 export function folderIn(options: unknown): string | undefined {
   if (options === undefined) return undefined;
   if (typeof options !== "object" || options === null) {
-    throw new InvalidDataError("write takes a row and { folder }. To write a key and a value, use emit.");
+    throw permanent(
+      new InvalidDataError("write takes a row and { folder }. To write a key and a value, use emit."),
+    );
   }
   const folder = "folder" in options ? options.folder : undefined;
   if (folder === undefined || (typeof folder === "string" && isFolder(folder))) return folder;
   const given = typeof folder === "string" ? JSON.stringify(clip(folder, 200)) : describeType(folder);
   const rule = `It is a string of at most ${LIMITS.partNameChars} characters, such as "2024/eu", in which no name is empty or starts with _ or a dot.`;
-  throw new InvalidDataError(`${given} cannot be a folder of the output. ${rule}`);
+  throw permanent(new InvalidDataError(`${given} cannot be a folder of the output. ${rule}`));
 }
 
 function isFolder(folder: string): boolean {

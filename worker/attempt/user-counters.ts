@@ -1,4 +1,5 @@
 import { type CounterRow, isBuiltInGroup } from "../../api/counters.ts";
+import { permanent } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 
 /** What one attempt counts with `ctx.count`. */
@@ -20,14 +21,18 @@ export class UserCounters {
   #create(group: string, name: string): CounterRow {
     for (const text of [group, name]) {
       if (typeof text === "string" && text.length > 0 && text.length <= LIMITS.counterNameChars) continue;
-      throw new TypeError(
-        `a counter's name and group must be strings of 1 to ${LIMITS.counterNameChars} characters`,
+      throw permanent(
+        new TypeError(
+          `a counter's name and group must be strings of 1 to ${LIMITS.counterNameChars} characters`,
+        ),
       );
     }
     if (isBuiltInGroup(group))
-      throw new TypeError(`the counter group "${group}" is the framework's; choose another`);
+      throw permanent(new TypeError(`the counter group "${group}" is the framework's; choose another`));
     if (this.rows.length === LIMITS.userCounters) {
-      throw new RangeError(`a job may have ${LIMITS.userCounters} counters. To count by key, emit the key.`);
+      throw permanent(
+        new RangeError(`a job may have ${LIMITS.userCounters} counters. To count by key, emit the key.`),
+      );
     }
     const row: CounterRow = [group, name, 0];
     this.#groups.set(group, (this.#groups.get(group) ?? new Map<string, CounterRow>()).set(name, row));

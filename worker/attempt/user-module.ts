@@ -1,5 +1,5 @@
 import type { Context, FormatContext, Key, PartSink, SplitsContext } from "../../api/module.ts";
-import type { Fold } from "../engine/merge/folded-records.ts";
+import type { Fold } from "../engine/merge/balanced-fold.ts";
 
 /** A module's exports as the engine sees them: checked to be functions, and trusted for nothing more. */
 export interface UserModule {

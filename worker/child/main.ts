@@ -3,14 +3,15 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { getHeapStatistics } from "node:v8";
 import { Worker } from "node:worker_threads";
-import { MIB } from "../../api/limits.ts";
+import { clip, MIB } from "../../api/limits.ts";
 import { present } from "../../platform/assert.ts";
+import { makeConsoleBlocking } from "../../platform/blocking-console.ts";
 import type { GroupConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
-import type { TaskResult } from "../../platform/protocol/task.ts";
+import type { TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 import { Arena } from "../attempt/arena.ts";
 import { Attempt, type Product } from "../attempt/attempt.ts";
-import { describeFailure } from "../attempt/describe-failure.ts";
+import { describeFailure, isOfOtherAttempt } from "../attempt/describe-failure.ts";
 import type { Link } from "../attempt/link.ts";
 import { ProgressMeter } from "../engine/progress.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
@@ -19,11 +20,11 @@ import { placeSideFiles } from "../side-files/place.ts";
 import { runMap } from "../task/map-task.ts";
 import { runPlanningTask } from "../task/planning-task.ts";
 import { runReduce } from "../task/reduce-task.ts";
+import { Leftovers } from "./leftovers.ts";
 import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
 
 /** Node never frees a module, so a child that has grown to this makes way for a new one. */
 const REUSABLE_HEAP_BYTES = 64 * MIB;
-const LEFTOVERS = ["Timeout", "ProcessWrap", "TCPServerWrap"];
 
 // Taken away, so that a module which finds a channel to its parent does not talk on it.
 const sendToSupervisor = process.send?.bind(process);
@@ -32,17 +33,22 @@ process.send = undefined;
 const send = (message: FromChild): unknown => sendToSupervisor?.(message, () => {});
 
 mendExecPath();
+makeConsoleBlocking();
+const watchdogUrl = new URL("./watchdog.mjs", import.meta.url);
+const leftovers = new Leftovers(watchdogUrl);
 
 const memory = ProgressMeter.allocate();
 const progress = new ProgressMeter(memory);
 // Not `process.ppid`, which is already another process if the supervisor died while this one booted.
 const workerData = { memory, supervisorPid: Number(process.argv[2]) };
-new Worker(new URL("./watchdog.mjs", import.meta.url), { workerData, execArgv: [] }).unref();
+new Worker(watchdogUrl, { workerData, execArgv: [] }).unref();
 
 let host: { settings: ChildSettings; arena: Arena } | undefined;
 let group: GroupConfig | undefined;
 let current: Attempt | undefined;
 let hasFailed = false;
+/** Set by an error between two attempts. */
+let isSpoilt = false;
 let catalog: MapOutput[] = [];
 let onCatalog: ((outputs: readonly MapOutput[]) => void) | undefined;
 
@@ -52,7 +58,7 @@ process.on("message", (message: ToChild) => {
   else if (message.type === "catalog" && onCatalog) onCatalog(message.outputs);
   else if (message.type === "catalog") catalog = catalog.concat(message.outputs);
 });
-process.on("uncaughtException", fail);
+process.on("uncaughtException", onStrayError);
 
 async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Promise<void> {
   // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
@@ -68,7 +74,7 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
-  await placeSideFiles(config, { scratch: settings.scratch, drafts: folder }, progress);
+  await placeSideFiles(attempt, { scratch: settings.scratch, drafts: folder });
   const importer = importerFor(settings.scratch, assignment.attempt.id);
   attempt.module = await loadModule(config.code, importer);
 
@@ -88,7 +94,9 @@ async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Prom
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
   process.chdir(settings.scratch);
   await drainConsole();
-  if (!hasFailed) send({ type: "succeeded", result, isReusable: isReusable() });
+  if (hasFailed) return;
+  send({ type: "succeeded", result, isReusable: isReusable() });
+  current = undefined;
 }
 
 function runTask(attempt: Attempt, importer: Importer): Promise<Product> {
@@ -97,15 +105,32 @@ function runTask(attempt: Attempt, importer: Importer): Promise<Product> {
   return attempt.assignment.attempt.role === "map" ? runMap(attempt) : runReduce(attempt);
 }
 
+/** What a module leaves can be hidden from `Leftovers`, as a timer on which `unref` was called is. */
+function onStrayError(error: unknown): void {
+  if (!current) {
+    isSpoilt = true;
+    console.error("After its attempt had ended, the module threw:", error);
+  } else if (isOfOtherAttempt(error, current.assignment.attempt.id)) {
+    // It cannot be ignored, since a module may keep such code in a global and give it this attempt's records.
+    const { message } = describeFailure(error, current.config.modules, undefined);
+    report({
+      message: clip(`code that an earlier attempt left running threw ${message}\nStop it in cleanup.`),
+    });
+  } else fail(error);
+}
+
 /** The supervisor ends the child after any failure, so nothing needs closing here. */
 function fail(error: unknown): void {
   const role = current?.assignment.attempt.role;
-  const failure = describeFailure(error, current?.config.modules ?? [], current?.blamedPlace, role);
+  report(describeFailure(error, current?.config.modules ?? [], current?.blamedPlace, role));
+}
+
+function report(failure: TaskFailure): void {
   hasFailed = true;
   void drainConsole().then(() => send({ type: "failed", failure }));
 }
 
-/** The end of the log goes with the outcome, so it has to be out first. */
+/** The end of the log goes with the outcome. A program that shares the console can make writes to it queue again. */
 async function drainConsole(): Promise<void> {
   for (const stream of [process.stdout, process.stderr])
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
@@ -121,13 +146,13 @@ function linkOf({ token, pod, outputsFolder }: ChildSettings): Link {
       listener(catalog);
     },
     report: (trouble) => send({ type: "fetching", fetching: { trouble } }),
+    reportWait: (wait) => send({ type: "storageWait", wait }),
     endShuffle: () => send({ type: "fetching", fetching: { isShuffling: false } }),
   };
 }
 
-/** What a module left running must not run on into the next attempt. */
 function isReusable(): boolean {
-  const hasLeftovers = process.getActiveResourcesInfo().some((resource) => LEFTOVERS.includes(resource));
+  if (isSpoilt || leftovers.exist) return false;
   const heap = getHeapStatistics();
-  return !hasLeftovers && heap.used_heap_size < Math.min(REUSABLE_HEAP_BYTES, heap.heap_size_limit / 2);
+  return heap.used_heap_size < Math.min(REUSABLE_HEAP_BYTES, heap.heap_size_limit / 2);
 }

@@ -1,7 +1,9 @@
 /** Between a worker's supervisor and a child that runs attempts. Both ends are this same build. */
+
 import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
 import type { Assignment, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
+import type { StorageWait } from "../../platform/storage-wait.ts";
 
 export interface RunOrder {
   type: "run";
@@ -29,6 +31,7 @@ export type Fetching = Partial<Pick<Running, "isShuffling" | "trouble">>;
 
 export type FromChild =
   | { type: "fetching"; fetching: Fetching }
+  | { type: "storageWait"; wait: StorageWait | undefined }
   | { type: "succeeded"; result: TaskResult; isReusable: boolean }
   | { type: "failed"; failure: TaskFailure };
 

@@ -1,4 +1,5 @@
-import { LIMITS, MIB } from "../../api/limits.ts";
+import { permanent } from "../../api/job-error.ts";
+import { LIMITS, MAX_ENCODED_RECORD_BYTES, MIB } from "../../api/limits.ts";
 import type { Key } from "../../api/module.ts";
 import type { Observation } from "../../platform/protocol/task.ts";
 import type { Counts } from "./counts.ts";
@@ -6,17 +7,18 @@ import type { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
 import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
+import { tupleFormOf } from "./encoding/tuple.ts";
 import {
   BYTES_VALUE,
   encodeOriginalKey,
   encodeValue,
-  numberValueSize,
   ORIGINAL_KEY,
   PLAIN_KEY,
   TEXT_VALUE,
 } from "./encoding/value.ts";
 import type { Field } from "./field.ts";
-import { type Fold, FoldedRecords } from "./merge/folded-records.ts";
+import type { Fold } from "./merge/balanced-fold.ts";
+import { FoldedRecords } from "./merge/folded-records.ts";
 import { MAX_TABLE_BYTES } from "./sort/combine-table.ts";
 import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
@@ -42,7 +44,9 @@ export class Collector {
   readonly #spiller: Spiller;
   readonly #pair = new ByteWriter();
   readonly #reordered = new ByteWriter();
-  readonly #combiner: TableCombiner | undefined;
+  /** The first record decides whether there is a combiner, and for what form. Until then, this is its memory. */
+  #tableMemory: Block | undefined;
+  #combiner: TableCombiner | undefined;
   /** One bit for each type of key that was seen. */
   #keyTags = 0;
 
@@ -57,8 +61,7 @@ export class Collector {
       fold && ((all) => new FoldedRecords(all, fold, workspace)),
       workspace,
     );
-    this.#combiner =
-      fold && new TableCombiner(memory.slice(0, tableBytes), fold, this.#add.bind(this), this.#counts);
+    this.#tableMemory = fold && memory.slice(0, tableBytes);
   }
 
   emit(key: unknown, value: unknown): void {
@@ -66,21 +69,23 @@ export class Collector {
     pair.length = 0;
     const isExact = encodeKey(pair, key);
     const keyEnd = pair.length;
+    if (this.#tableMemory) this.#chooseCombiner(this.#tableMemory, value);
     const combiner = this.#combiner;
-    const isFoldable = typeof value === "number" && isExact;
-    if (isFoldable && combiner?.isOpen && keyEnd <= MAX_TABLE_KEY_BYTES) {
-      this.#count(keyEnd + numberValueSize(value));
-      combiner.add(this.#partition(key as Key, keyEnd), pair.block, keyEnd, value);
+    const tupleBytes = isExact && combiner?.isOpen ? combiner.stage(value) : 0;
+    if (tupleBytes > 0 && keyEnd <= MAX_TABLE_KEY_BYTES) {
+      this.#count(keyEnd + tupleBytes);
+      combiner?.add(this.#partition(key as Key, keyEnd), pair.block, keyEnd);
       return;
     }
     if (!isExact) encodeOriginalKey(pair, key);
     encodeValue(pair, value);
     this.#count(pair.length);
-    if (!isFoldable && combiner?.isOpen) combiner.close();
+    if (tupleBytes === 0 && combiner?.isOpen) combiner.close();
     this.#add(this.#partition(key as Key, keyEnd), pair, keyEnd);
   }
 
   put(key: Field, value: Field): void {
+    this.#tableMemory = undefined;
     if (this.#combiner?.isOpen) this.#combiner.close();
     const pair = this.#pair;
     pair.length = 0;
@@ -105,6 +110,14 @@ export class Collector {
     return [...saw(STRING_KEY, "stringKeys"), ...saw(NUMBER_KEY, "numberKeys")];
   }
 
+  #chooseCombiner(memory: Block, firstValue: unknown): void {
+    const { fold } = this.#options;
+    const form = tupleFormOf(firstValue);
+    this.#tableMemory = undefined;
+    this.#combiner =
+      fold && form && new TableCombiner(memory, form, fold, this.#add.bind(this), this.#counts);
+  }
+
   #add(partition: number, pair: ByteWriter, keyEnd: number): void {
     const { rules } = this.#options;
     if (rules?.writeSortKey === undefined) {
@@ -126,9 +139,9 @@ export class Collector {
   }
 
   #count(sizeBytes: number): void {
-    if (sizeBytes > LIMITS.recordBytes + MIB) {
-      throw new InvalidDataError(
-        `the record is larger than ${LIMITS.recordBytes / MIB} MiB. Emit it in pieces.`,
+    if (sizeBytes > MAX_ENCODED_RECORD_BYTES) {
+      throw permanent(
+        new InvalidDataError(`the record is larger than ${LIMITS.recordBytes / MIB} MiB. Emit it in pieces.`),
       );
     }
     this.#counts.MAP_OUTPUT_RECORDS++;

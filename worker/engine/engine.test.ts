@@ -66,14 +66,14 @@ const bufferBytes = fc.constantFrom(1024, 4096, 1 << 20);
 const reducers = fc.integer({ min: 1, max: 5 });
 const word = fc.string({ unit: fc.constantFrom("a", "b", "é", "\0"), maxLength: 5 });
 
-describe("sort, spill and merge agree with the model", () => {
-  const agrees = (splits, options) => {
-    const property = fc.property(splits, fc.record(options), (given, chosen) => {
-      expect(shuffle(given, chosen)).toEqual(model(given, chosen));
-    });
-    fc.assert(property, { numRuns: 30 });
-  };
+const agrees = (splits, options) => {
+  const property = fc.property(splits, fc.record(options), (given, chosen) => {
+    expect(shuffle(given, chosen)).toEqual(model(given, chosen));
+  });
+  fc.assert(property, { numRuns: 30 });
+};
 
+describe("sort, spill and merge agree with the model", () => {
   it("for keys of every type", () => {
     agrees(splitsOf(anyKey, fc.nat()), { bufferBytes });
   });
@@ -156,4 +156,73 @@ it("notices any changed byte of a map's output", () => {
 
 it.each([-1, 2, 0.5, "0"])("refuses %o from a partitioner for two reducers", (chosen) => {
   expect(() => runMap([["key", 1]], 0, { reducers: 2, partition: () => chosen })).toThrow("from 0 to 1");
+});
+
+describe("a combiner whose total grows", () => {
+  const listsOf = (count) => Array.from({ length: count }, (_, i) => ["key", [i]]);
+
+  it.each([
+    ["in one spill", 1, 1 << 20],
+    ["over many spills", 1, 1024],
+    ["over many maps", 256, 1 << 20],
+  ])("is given each value a few times, and not once for each later one, %s", (_, maps, bufferBytes) => {
+    const pairs = listsOf(8192);
+    const perMap = pairs.length / maps;
+    const splits = Array.from({ length: maps }, (_, map) => pairs.slice(map * perMap, (map + 1) * perMap));
+    let copied = 0;
+    const fold = (a, b) => {
+      copied += a.length + b.length;
+      return a.concat(b);
+    };
+    expect(shuffle(splits, { bufferBytes, fold })).toEqual([[["key", [pairs.map((_, i) => i)]]]]);
+    expect(copied).toBeLessThan(2 * pairs.length * Math.log2(pairs.length));
+  });
+
+  it("gets the same brackets however much memory the reducer has", () => {
+    const fold = (a, b) => `(${a}${b})`;
+    const files = Array.from({ length: 40 }, (_, map) => {
+      runMap([["key", "v".repeat(100 + ((map * 37) % 200))]], map, { fold });
+      return openSync(folder.at(`map-${map}`), "r");
+    });
+    const segments = files.map((fd) => findSegment(fd, 1, 0));
+    const [small, large] = [1024, 1 << 20].map((bufferBytes) => readGroups(segments, { bufferBytes, fold }));
+    files.forEach(closeSync);
+    expect(small).toEqual(large);
+  });
+});
+
+describe("tuples", () => {
+  const number = fc.integer({ min: -5, max: 300 });
+  const key = fc.constantFrom("a", "b", "c", "k".repeat(300));
+  const numbersOf = (value) => Object.values(value);
+  // The first number is kept from the left, and the last from the right, so the order shows.
+  const ends = (a, b) => [numbersOf(a)[0], numbersOf(b).at(-1)];
+
+  it("are folded in order, whatever forms come between them", () => {
+    const pair = fc.tuple(number, number);
+    const object = pair.map(([first, last]) => ({ first, last }));
+    const rare = fc.oneof(
+      pair,
+      pair.map(([last, first]) => ({ last, first })),
+      pair.map(([first]) => ({ first })),
+    );
+    const fold = fc.constantFrom(ends, (a, b) => ({ first: ends(a, b)[0], last: ends(a, b)[1] }));
+    for (const usual of [pair, object])
+      agrees(splitsOf(key, fc.oneof({ arbitrary: usual, weight: 20 }, { arbitrary: rare, weight: 1 })), {
+        bufferBytes,
+        fold,
+      });
+  });
+
+  it("are copied when they are emitted, and counted at their encoded size", () => {
+    const place = workspace();
+    const fold = (a, b) => Object.assign(a, { sum: a.sum + b.sum });
+    const collector = new Collector({ memory: Block.allocate(4096), reducers: 1, fold }, place);
+    const reused = { sum: 0 };
+    for (reused.sum = 1; reused.sum <= 3; reused.sum++) collector.emit("k", reused);
+    collector.finish(folder.at("reused"));
+    const segments = [findSegment(openSync(folder.at("reused"), "r"), 1, 0)];
+    expect(readGroups(segments, { fold })).toEqual([["k", [{ sum: 6 }]]]);
+    expect(place.counts).toMatchObject({ MAP_OUTPUT_BYTES: 3 * 10, SPILLED_RECORDS: 1 });
+  });
 });

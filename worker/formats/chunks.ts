@@ -7,12 +7,17 @@ export type ByteSource = Pick<Source, "read">;
 
 const CHUNK_BYTES = 128 * KIB;
 
+/** Every chunk but the last is full, so what is kept or spent for each does not depend on the size of the source's reads. */
 export async function* chunksOf(source: ByteSource): AsyncGenerator<Buffer> {
-  for (;;) {
+  for (let isAtEnd = false; !isAtEnd; ) {
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    const count = await source.read(chunk);
-    if (count === 0) return;
-    yield chunk.subarray(0, count);
+    let filled = 0;
+    while (filled < CHUNK_BYTES && !isAtEnd) {
+      const count = await source.read(chunk.subarray(filled));
+      filled += count;
+      isAtEnd = count === 0;
+    }
+    if (filled > 0) yield chunk.subarray(0, filled);
   }
 }
 

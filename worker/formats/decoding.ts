@@ -1,6 +1,6 @@
 /** From the bytes of a file in the input's `encoding` to lines and strings. */
 import { isUtf8 } from "node:buffer";
-import { AttemptError, codeOf } from "../../api/job-error.ts";
+import { codeOf, PermanentError } from "../../api/job-error.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import { encodingOf, needsTranscoding } from "../../platform/encodings.ts";
 import type { Block } from "../engine/encoding/block.ts";
@@ -42,7 +42,7 @@ async function* transcode(chunks: Chunks, encoding: string): AsyncGenerator<Buff
     decoder?.decode();
   } catch (error) {
     if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw new AttemptError(notValid("file", encoding));
+    throw new PermanentError(notValid("file", encoding));
   }
 }
 

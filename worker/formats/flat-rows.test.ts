@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { FlatRows } from "./flat-rows.ts";
-import { parseJson } from "./json-lines.ts";
+import { parseJson } from "./parse-json.ts";
 
 const rowOf = (names, tokens, gap = "") =>
   `{${names.map((name, i) => `${JSON.stringify(name)}:${gap}${tokens[i]}`).join(`,${gap}`)}}`;

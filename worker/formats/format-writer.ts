@@ -1,4 +1,5 @@
 import type { OutputSpec } from "../../api/spec/output.ts";
+import type { PartColumns } from "../../platform/protocol/part-columns.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import type { Field } from "../engine/field.ts";
 
@@ -12,9 +13,18 @@ export interface FormatWriter {
   close(): unknown;
   /** Set by `close` if what was sent is no file that others could read, so that the part is left out. */
   readonly isVoid?: boolean;
+  /** Set by `close` if the part's own rows chose its types, so that other parts may differ. */
+  readonly chosenColumns?: PartColumns | undefined;
+  /** The format would start with a header, but neither the spec nor the part's rows gave any names. */
+  readonly lacksHeader?: boolean;
 }
 
 /** The bytes may be reused as soon as it returns. Each call is compressed by itself, so it takes large blocks. */
 export type Send = (bytes: Uint8Array) => void;
 
-export type OutputFormat = (send: Send, output: OutputSpec) => FormatWriter | Promise<FormatWriter>;
+/** `isCopy`: the rows come from no code, and may hold exact values. */
+export type OutputFormat = (
+  send: Send,
+  output: OutputSpec,
+  isCopy?: boolean,
+) => FormatWriter | Promise<FormatWriter>;

@@ -17,16 +17,19 @@ export const INPUT_FORMATS: Record<NonNullable<InputSpec["format"]>, InputFormat
   text: readText,
   csv: readCsv,
   jsonl: readJsonLines,
+  json: async (stored) => (await import("./json/reader.ts")).readJson(stored),
+  avro: async (stored) => (await import("./avro/reader.ts")).readAvro(stored),
+  warc: async (stored) => (await import("./warc/reader.ts")).readWarc(stored),
   file: readWholeFile,
-  parquet: async (stored) => (await import("./parquet/reader.ts")).readParquet(stored),
+  parquet: async (stored) => (await import("./parquet/read/reader.ts")).readParquet(stored),
   sequencefile: readSequenceFile,
   records: readRecordsFile,
 };
 
 export const OUTPUT_FORMATS: Record<NonNullable<OutputSpec["format"]>, OutputFormat> = {
   text: (send, { separator }) => new TextWriter(send, separator),
-  csv: (send, { csv = {} }) => new CsvWriter(send, csv),
+  csv: (send, { csv = {} }, isCopy) => new CsvWriter(send, csv, isCopy),
   jsonl: writeJsonLines,
-  parquet: async (send, output) => new (await import("./parquet/writer.ts")).ParquetPart(send, output),
-  records: (send, { compression }) => new RecordsWriter(send, compression),
+  parquet: async (send, output) => new (await import("./parquet/write/writer.ts")).ParquetPart(send, output),
+  records: (send, { compression }, isCopy) => new RecordsWriter(send, { compression, isCopy }),
 };

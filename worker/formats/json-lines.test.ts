@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readFormat, writeFormat } from "../../test/harness/read-format.ts";
-import { parseJson } from "./json-lines.ts";
+import { parseJson } from "./parse-json.ts";
 
 const JSONL = { format: "jsonl" };
 
@@ -30,7 +30,7 @@ it("keeps the digits of a whole number that is written with a point", async () =
 });
 
 it.each([
-  ['[\n  {"a": 1}\n]', "jq -c"],
+  ['[\n  {"a": 1}\n]', "set the input's format to json"],
   [Buffer.from('"caf\xe9"', "latin1"), "Set the input's encoding"],
 ])("names the way out for %s", async (content, message) => {
   await expect(readFormat(content, JSONL)).rejects.toThrow(message);

@@ -1,5 +1,6 @@
-import { AttemptError } from "../../api/job-error.ts";
+import { PermanentError } from "../../api/job-error.ts";
 import { KIB, LIMITS, MIB } from "../../api/limits.ts";
+import { present } from "../../platform/assert.ts";
 import { Block } from "../engine/encoding/block.ts";
 import type { Field } from "../engine/field.ts";
 import type { ByteSource } from "./chunks.ts";
@@ -8,6 +9,8 @@ const LF = 0x0a;
 const CR = 0x0d;
 /** A split reads this far past its end at a time, to finish its last line. */
 const OVERRUN_BYTES = 16 * KIB;
+/** Up to this size the block doubles. Then it takes the largest size at once, so that a long line is never held twice. */
+const DOUBLING_BYTES = 8 * MIB;
 
 /** Where lines are shorter, a loop finds their ends sooner than a call into native code. */
 const SHORT_LINE_BYTES = 32;
@@ -39,12 +42,12 @@ export class LineReader {
   end = 0;
   /** Where the current line starts in the file. */
   offset = 0;
-  /** Set while a record of several lines is open, which the range owns to its end. */
-  readsPastEnd = false;
 
   readonly #source: ByteSource;
   readonly #options: LineOptions;
   readonly #rangeEnd: number;
+  /** The size of the first block. A larger one is filled no faster, so that only a long line makes it resident. */
+  readonly #readBytes: number;
   /** The part of `block` that holds data, and where in the file it starts. */
   #data: Buffer;
   #dataOffset: number;
@@ -52,6 +55,10 @@ export class LineReader {
   /** The next of each at or after `#at`, or the data's length. Kept, so that an absent one is sought once. */
   #nextLf = -1;
   #nextCr = -1;
+  /** No delimiter starts between `#at` and here. */
+  #searchedTo = 0;
+  /** Where the first held line starts in `block`, while there is one. */
+  #heldFrom: number | undefined;
   #isSkipping: boolean;
   #isAtFileEnd = false;
   #isDone = false;
@@ -67,6 +74,7 @@ export class LineReader {
     this.#options = options;
     this.block = block;
     this.#source = source;
+    this.#readBytes = block.bytes.length;
     this.#rangeEnd = options.isAligned ? range.end - 1 : range.end;
     this.#data = block.bytes.subarray(0, 0);
     this.#dataOffset = firstByteFor(range.start, options.delimiter);
@@ -78,9 +86,13 @@ export class LineReader {
     return this.#lines || undefined;
   }
 
-  /** What ended the current line. */
-  get ending(): string {
-    return this.block.bytes.toString("latin1", this.end, this.#at);
+  get isHolding(): boolean {
+    return this.#heldFrom !== undefined;
+  }
+
+  /** Whether the record that is being read has passed the limit, so that `fill` would refuse it. */
+  get isOverLimit(): boolean {
+    return this.#data.length - (this.#heldFrom ?? this.#at) > LIMITS.recordBytes;
   }
 
   /** How far into the file the lines so far reach. */
@@ -91,7 +103,7 @@ export class LineReader {
   next(): boolean {
     if (this.#isSkipping && !this.#skipFirstLine()) return false;
     const offset = this.#dataOffset + this.#at;
-    if (offset > this.#rangeEnd && !this.readsPastEnd) this.#isDone = true;
+    if (offset > this.#rangeEnd && this.#heldFrom === undefined) this.#isDone = true;
     if (this.#isDone || !this.#cutLine()) return false;
     this.offset = offset;
     this.#lines++;
@@ -102,28 +114,53 @@ export class LineReader {
     into.set("text", this.block, this.start, this.end);
   }
 
+  /** Opens a record of several lines with the current one. The range owns it to its end, and its bytes are kept. */
+  hold(): void {
+    this.#heldFrom = this.start;
+  }
+
+  /** Makes one current line of all since `hold`, with the line ends between them. */
+  joinHeld(): void {
+    this.start = present(this.#heldFrom, "a held line");
+    this.#heldFrom = undefined;
+  }
+
+  /** Each byte is searched once, and moved a bounded number of times, however little a read brings. */
   async fill(): Promise<boolean> {
     if (this.#isDone || this.#isAtFileEnd) return false;
     this.offset = this.position;
-    const kept = this.#data.length - this.#at;
-    if (kept > LIMITS.recordBytes) {
+    if (this.isOverLimit) {
       this.#lines++;
-      throw new AttemptError(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
+      throw new PermanentError(`a line is longer than ${LIMITS.recordBytes / MIB} MiB. Is this file text?`);
     }
-    if (kept === this.block.bytes.length) {
-      this.block = Block.allocate(Math.min(2 * kept, LIMITS.recordBytes + 2));
-    }
-    this.#data.copy(this.block.bytes, 0, this.#at);
-    this.#dataOffset += this.#at;
-    // Reading at least as much as is kept bounds the work of scanning a long line again.
+    const kept = this.#makeRoom();
     const wanted = Math.max(this.#rangeEnd - this.#dataOffset - kept, 0) + Math.max(OVERRUN_BYTES, kept);
-    const count = await this.#source.read(this.block.bytes.subarray(kept, kept + wanted));
+    const target = this.block.bytes.subarray(kept, kept + Math.min(wanted, this.#readBytes));
+    const count = await this.#source.read(target);
     this.#isAtFileEnd = count === 0;
     this.#data = this.block.bytes.subarray(0, kept + count);
-    this.#at = 0;
-    this.#nextLf = -1;
-    this.#nextCr = -1;
+    if (this.#options.delimiter === undefined) {
+      this.#nextLf = indexOrLength(this.#data, LF, Math.max(this.#nextLf, this.#at));
+      this.#nextCr = indexOrLength(this.#data, CR, Math.max(this.#nextCr, this.#at));
+    }
     return true;
+  }
+
+  /** Brings the bytes that are still needed to the start of a block with room after them, and returns their number. */
+  #makeRoom(): number {
+    const dropped = this.#heldFrom ?? this.#at;
+    const kept = this.#data.length - dropped;
+    const isFull = kept === this.block.bytes.length;
+    // The largest block has room for a line of the largest size, and its CRLF.
+    if (isFull) this.block = Block.allocate(kept < DOUBLING_BYTES ? 2 * kept : LIMITS.recordBytes + 2);
+    if (isFull || dropped > 0) this.#data.copy(this.block.bytes, 0, dropped);
+    this.#dataOffset += dropped;
+    this.#at -= dropped;
+    this.#nextLf -= dropped;
+    this.#nextCr -= dropped;
+    this.#searchedTo -= dropped;
+    if (this.#heldFrom !== undefined) this.#heldFrom = 0;
+    return kept;
   }
 
   #cutLine(): boolean {
@@ -154,7 +191,8 @@ export class LineReader {
 
   #cutAt(delimiter: Buffer): boolean {
     const data = this.#data;
-    const found = data.indexOf(delimiter, this.#at);
+    const found = data.indexOf(delimiter, Math.max(this.#at, this.#searchedTo));
+    if (found < 0) this.#searchedTo = firstByteFor(data.length, delimiter);
     if (found < 0 && (!this.#isAtFileEnd || this.#at === data.length)) return false;
     this.start = this.#at;
     this.end = found < 0 ? data.length : found;
@@ -189,9 +227,9 @@ export class LineReader {
   }
 }
 
-export function markedAs(encoding: string): AttemptError {
+export function markedAs(encoding: string): PermanentError {
   const advice = `Set the input's encoding to ${encoding}.`;
-  return new AttemptError(`the file is ${encoding.toUpperCase()}, by its byte order mark. ${advice}`);
+  return new PermanentError(`the file is ${encoding.toUpperCase()}, by its byte order mark. ${advice}`);
 }
 
 function indexOrLength(data: Buffer, byte: number, from: number): number {

@@ -1,8 +1,9 @@
-import { AttemptError } from "../../api/job-error.ts";
+import { PermanentError } from "../../api/job-error.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import type { Piece } from "../../platform/protocol/task.ts";
 import type { Counts } from "../engine/counts.ts";
 import type { Block } from "../engine/encoding/block.ts";
+import type { Column } from "../engine/encoding/column.ts";
 import type { Field } from "../engine/field.ts";
 import type { ByteSource } from "./chunks.ts";
 
@@ -31,7 +32,7 @@ export interface RecordReader {
 }
 
 /** Thrown by `record` and `line` for a record that does not parse. Those after it can still be read. */
-export class BadRecordError extends AttemptError {}
+export class BadRecordError extends PermanentError {}
 
 /** All that a format needs to read one piece. */
 export interface StoredPiece {
@@ -42,6 +43,12 @@ export interface StoredPiece {
   counts: Counts;
   /** The records go to a command, which gets their bytes whatever they are. */
   isRaw: boolean;
+  /** No code sees the records, so `record` gives exact values, which keep digits, order and types. */
+  isCopy: boolean;
+  /** No other fields of a row can be read by the code that gets it, so a reader may leave them out. */
+  usedFields?: ReadonlySet<string> | undefined;
+  /** The columns of `parquet.columns`, as planning found them in one or another of the entry's files. */
+  listedColumns?: readonly Column[] | undefined;
   /** Such a file is one piece, and can be opened only at its start. */
   isCompressed: boolean;
   /** The file's content from here on, unpacked. The source that was opened before is closed. */

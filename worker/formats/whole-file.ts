@@ -1,4 +1,4 @@
-import { AttemptError } from "../../api/job-error.ts";
+import { PermanentError } from "../../api/job-error.ts";
 import { LIMITS, MIB } from "../../api/limits.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { chunksOf } from "./chunks.ts";
@@ -38,5 +38,5 @@ export async function readWholeFile({ piece, input, open }: StoredPiece): Promis
 function checkSize(sizeBytes: number): void {
   if (sizeBytes <= LIMITS.recordBytes) return;
   const advice = "Use a format that cuts it into records.";
-  throw new AttemptError(`the file is larger than ${LIMITS.recordBytes / MIB} MiB. ${advice}`);
+  throw new PermanentError(`the file is larger than ${LIMITS.recordBytes / MIB} MiB. ${advice}`);
 }

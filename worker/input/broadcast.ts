@@ -1,5 +1,5 @@
 /** `ctx.read`. */
-import { AttemptError, messageOf } from "../../api/job-error.ts";
+import { AttemptError, isPermanent, permanent } from "../../api/job-error.ts";
 import type { Broadcast } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { describePlace } from "../attempt/bad-records.ts";
@@ -16,7 +16,7 @@ export function readBroadcast(attempt: Attempt, name: string): AsyncIterable<unk
   if (sources.length > 0) return { [Symbol.asyncIterator]: () => flatten(batchesOf(attempt, name, sources)) };
   const names = [...new Set(broadcasts.map((each) => each.name))];
   const known = names.length > 0 ? `It broadcasts ${names.join(", ")}.` : "It broadcasts nothing.";
-  throw new TypeError(`ctx.read needs "${name}" in the step's broadcast. ${known}`);
+  throw permanent(new TypeError(`ctx.read needs "${name}" in the step's broadcast. ${known}`));
 }
 
 /** An async generator would cost each record three promises, and this costs one. */
@@ -48,7 +48,9 @@ async function* batchesOf(
 ): AsyncGenerator<unknown[], void> {
   let place = (): string => name;
   try {
-    for await (const { reader, path, batchRecords } of readersOf(attempt, sources)) {
+    for await (const { open, path, batchRecords } of readersOf(attempt, sources)) {
+      place = () => path;
+      const reader = await open();
       place = () => describePlace({ path, offset: reader.offset, line: reader.lineNumber });
       while (await reader.fill()) {
         let batch: unknown[];
@@ -60,12 +62,9 @@ async function* batchesOf(
       }
     }
   } catch (error) {
-    const isOfData = error instanceof AttemptError;
-    throw attempt.noteFault(
-      isOfData
-        ? new AttemptError(`the broadcast ${name} cannot be read at ${place()}: ${messageOf(error)}`)
-        : error,
-    );
+    if (!(error instanceof AttemptError)) throw attempt.noteFault(error);
+    const placed = new AttemptError(`the broadcast ${name} cannot be read at ${place()}: ${error.message}`);
+    throw attempt.noteFault(isPermanent(error) ? permanent(placed) : placed);
   }
 }
 
@@ -78,7 +77,7 @@ function batchOf(reader: RecordReader, most: number): unknown[] {
 async function* readersOf(
   attempt: Attempt,
   sources: readonly Broadcast[],
-): AsyncGenerator<{ reader: RecordReader; path: string; batchRecords: number }> {
+): AsyncGenerator<{ open(): Promise<RecordReader>; path: string; batchRecords: number }> {
   const { inputFormat } = attempt.module;
   // Apart from the task's own, since every task reads the same. Only what warns of changed data is passed on.
   const counts = zeroCounts();
@@ -87,14 +86,14 @@ async function* readersOf(
       if (inputFormat && input !== undefined) {
         for await (const split of await splitsOf(inputFormat, attempt, [input], pieces))
           yield {
-            reader: await readModuleSplit(inputFormat, attempt, JSON.parse(JSON.stringify(split) ?? "null")),
+            open: () => readModuleSplit(inputFormat, attempt, JSON.parse(JSON.stringify(split) ?? "null")),
             path: name,
             // A module may yield one object again and again, changed each time.
             batchRecords: 1,
           };
       } else {
         for await (const open of openEach(attempt, pieces, { counts }))
-          yield { reader: await readerOf(attempt, open), path: open.piece.path, batchRecords: BATCH_RECORDS };
+          yield { open: () => readerOf(attempt, open), path: open.piece.path, batchRecords: BATCH_RECORDS };
       }
     }
   } finally {

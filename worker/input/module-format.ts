@@ -1,20 +1,24 @@
 /** A module's `inputFormat`. */
 import { JobError } from "../../api/job-error.ts";
 import { clip, KIB } from "../../api/limits.ts";
-import type { FormatContext, InputFile, InputPosition } from "../../api/module.ts";
+import type { FormatContext, InputFile, InputPosition, Partition } from "../../api/module.ts";
+import type { InputSpec } from "../../api/spec/input.ts";
 import { present } from "../../platform/assert.ts";
+import { foldersBelow, NO_PARTITION, partitionOf } from "../../platform/partitions.ts";
+import type { TaskConfig } from "../../platform/protocol/config.ts";
 import type { Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { UserModule } from "../attempt/user-module.ts";
 import { describeType } from "../engine/encoding/data.ts";
 import type { Field } from "../engine/field.ts";
 import type { RecordReader } from "../formats/record-reader.ts";
+import { withPartition } from "./partitioned-rows.ts";
 import { entryOf } from "./pieces.ts";
 
 type Many = Iterable<unknown> | AsyncIterable<unknown>;
 type Format = NonNullable<UserModule["inputFormat"]>;
 
-export type Origin = Omit<InputPosition, "offset">;
+export type Origin = Omit<InputPosition, "offset"> & { partition: Partition };
 
 const CHUNK_BYTES = 256 * KIB;
 
@@ -39,20 +43,38 @@ export async function splitsOf(
   return asIterable(await format.splits({ ...context, inputs, files }), "splits");
 }
 
-export function originOfSplit(split: unknown): Origin {
+export function originOfSplit(config: TaskConfig, split: unknown): Origin {
   const { name, path } = Object(split);
+  const input = entryOfSplit(config, split);
   return {
     name: typeof name === "string" ? name : undefined,
     path: typeof path === "string" ? path : `the split ${clip(JSON.stringify(split ?? null), 200)}`,
+    partition: input ? partitionOf(input.path, path) : NO_PARTITION,
   };
+}
+
+/** A split does not say which entry it is of. Of those with its name, this is the one whose path is nearest to its own. */
+function entryOfSplit({ inputs }: TaskConfig, split: unknown): InputSpec | undefined {
+  const { name, path } = Object(split);
+  if (typeof path !== "string" || !path.includes("=")) return undefined;
+  const candidates = inputs
+    .filter((input) => name === undefined || input.name === name)
+    .map((input) => ({ input, depth: foldersBelow(input.path, path).length }));
+  return candidates.sort((a, b) => a.depth - b.depth)[0]?.input;
 }
 
 export async function readModuleSplit(
   format: Format,
   attempt: Attempt,
   split: unknown,
+  { hasContext = false } = {},
 ): Promise<RecordReader> {
-  return new IteratedRecords(asIterable(await format.read(split, contextOf(attempt)), "read"));
+  const { config, counts } = attempt;
+  const reader = new IteratedRecords(asIterable(await format.read(split, contextOf(attempt)), "read"));
+  const input = entryOfSplit(config, split);
+  if (!input) return reader;
+  const { partition } = originOfSplit(config, split);
+  return withPartition(reader, { input, partition, counts, isCopy: false, hasContext });
 }
 
 function asIterable(given: unknown, method: string): Many {

@@ -7,16 +7,15 @@ import { sleep, systemClock } from "../../platform/clock.ts";
 import { pagePath } from "../../platform/pages.ts";
 import type { PartPiece } from "../../platform/protocol/task.ts";
 import { backoffMs } from "../../platform/retry.ts";
-import { post } from "../../platform/transport/client.ts";
 import type { Source, Storage } from "../../storage/storage.ts";
 import type { Attempt } from "../attempt/attempt.ts";
+import { askHost } from "../shuffle/client.ts";
 import {
   COPY_PAGE_BYTES,
   FETCH_BACKOFF,
   PART_PAGE_BYTES,
   PART_PATH,
   type PartRequest,
-  SILENT_HOST_MS,
 } from "../shuffle/wire.ts";
 
 const BEAT_MS = 250;
@@ -87,9 +86,15 @@ async function fetchPage(
   body: PartRequest,
 ): Promise<Buffer> {
   const { link, counts } = attempt;
-  const request = { url: url + PART_PATH, token: link.token, body, timeoutMs: SILENT_HOST_MS };
+  const request = { url: url + PART_PATH, token: link.token, body };
+  const fetch = async (): Promise<Buffer> => {
+    for (;;) {
+      const reply = await askHost(request);
+      if (reply) return buffer(reply);
+    }
+  };
   for (let failures = 0; ; ) {
-    const bytes = await whileWaiting(attempt, post(request).then(buffer)).catch(() => undefined);
+    const bytes = await whileWaiting(attempt, fetch()).catch(() => undefined);
     if (bytes) {
       if (failures > 0) link.report(undefined);
       return bytes;

@@ -1,4 +1,5 @@
 import { mix } from "../../platform/digest.ts";
+import { partitionOf } from "../../platform/partitions.ts";
 import type { Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { describePlace } from "../attempt/bad-records.ts";
@@ -11,6 +12,12 @@ import { entryOf, openEach, readerOf } from "./pieces.ts";
 export interface RecordTaker {
   /** The records go to a command, which gets their bytes whatever they are. */
   isRaw?: boolean;
+  /** No code sees the records. */
+  isCopy?: boolean;
+  /** A module's `map` gets the records, with `ctx.input`. */
+  hasContext?: boolean;
+  /** The only fields of a row that it can read. */
+  usedFields?: ReadonlySet<string> | undefined;
   onPiece?(origin: Origin): void;
   /** If it returns a promise, the next record waits for that. */
   take(reader: RecordReader): unknown;
@@ -29,7 +36,9 @@ export function originOf(
   { assignment, config }: Attempt,
   piece: Piece | undefined = assignment.pieces[0],
 ): Origin {
-  return piece ? { name: entryOf(config, piece).name, path: piece.path } : originOfSplit(assignment.split);
+  if (!piece) return originOfSplit(config, assignment.split);
+  const { name, path } = entryOf(config, piece);
+  return { name, path: piece.path, partition: partitionOf(path, piece.path) };
 }
 
 /** Hands each record of the attempt's split to the taker, and counts them. */
@@ -39,15 +48,18 @@ export async function readSplit(attempt: Attempt, taker: RecordTaker): Promise<v
   if (!inputFormat || split === undefined) return readPieces(attempt, taker);
   const { path } = originOf(attempt);
   attempt.place = () => path;
-  const reader = await readModuleSplit(inputFormat, attempt, split);
+  const reader = await readModuleSplit(inputFormat, attempt, split, taker);
   attempt.place = () => `${path}, record ${reader.offset}`;
   await readRecords(attempt, { reader, path, fractionAt: () => 0 }, taker);
 }
 
 /** Opens the split's pieces one after another. */
-export async function* piecesOf(attempt: Attempt, isRaw = false): AsyncGenerator<OpenPiece> {
+export async function* piecesOf(
+  attempt: Attempt,
+  { isRaw, isCopy, usedFields }: Pick<RecordTaker, "isRaw" | "isCopy" | "usedFields"> = {},
+): AsyncGenerator<OpenPiece> {
   const { assignment, counts } = attempt;
-  for await (const open of openEach(attempt, assignment.pieces, { isRaw, counts })) {
+  for await (const open of openEach(attempt, assignment.pieces, { isRaw, isCopy, usedFields, counts })) {
     attempt.place = () => open.piece.path;
     yield open;
   }
@@ -56,11 +68,11 @@ export async function* piecesOf(attempt: Attempt, isRaw = false): AsyncGenerator
 async function readPieces(attempt: Attempt, taker: RecordTaker): Promise<void> {
   const { pieces } = attempt.assignment;
   const totalBytes = pieces.reduce((sum, piece) => sum + piece.end - piece.start, 0) || 1;
-  for await (const open of piecesOf(attempt, taker.isRaw)) {
+  for await (const open of piecesOf(attempt, taker)) {
     if (taker.isDone?.()) return;
     const { piece } = open;
     const { path, share } = piece;
-    const reader = await readerOf(attempt, open);
+    const reader = await readerOf(attempt, open, taker);
     // A command reads ahead, so no offset would be that of the record which it failed on.
     attempt.place = taker.isRaw
       ? () => describeSplit(piece, pieces)

@@ -1,6 +1,6 @@
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { AttemptError } from "../../api/job-error.ts";
+import { PermanentError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 import { OUTPUT_NAMES } from "../../api/names.ts";
 
@@ -18,7 +18,7 @@ export async function stageLeftFiles(attemptFolder: string, stager: Stager): Pro
     const isReserved = Object.values(OUTPUT_NAMES).some((reserved) => name.split("/")[0] === reserved);
     if (isReserved || name.length > LIMITS.partNameChars) {
       const why = isReserved ? "the job itself uses that name" : "its name is too long";
-      throw new AttemptError(
+      throw new PermanentError(
         `the command left the file ${name} for the output, but ${why}. Give it another.`,
       );
     }

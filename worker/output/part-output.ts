@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { LIMITS } from "../../api/limits.ts";
 import { packsItself } from "../../platform/compression.ts";
 import type { Attempt, Product } from "../attempt/attempt.ts";
+import { copiesRows } from "../attempt/copying.ts";
 import { type HeldRecords, passOn, Spool } from "../attempt/held-records.ts";
 import { isThenable } from "../attempt/user-module.ts";
 import { checkKey } from "../engine/encoding/key.ts";
@@ -93,19 +94,20 @@ export class PartOutput implements TaskOutput {
     this.#attempt.place = undefined;
     this.#spool.close();
     await stageLeftFiles(this.#attempt.folder, this.#stager);
-    return { parts: this.#stager.parts };
+    return { parts: await this.#stager.finish() };
   }
 
   async #closePart({ file, writer }: Part, folder: string): Promise<void> {
     const isEmpty = folder === TOP && this.records === this.#folderRecords;
     await writer.close();
-    await file.close(!writer.isVoid && !(isEmpty && this.#attempt.config.output.omitEmptyParts));
+    await file.close(!writer.isVoid && !(isEmpty && this.#attempt.config.output.omitEmptyParts), writer);
   }
 
   #queueFor(folder: string): HeldRecords {
     const known = this.#held.get(folder);
     if (known) return known;
-    if (this.#held.size === LIMITS.partsPerTask) throw tooManyParts();
+    const folders = this.#held.size - Number(this.#held.has(TOP));
+    if (folders === LIMITS.partsPerTask) throw tooManyParts();
     const queue = this.#spool.queue();
     this.#held.set(folder, queue);
     return queue;
@@ -119,6 +121,6 @@ async function openPart(attempt: Attempt, stager: Stager, folder: string): Promi
   const file = await stager.openPart(folder, isPackedInside ? "none" : output.compression);
   const writer = outputFormat
     ? await openModuleFormat(outputFormat, file.send, attempt)
-    : await OUTPUT_FORMATS[output.format ?? "text"](file.send, output);
+    : await OUTPUT_FORMATS[output.format ?? "text"](file.send, output, copiesRows(attempt));
   return { file, writer };
 }

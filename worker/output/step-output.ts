@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { JobError } from "../../api/job-error.ts";
 import type { Attempt, Product } from "../attempt/attempt.ts";
+import { copiesRows } from "../attempt/copying.ts";
 import { checkKey } from "../engine/encoding/key.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import type { Field } from "../engine/field.ts";
@@ -22,11 +23,12 @@ export class StepOutput implements TaskOutput {
   constructor(attempt: Attempt) {
     this.#attempt = attempt;
     this.#fd = openSync(attempt.outputPath, "w");
-    this.#writer = new RecordsWriter((bytes) => {
+    const send = (bytes: Uint8Array): void => {
       writeFileSync(this.#fd, bytes);
       this.#sizeBytes += bytes.length;
       this.#lastSent = bytes;
-    });
+    };
+    this.#writer = new RecordsWriter(send, { isCopy: copiesRows(attempt) });
   }
 
   emit(key: unknown, value: unknown): void {
@@ -62,6 +64,6 @@ export class StepOutput implements TaskOutput {
     const digest = createHash("sha1").update(this.#lastSent).digest().readUInt32BE();
     const stager = new Stager(this.#attempt);
     await stageLeftFiles(this.#attempt.folder, stager);
-    return { digest, sizeBytes: this.#sizeBytes, parts: stager.parts };
+    return { digest, sizeBytes: this.#sizeBytes, parts: await stager.finish() };
   }
 }

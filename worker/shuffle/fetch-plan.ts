@@ -1,5 +1,7 @@
+import { crc32 } from "node:zlib";
 import { MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
-import { ABANDONED_DIGEST, toggleInDigest } from "../../platform/digest.ts";
+import { present } from "../../platform/assert.ts";
+import { ABANDONED_DIGEST, mix, toggleInDigest } from "../../platform/digest.ts";
 import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
 import { backoffMs } from "../../platform/retry.ts";
 import { FETCH_BACKOFF, MAX_OUTPUTS_PER_REQUEST } from "./wire.ts";
@@ -12,12 +14,20 @@ export interface Batch {
   outputs: ReadyOutput[];
 }
 
+/** "busy": the host has too many other readers, and sent nothing. */
+export type FetchEnding = "answered" | "busy" | "failed";
+
 interface Host {
+  readonly pod: string;
+  /** The lowest is asked first. It starts below 1, and grows by 1 whenever the host is too busy. */
+  rank: number;
   wanted: Map<number, ReadyOutput>;
   /** A wave has come since it was last asked. */
   isDue: boolean;
-  isBusy: boolean;
+  isAsked: boolean;
+  /** In a row. A miss is a failure or a busy answer. */
   failures: number;
+  misses: number;
   restsUntilMs: number;
 }
 
@@ -30,6 +40,7 @@ const WAVE_LEAD = 16;
  * waves, since a request for each map as it finishes would make maps × reducers of them.
  */
 export class FetchPlan {
+  readonly #partition: number;
   readonly #isFetched: Uint8Array;
   readonly #hosts = new Map<string, Host>();
   readonly #wanted = new Map<number, ReadyOutput>();
@@ -39,7 +50,8 @@ export class FetchPlan {
   /** Stands for exactly the outputs that were read. */
   digest = 0;
 
-  constructor(maps: number) {
+  constructor(maps: number, partition: number) {
+    this.#partition = partition;
     this.#isFetched = new Uint8Array(maps);
     this.remaining = maps;
   }
@@ -50,10 +62,13 @@ export class FetchPlan {
     if (output.state === "abandoned") this.#settle(output.map, ABANDONED_DIGEST);
     if (output.state !== "ready") return;
     const host = this.#hosts.get(output.pod) ?? {
+      pod: output.pod,
+      rank: rankOf(output.pod, this.#partition),
       wanted: new Map(),
       isDue: false,
-      isBusy: false,
+      isAsked: false,
       failures: 0,
+      misses: 0,
       restsUntilMs: 0,
     };
     this.#hosts.set(output.pod, host);
@@ -65,28 +80,28 @@ export class FetchPlan {
   /** All that one free host has for this reducer. Call `release` when the request is over. */
   take(nowMs: number): Batch | undefined {
     this.#startWaveIfDue();
-    for (const [pod, host] of this.#hosts) {
-      if (!host.isDue || host.isBusy || host.restsUntilMs > nowMs) continue;
-      const outputs: ReadyOutput[] = [];
-      for (const output of host.wanted.values()) {
-        outputs.push(output);
-        if (outputs.length === MAX_OUTPUTS_PER_REQUEST) break;
-      }
-      host.isDue = outputs.length < host.wanted.size;
-      if (!outputs[0]) continue;
-      host.isBusy = true;
-      return { pod, url: outputs[0].url, outputs };
+    const host = this.#nextHost(nowMs);
+    if (!host) return undefined;
+    const outputs: ReadyOutput[] = [];
+    for (const output of host.wanted.values()) {
+      outputs.push(output);
+      if (outputs.length === MAX_OUTPUTS_PER_REQUEST) break;
     }
-    return undefined;
+    host.isDue = outputs.length < host.wanted.size;
+    host.isAsked = true;
+    return { pod: host.pod, url: present(outputs[0], "a due host's output").url, outputs };
   }
 
-  release(pod: string, failed: boolean, nowMs: number): void {
+  release(pod: string, ending: FetchEnding, nowMs: number): void {
     const host = this.#hosts.get(pod);
     if (!host) return;
-    host.isBusy = false;
-    host.isDue ||= failed;
-    host.failures = failed ? host.failures + 1 : 0;
-    if (failed) host.restsUntilMs = nowMs + backoffMs(FETCH_BACKOFF, host.failures);
+    host.isAsked = false;
+    host.isDue ||= ending !== "answered";
+    host.failures = ending === "failed" ? host.failures + 1 : 0;
+    // A busy host gets a rest too, since thousands who ask again at once would take its time from those it answers.
+    host.misses = ending === "answered" ? 0 : host.misses + 1;
+    if (host.misses > 0) host.restsUntilMs = nowMs + backoffMs(FETCH_BACKOFF, host.misses);
+    if (ending === "busy") host.rank++;
   }
 
   /** Returns false if another copy of this map came first. */
@@ -117,6 +132,16 @@ export class FetchPlan {
     };
   }
 
+  #nextHost(nowMs: number): Host | undefined {
+    let first: Host | undefined;
+    for (const host of this.#hosts.values()) {
+      if (!host.isDue || host.isAsked || host.restsUntilMs > nowMs) continue;
+      if (host.wanted.size === 0) host.isDue = false;
+      else if (!first || host.rank < first.rank) first = host;
+    }
+    return first;
+  }
+
   #startWaveIfDue(): void {
     const toCome = this.remaining - this.#wanted.size;
     const waveSize = Math.min(Math.floor(WAVE_SHARE * this.#isFetched.length), WAVE_LEAD * toCome);
@@ -137,4 +162,9 @@ export class FetchPlan {
     this.digest = toggleInDigest(this.digest, map, digest);
     this.remaining--;
   }
+}
+
+/** All reducers hear of the hosts in one order. Each asks them in an order of its own, or they would all wait for one. */
+function rankOf(pod: string, partition: number): number {
+  return (mix(crc32(pod) ^ mix(partition + 1)) >>> 0) / 2 ** 32;
 }

@@ -1,15 +1,15 @@
 import { crc32 } from "node:zlib";
 import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
-import { post } from "../../platform/transport/client.ts";
 import type { Link } from "../attempt/link.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
 import { ChunkSweeper } from "./chunk-sweeper.ts";
+import { askHost } from "./client.ts";
 import { unpacking } from "./compression.ts";
-import { type Batch, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
+import { type Batch, type FetchEnding, FetchPlan, type ReadyOutput } from "./fetch-plan.ts";
 import type { SegmentStore } from "./segment-store.ts";
-import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest, SILENT_HOST_MS } from "./wire.ts";
+import { HEADER_BYTES, readHeader, SHUFFLE_PATH, type ShuffleRequest } from "./wire.ts";
 
 const PARALLEL_FETCHES = 5;
 const RETRY_CHECK_MS = 250;
@@ -51,7 +51,7 @@ export class Fetcher {
     this.#link = link;
     this.#store = store;
     this.#workspace = workspace;
-    this.#plan = new FetchPlan(task.maps);
+    this.#plan = new FetchPlan(task.maps, task.partition);
     this.#segments = new Array(task.maps);
   }
 
@@ -90,30 +90,31 @@ export class Fetcher {
   }
 
   async #attempt(batch: Batch): Promise<void> {
-    let failed = false;
+    let ending: FetchEnding = "failed";
     try {
-      await this.#fetch(batch);
+      ending = await this.#fetch(batch);
     } catch (error) {
-      failed = true;
       if (!(error instanceof TransferError)) this.#fault ??= { error };
       else if (!this.#abort.signal.aborted) this.#workspace.counts.FAILED_SHUFFLE++;
     }
-    this.#plan.release(batch.pod, failed, Date.now());
+    this.#plan.release(batch.pod, ending, Date.now());
     this.#active--;
     this.#wake();
   }
 
-  async #fetch({ url, outputs }: Batch): Promise<void> {
+  async #fetch({ url, outputs }: Batch): Promise<FetchEnding> {
     const body: ShuffleRequest = {
       partition: this.#partition,
       attempts: outputs.map(({ attempt }) => attempt),
       compression: this.#compression,
     };
-    const details = { token: this.#link.token, body, timeoutMs: SILENT_HOST_MS, signal: this.#abort.signal };
-    const reply = await post({ url: url + SHUFFLE_PATH, ...details }).catch(asTransferError);
+    const details = { token: this.#link.token, body, signal: this.#abort.signal };
+    const reply = await askHost({ url: url + SHUFFLE_PATH, ...details }).catch(asTransferError);
+    if (!reply) return "busy";
     const reader = new ChunkReader(unpacking(this.#compression, reply));
     for (const output of outputs) this.#keep(output, await this.#receive(reader));
     await reader.finish();
+    return "answered";
   }
 
   /** Undefined if the segment is missing or fails its checksum. */

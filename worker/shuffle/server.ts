@@ -1,23 +1,27 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import type { Writable } from "node:stream";
-import { Router } from "express";
+import { closeSync, openSync, readSync } from "node:fs";
+import { promisify } from "node:util";
+import { type Request, type RequestHandler, type Response, Router } from "express";
 import * as z from "zod";
 import { MIB } from "../../api/limits.ts";
 import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
+import type { Clock } from "../../platform/clock.ts";
 import { listOf, nameSchema, naturalSchema } from "../../platform/protocol/fields.ts";
 import { authorize, parseBody, readJson } from "../../platform/transport/server.ts";
 import { findSegment } from "../engine/map-output.ts";
 import type { FileSegment } from "../engine/merge/segment.ts";
 import { packing } from "./compression.ts";
+import { ReplyBuffers } from "./reply-buffers.ts";
+import { SegmentReply } from "./segment-reply.ts";
+import { Turns } from "./turns.ts";
 import {
-  HEADER_BYTES,
+  BUSY_AFTER_MS,
+  BUSY_STATUS,
   MAX_OUTPUTS_PER_REQUEST,
   PART_PAGE_BYTES,
   PART_PATH,
   type PartRequest,
   SHUFFLE_PATH,
   type ShuffleRequest,
-  writeHeader,
 } from "./wire.ts";
 
 export interface ServedOutput {
@@ -26,9 +30,16 @@ export interface ServedOutput {
   partitions: number | undefined;
 }
 
+/** The buffer is the answer's own until the response is closed. */
+type Answer = (request: Request, response: Response, buffer: Buffer) => Promise<void>;
+
+/** On each path. It bounds the buffers, the compressors, the open files and the sockets that hold data. */
+export const REPLIES_AT_ONCE = 16;
 const BUFFER_BYTES = MIB / 2;
 const NOTHING = Buffer.alloc(0);
 const STALLED_READER_MS = 60_000;
+
+const readBody = promisify(readJson);
 
 const requestSchema: z.ZodType<ShuffleRequest> = z.object({
   partition: naturalSchema,
@@ -42,19 +53,21 @@ const partRequestSchema: z.ZodType<PartRequest> = z.object({
 });
 
 /** A request names attempts, which are looked up in `outputs`. No part of it ever becomes a path. */
-export function outputRoutes(token: string, outputs: ReadonlyMap<string, ServedOutput>): Router {
-  const checkToken = authorize(() => token);
-  const routes = Router();
-  routes.post(PART_PATH, checkToken, readJson, (request, response) => {
+export function outputRoutes(
+  token: string,
+  outputs: ReadonlyMap<string, ServedOutput>,
+  clock: Clock,
+): Router {
+  const turns = new Turns();
+  const sendPage: Answer = async (request, response, buffer) => {
     const { attempt, page } = parseBody(partRequestSchema, request);
-    response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
-    response.end(readPage(outputs.get(attempt), page));
-  });
-  return routes.post(SHUFFLE_PATH, checkToken, readJson, async (request, response) => {
+    await turns.next();
+    response.end(readPage(outputs.get(attempt), page, buffer));
+  };
+  const sendSegments: Answer = async (request, response, buffer) => {
     const { partition, attempts, compression = "none" } = parseBody(requestSchema, request);
-    response.setTimeout(STALLED_READER_MS).type("application/octet-stream");
-    const body = packing(compression, response);
-    const reply = new SegmentReply(body);
+    await turns.next();
+    const reply = new SegmentReply(packing(compression, response), buffer, turns);
     for (const attempt of attempts) {
       const segment = openSegment(outputs.get(attempt), partition);
       try {
@@ -63,19 +76,39 @@ export function outputRoutes(token: string, outputs: ReadonlyMap<string, ServedO
         if (segment) closeSync(segment.fd);
       }
     }
-    await reply.flush();
-    body.end();
-  });
+    await reply.end();
+  };
+  const checkToken = authorize(() => token);
+  // Each path has its own buffers, so that a page does not wait behind long replies to reducers.
+  const buffersOf = (sizeBytes: number): ReplyBuffers =>
+    new ReplyBuffers(clock, { count: REPLIES_AT_ONCE, sizeBytes, waitMs: BUSY_AFTER_MS });
+  return Router()
+    .post(PART_PATH, checkToken, whenFree(buffersOf(PART_PAGE_BYTES), turns, sendPage))
+    .post(SHUFFLE_PATH, checkToken, whenFree(buffersOf(BUFFER_BYTES), turns, sendSegments));
+}
+
+/** Even the request's body is read only once it has a buffer, since that may name thousands of outputs. */
+function whenFree(buffers: ReplyBuffers, turns: Turns, answer: Answer): RequestHandler {
+  return async (request, response) => {
+    turns.noteArrival();
+    const closed = new Promise((resolve) => response.once("close", resolve));
+    const wasAnswered = await buffers.lend(async (buffer) => {
+      response.setTimeout(STALLED_READER_MS);
+      await readBody(request, response);
+      await answer(request, response.type("application/octet-stream"), buffer);
+      await closed;
+    });
+    if (!wasAnswered) response.status(BUSY_STATUS).json({ error: "this worker is busy with other readers" });
+  };
 }
 
 /** A part that cannot be read is reported as missing, which makes its task run again. */
-function readPage(output: ServedOutput | undefined, page: number): Buffer {
+function readPage(output: ServedOutput | undefined, page: number, buffer: Buffer): Buffer {
   let fd: number | undefined;
   try {
     if (!output || output.partitions !== undefined) return NOTHING;
     fd = openSync(output.path, "r");
-    const bytes = Buffer.allocUnsafe(Math.min(PART_PAGE_BYTES, fstatSync(fd).size));
-    return bytes.subarray(0, readSync(fd, bytes, 0, bytes.length, page * PART_PAGE_BYTES));
+    return buffer.subarray(0, readSync(fd, buffer, 0, PART_PAGE_BYTES, page * PART_PAGE_BYTES));
   } catch {
     return NOTHING;
   } finally {
@@ -96,42 +129,4 @@ function openSegment(output: ServedOutput | undefined, partition: number): FileS
   }
   if (fd !== undefined && !segment) closeSync(fd);
   return segment;
-}
-
-/** Packs segments into one buffer that is used again and again, which is twice as fast as a file stream. */
-class SegmentReply {
-  readonly #response: Writable;
-  readonly #buffer = Buffer.allocUnsafeSlow(BUFFER_BYTES);
-  #length = 0;
-
-  constructor(response: Writable) {
-    this.#response = response;
-  }
-
-  async add(segment: FileSegment | undefined): Promise<void> {
-    if (this.#length + HEADER_BYTES > BUFFER_BYTES) await this.flush();
-    writeHeader(this.#buffer, this.#length, segment);
-    this.#length += HEADER_BYTES;
-    for (let sent = 0; segment && sent < segment.sizeBytes; ) {
-      if (this.#length === BUFFER_BYTES) await this.flush();
-      const wanted = Math.min(segment.sizeBytes - sent, BUFFER_BYTES - this.#length);
-      const count = readSync(segment.fd, this.#buffer, this.#length, wanted, segment.offset + sent);
-      if (count === 0) throw new Error("a map output was cut short");
-      this.#length += count;
-      sent += count;
-    }
-  }
-
-  async flush(): Promise<void> {
-    const response = this.#response;
-    await new Promise<void>((resolve, reject) => {
-      const onClose = (): void => reject(new Error("the reducer hung up"));
-      response.once("close", onClose).write(this.#buffer.subarray(0, this.#length), (error) => {
-        response.off("close", onClose);
-        if (error) reject(error);
-        else resolve();
-      });
-    });
-    this.#length = 0;
-  }
 }

@@ -15,6 +15,9 @@ export const PART_PAGE_BYTES = MIB;
 export const COPY_PAGE_BYTES = 8 * MIB;
 
 export const SILENT_HOST_MS = 10_000;
+/** A host that cannot begin a reply within this time answers with `BUSY_STATUS`, well before it would seem silent. */
+export const BUSY_AFTER_MS = 3000;
+export const BUSY_STATUS = 429;
 export const FETCH_BACKOFF: Backoff = { firstMs: 250, longestMs: 4000 };
 
 /** The reply is empty if the worker does not have the part. */

@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { afterEach, expect, it } from "vitest";
+import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { tgzOf } from "../../test/harness/archives.ts";
 import { Folder } from "../../test/harness/folder.ts";
 import { ProgressMeter } from "../engine/progress.ts";
@@ -31,9 +32,8 @@ it("gives whole side files after attempts that died at each step of fetching and
     const work = Folder.temporary();
     process.chdir(work.path);
     await placeSideFiles(
-      config,
+      { config, storageFor: () => new VolumeStorage(), progress: new DyingProgress(lastBeat) },
       { scratch: scratch.path, drafts: Folder.temporary().path },
-      new DyingProgress(lastBeat),
     );
     return work.sub("env").parts();
   };

@@ -10,7 +10,7 @@ import { killGroup } from "../../platform/process-group.ts";
 import { type FromChild, PROGRESS_FD, type ToChild } from "../child/messages.ts";
 import { killTree, TREE_VARIABLE } from "../child/process-tree.ts";
 import { forkOptions } from "../portable-node/own-node.ts";
-import { exitCause } from "./exit-cause.ts";
+import { exitCause, startCause } from "./exit-cause.ts";
 
 const STDERR_KEPT_CHARS = 8 * KIB;
 const MAX_LINE_CHARS = 16 * KIB;
@@ -53,25 +53,27 @@ export class Child {
       env: { ...process.env, TMPDIR: tmpFolder, [TREE_VARIABLE]: this.#mark },
     });
     this.#process = child;
+    this.#gone = this.#watch();
+    // Without descriptors to spare, a process gets neither an id nor its streams.
+    if (child.pid === undefined) return;
     child.on("message", (message: FromChild) => {
       const { listener } = this;
       // What it printed before this comes by other pipes, which are read in the same turn of the loop.
       setImmediate(() => listener === this.listener && listener?.onMessage(message));
     });
     readLines(child.stdout, (line) => onConsole(line, "stdout"));
-    readLines(child.stderr, (line) => {
-      this.#stderrEnd = `${this.#stderrEnd}${line}\n`.slice(-STDERR_KEPT_CHARS);
-      onConsole(line, "stderr");
+    readLines(child.stderr, (line) => onConsole(line, "stderr"));
+    child.stderr?.on("data", (text: string) => {
+      this.#stderrEnd = (this.#stderrEnd + text).slice(-STDERR_KEPT_CHARS);
     });
     createInterface(child.stdio[PROGRESS_FD] as Readable).on("line", (line) =>
       this.listener?.onProgress(Number(line)),
     );
-    this.#gone = this.#watch();
   }
 
   send(message: ToChild): void {
     // A child that cannot be reached has died, and its exit says why.
-    this.#process.send(message, () => {});
+    if (this.#process.pid !== undefined) this.#process.send(message, () => {});
   }
 
   /** Resolves when the process is gone and its last output is logged. */
@@ -84,11 +86,16 @@ export class Child {
 
   async #watch(): Promise<void> {
     const closed = new Promise((resolve) => this.#process.once("close", resolve));
-    const [code, signal] = await once(this.#process, "exit");
+    const describeEnd = await once(this.#process, "exit").then(
+      ([code, signal]) =>
+        () =>
+          exitCause(code, signal, this.#stderrEnd),
+      (error: unknown) => () => startCause(error),
+    );
     this.isAlive = false;
     killTree(this.#process.pid, this.#mark);
     await Promise.race([closed, sleep(DRAIN_MS)]);
-    this.listener?.onExit(exitCause(code, signal, this.#stderrEnd));
+    this.listener?.onExit(describeEnd());
   }
 }
 

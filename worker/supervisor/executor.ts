@@ -1,6 +1,7 @@
 import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
 import type { CopyOrder, MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
 import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
+import type { StorageWait } from "../../platform/storage-wait.ts";
 
 /** All that is needed to start an attempt. */
 export interface Launch {
@@ -27,5 +28,6 @@ export type Change = Partial<Omit<Running, "attempt">>;
 
 export interface ExecutorListener {
   onChange(attempt: string, change: Change): void;
+  onStorageWait(attempt: string, wait: StorageWait | undefined): void;
   onOutcome(outcome: Outcome): void;
 }

@@ -1,4 +1,5 @@
 import { LIMITS, MIB } from "../../api/limits.ts";
+import { CounterPacker, type PackedOutcome } from "../../platform/counter-packer.ts";
 import { type Heartbeat, OUTCOMES_PER_HEARTBEAT } from "../../platform/protocol/heartbeat.ts";
 import type { Outcome } from "../../platform/protocol/task.ts";
 
@@ -8,39 +9,40 @@ const OUTCOME_BYTES = LIMITS.requestBytes - MIB;
 const HEARD_KEPT = 1000;
 const LOGS_KEPT = 200;
 
-type Success = Extract<Outcome, { result: unknown }>;
-
 /** What has come of a worker's attempts: what its AppMaster has yet to hear, and what a successor would need. */
 export class OutcomeLog {
   /** Those whose outputs the worker serves, by stage. */
-  readonly #held = new Map<string, Success[]>();
-  #recent: Outcome[] = [];
-  #unheard: Outcome[] = [];
+  readonly #held = new Map<string, PackedOutcome[]>();
+  readonly #packer = new CounterPacker();
+  #recent: PackedOutcome[] = [];
+  #unheard: PackedOutcome[] = [];
   /** How many this epoch's AppMaster has heard. */
   #heard = 0;
 
   add(outcome: Outcome): void {
-    this.#unheard.push(outcome);
+    const packed = this.#packer.packOutcome(outcome);
+    this.#unheard.push(packed);
     if (!("result" in outcome) || !outcome.isHeld) return;
     const ofStage = this.#held.get(outcome.attempt.stage) ?? [];
-    ofStage.push(outcome);
+    ofStage.push(packed);
     this.#held.set(outcome.attempt.stage, ofStage);
   }
 
   get page(): Heartbeat["outcomes"] {
-    const items = whatFits(this.#unheard.slice(0, OUTCOMES_PER_HEARTBEAT));
+    const first = this.#unheard.slice(0, OUTCOMES_PER_HEARTBEAT);
+    const items = whatFits(first.map((packed) => this.#packer.unpackOutcome(packed)));
     return { from: this.#heard, items, more: items.length < this.#unheard.length };
   }
 
   isUnheard(attempt: string): boolean {
-    return this.#unheard.some((outcome) => outcome.attempt.id === attempt);
+    return this.#unheard.some(({ outcome }) => outcome.attempt.id === attempt);
   }
 
   markHeard(count: number): void {
-    for (const outcome of this.#unheard.splice(0, count - this.#heard)) {
-      this.#recent.push(outcome);
+    for (const packed of this.#unheard.splice(0, count - this.#heard)) {
+      this.#recent.push(packed);
       const old = this.#recent.at(-LOGS_KEPT - 1);
-      if (old) old.log = undefined;
+      if (old) old.outcome.log = undefined;
     }
     this.#heard = count;
     if (this.#recent.length >= 2 * HEARD_KEPT) this.#recent = this.#recent.slice(-HEARD_KEPT);
@@ -59,8 +61,8 @@ export class OutcomeLog {
     for (const [stage, outcomes] of this.#held) {
       if (stages.includes(stage)) continue;
       this.#held.delete(stage);
-      for (const outcome of outcomes) {
-        outcome.isHeld = false;
+      for (const { outcome } of outcomes) {
+        if ("result" in outcome) outcome.isHeld = false;
         dropped.push(outcome.attempt.id);
       }
     }

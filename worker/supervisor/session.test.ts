@@ -16,7 +16,7 @@ const refOf = (stage, index) => ({
   index,
   number: 0,
 });
-const held = (stage, index) => ({ attempt: refOf(stage, index), result: {}, isHeld: true });
+const held = (stage, index) => ({ attempt: refOf(stage, index), result: { counters: [] }, isHeld: true });
 
 it("drops the outputs of stages that are not kept, and tells a successor which it still holds", () => {
   const session = new Session({});

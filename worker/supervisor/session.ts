@@ -9,6 +9,7 @@ import type {
   Running,
 } from "../../platform/protocol/heartbeat.ts";
 import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
+import { longestOf, type StorageWait } from "../../platform/storage-wait.ts";
 import type { Change, Launch } from "./executor.ts";
 import { OutcomeLog } from "./outcome-log.ts";
 
@@ -33,8 +34,10 @@ interface KnownGroup {
 /** A worker's side of the heartbeat, with no I/O: what it says, and what it makes of the answer. */
 export class Session {
   job: JobConfig | undefined;
+  copyWait: StorageWait | undefined;
   readonly #identity: Identity;
   readonly #running = new Map<string, Running>();
+  readonly #storageWaits = new Map<string, StorageWait | undefined>();
   readonly #outcomes = new OutcomeLog();
   readonly #groups = new Map<string, KnownGroup>();
   #epoch = 0;
@@ -71,6 +74,7 @@ export class Session {
       running: [...this.#running.values()],
       outcomes: this.#outcomes.page,
       copied: this.#copied,
+      storageWait: longestOf([this.copyWait, ...this.#storageWaits.values()]),
     };
   }
 
@@ -79,8 +83,12 @@ export class Session {
     if (running) this.#running.set(id, { ...running, ...change });
   }
 
+  noteWait(id: string, wait: StorageWait | undefined): void {
+    if (this.#running.has(id)) this.#storageWaits.set(id, wait);
+  }
+
   finish(outcome: Outcome): void {
-    this.#running.delete(outcome.attempt.id);
+    this.#forget(outcome.attempt.id);
     this.#outcomes.add(outcome);
     // An answer to an earlier heartbeat would not know of this attempt's end, or of its output.
     this.#seq++;
@@ -113,7 +121,7 @@ export class Session {
     const kill = [...this.#running.keys()].filter(
       (id) => !orders.attempts.some((attempt) => attempt.id === id),
     );
-    for (const id of kill) this.#running.delete(id);
+    for (const id of kill) this.#forget(id);
     const drop = orders.keep ? this.#outcomes.keepOnly(orders.keep) : [];
     const announce = orders.catalogs.flatMap((page) => this.#learn(page));
     // Where outcomes come in pages, the AppMaster may not have heard yet that an attempt has run.
@@ -123,6 +131,11 @@ export class Session {
       announce.push({ attempt: attempt.id, outputs: [...this.#known(attempt.group).catalog.values()] });
     if (start.length > 0) this.#forgetIdleGroups();
     return { kill, drop, start, announce };
+  }
+
+  #forget(id: string): void {
+    this.#running.delete(id);
+    this.#storageWaits.delete(id);
   }
 
   #learn({ group, from, items }: CatalogPage): Actions["announce"] {

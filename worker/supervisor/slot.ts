@@ -1,6 +1,7 @@
 import { renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { Clock, Timer } from "../../platform/clock.ts";
 import type { Logger } from "../../platform/logger.ts";
 import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
@@ -25,6 +26,8 @@ export interface SlotSetup {
   token: string;
   /** What each finished attempt leaves for later tasks is added here, for the server. */
   outputs: Map<string, ServedOutput>;
+  /** It times the progress of attempts, so it must stand still while the machine does. */
+  clock: Clock;
   log: Logger;
   listener: ExecutorListener;
 }
@@ -33,7 +36,7 @@ interface Current {
   launch: Launch;
   attempt: AttemptRef;
   printed: LogEnd;
-  timeout: NodeJS.Timeout | undefined;
+  timeout: Timer | undefined;
 }
 
 export function outputsFolderIn(scratch: string): string {
@@ -75,11 +78,12 @@ export class Slot {
     });
     this.#attemptLog.info("attempt started");
     const timeoutMs = group.progressTimeoutMs[attempt.role];
-    const hung = { message: hangCause(attempt.role, timeoutMs) };
+    const hung = { message: hangCause(attempt.role, group) };
     const current: Current = { launch, attempt, printed: new LogEnd(), timeout: undefined };
     const allow = (waitMs: number): void => {
-      clearTimeout(current.timeout);
-      if (timeoutMs > 0) current.timeout = setTimeout(() => this.#fail(hung), Math.min(waitMs, MAX_TIMER_MS));
+      if (timeoutMs === 0) return;
+      current.timeout?.cancel();
+      current.timeout = this.#setup.clock.after(Math.min(waitMs, MAX_TIMER_MS), () => this.#fail(hung));
     };
     this.#current = current;
     // The time that a child takes to boot is not the task's. It reports progress as soon as it begins.
@@ -117,7 +121,7 @@ export class Slot {
   }
 
   close(): Promise<void> {
-    clearTimeout(this.#current?.timeout);
+    this.#current?.timeout?.cancel();
     return this.#child.kill();
   }
 
@@ -162,6 +166,8 @@ export class Slot {
   #onMessage(current: Current, message: FromChild): void {
     if (message.type === "failed") this.#fail(message.failure);
     else if (message.type === "succeeded") this.#succeed(current, message.result, message.isReusable);
+    else if (message.type === "storageWait")
+      this.#setup.listener.onStorageWait(current.attempt.id, message.wait);
     // JSON has no undefined, so trouble that has passed arrives as no field at all.
     else this.#setup.listener.onChange(current.attempt.id, { trouble: undefined, ...message.fetching });
   }
@@ -190,7 +196,7 @@ export class Slot {
   }
 
   #end({ attempt, timeout }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {
-    clearTimeout(timeout);
+    timeout?.cancel();
     this.#current = undefined;
     this.#child.listener = undefined;
     const stopped = keep.keepChild ? undefined : this.#child.kill();

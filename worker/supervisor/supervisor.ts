@@ -13,6 +13,7 @@ import {
 import { type Backoff, backoffMs } from "../../platform/retry.ts";
 import type { Transport } from "../../platform/transport/client.ts";
 import { LongPoll } from "../../platform/transport/long-poll.ts";
+import { OutageWaiter } from "../../storage/outage/waiter.ts";
 import type { Executor, ExecutorListener } from "./executor.ts";
 import { Session } from "./session.ts";
 
@@ -51,6 +52,7 @@ export class Supervisor {
         this.#session.update(attempt, change);
         if (change.trouble) this.#poll.poke();
       },
+      onStorageWait: (attempt, wait) => this.#session.noteWait(attempt, wait),
       onOutcome: (outcome) => {
         this.#session.finish(outcome);
         this.#poll.poke();
@@ -105,13 +107,18 @@ export class Supervisor {
   async #copyAll(): Promise<void> {
     const { clock, log } = this.#setup;
     const session = this.#session;
+    const waiter = new OutageWaiter(clock, (wait) => {
+      session.copyWait = wait;
+    });
     this.#isCopying = true;
     let failures = 0;
     for (let order = session.nextCopy; order && !this.#isStopped; order = session.nextCopy) {
-      const { attempt } = order;
+      const { attempt, stem } = order;
       const isWanted = (): boolean => session.wantsCopy(attempt) && !this.#isStopped;
+      const copy = (): Promise<void> =>
+        this.#executor.copy({ attempt, stem }, present(session.job, "the job's settings"), isWanted);
       try {
-        await this.#executor.copy(order, present(session.job, "the job's settings"), isWanted);
+        await waiter.outlast({ what: `write ${stem}`, scope: "folder" }, copy);
         session.finishCopy(attempt);
         failures = 0;
       } catch (error) {

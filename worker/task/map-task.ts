@@ -35,7 +35,7 @@ async function mapToShuffle(attempt: Attempt): Promise<Product> {
     : collector.finish(attempt.outputPath);
   const stager = new Stager(attempt);
   await stageLeftFiles(attempt.folder, stager);
-  return { digest, parts: stager.parts, observations: collector.observations };
+  return { digest, parts: await stager.finish(), observations: collector.observations };
 }
 
 /** Runs the step's code on the attempt's split, from `setup` to `cleanup`. */

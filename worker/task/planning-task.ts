@@ -1,4 +1,5 @@
 /** The tasks that find something out for planning, and write nothing. */
+
 import { JobError, tooManyMaps } from "../../api/job-error.ts";
 import { LIMITS, MAX_ANSWER_BYTES, MAX_SPLITS_BYTES, MIB } from "../../api/limits.ts";
 import { present } from "../../platform/assert.ts";
@@ -8,9 +9,10 @@ import type { Attempt, Product } from "../attempt/attempt.ts";
 import { KeySampler } from "../engine/sort/key-sampler.ts";
 import { followQuotes } from "../formats/csv/reader.ts";
 import { lineCuts } from "../input/line-cuts.ts";
+import { findListedColumns } from "../input/listed-columns.ts";
 import { splitsOf } from "../input/module-format.ts";
 import { piecesOf } from "../input/read-split.ts";
-import { type Importer, stepFunctions } from "../runtimes/javascript/load-module.ts";
+import { type Importer, namesInStep } from "../runtimes/javascript/load-module.ts";
 import { mapSplit } from "./map-task.ts";
 
 export async function runPlanningTask(
@@ -21,7 +23,7 @@ export async function runPlanningTask(
   switch (question.kind) {
     case "exports": {
       const exports = await importer(question.module);
-      return answering(question.steps.map((name) => Object.keys(stepFunctions(exports, name))));
+      return answering(question.steps.map((name) => namesInStep(exports, name)));
     }
     case "splits":
       return { answer: await findSplits(attempt) };
@@ -33,6 +35,8 @@ export async function runPlanningTask(
         quotes.push(await followQuotes(piece, () => attempt.progress.beat()));
       return answering(quotes);
     }
+    case "columns":
+      return answering(await findListedColumns(piecesOf(attempt)));
     case "keys": {
       const sampler = new KeySampler(attempt.keyRules, question.keysPerTask);
       await mapSplit(attempt, sampler);

@@ -16,6 +16,14 @@ it.each([
   expect(job.counter("TOTAL_LAUNCHED_MAPS")).toBe(6);
 });
 
+it("counts what its predecessor's pods tell of, when the journal is empty", () => {
+  const job = new JobScene({ maps: 2 });
+  job.startPods();
+  job.finish("map-0", { counters: [["user", "seen", 2.5]] });
+  job.failOver([]);
+  expect(job.counter("seen")).toBe(2.5);
+});
+
 it("hands out nothing until each of its predecessor's pods has spoken or is given up", () => {
   const job = new JobScene({ maps: 2, reduce: { tasks: 0 } });
   job.startPods();

@@ -1,5 +1,6 @@
 /** How an AppMaster takes over: it replays its predecessors' journals, and then adopts what their pods hold. */
-import type { Outcome } from "../../../platform/protocol/task.ts";
+
+import type { PackedOutcome } from "../../../platform/counter-packer.ts";
 import type { JournalEntry } from "../events.ts";
 import type { Job } from "../state/job.ts";
 import type { Pod, Task } from "../state/model.ts";
@@ -8,9 +9,8 @@ import { acceptCopy, forgetCopies } from "./copies.ts";
 import { advanceOnce, conclude } from "./groups.ts";
 import { inheritOutcome, replayOutcome } from "./outcomes.ts";
 
-interface Inherited {
+interface Inherited extends PackedOutcome {
   pod: Pod;
-  outcome: Outcome;
 }
 
 /** Entries about groups that this AppMaster has not come to are passed over. A predecessor that was cut off wrote them. */
@@ -57,7 +57,7 @@ export function admitPods(job: Job): void {
   const pods = [...job.pods.introduced];
   if (pods.length === 0) return;
   job.pods.introduced.clear();
-  let unplaced = pods.flatMap((pod) => pod.inherited.splice(0).map((outcome) => ({ pod, outcome })));
+  let unplaced = pods.flatMap((pod) => pod.inherited.splice(0).map((packed) => ({ ...packed, pod })));
   do unplaced = inheritKnown(job, unplaced);
   while (advanceOnce(job));
   for (const pod of pods) admit(job, pod);
@@ -73,7 +73,8 @@ function inheritKnown(job: Job, all: readonly Inherited[]): Inherited[] {
     else unknown.push(each);
   }
   known.sort((a, b) => a.task.stage.position - b.task.stage.position);
-  for (const { task, pod, outcome } of known) inheritOutcome(job, task, pod, outcome);
+  const { packer } = job.tally.counters;
+  for (const each of known) inheritOutcome(job, each.task, each.pod, packer.unpackOutcome(each));
   return unknown;
 }
 

@@ -57,7 +57,7 @@ function hearOutcomes(job: Job, pod: Pod, { from, items }: Heartbeat["outcomes"]
     // Once a pod is ready, an attempt that it is not known to run is one that was killed.
     const attempt = attemptOn(pod, outcome.attempt.id);
     if (attempt) hearOutcome(job, attempt, outcome);
-    else if (!pod.isReady) pod.inherited.push(outcome);
+    else if (!pod.isReady) pod.inherited.push(job.tally.counters.packer.packOutcome(outcome));
   }
 }
 

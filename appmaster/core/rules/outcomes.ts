@@ -1,4 +1,5 @@
 /** An attempt's outcome can be heard three ways: from its worker, from a journal, and again after a failover. */
+import { clip } from "../../../api/limits.ts";
 import type { Outcome } from "../../../platform/protocol/task.ts";
 import type { JournalEntry } from "../events.ts";
 import type { Ending } from "../state/history.ts";
@@ -14,9 +15,10 @@ const STALE = "it read an output that was since replaced";
 /** Of an attempt that this AppMaster knows to be running. */
 export function hearOutcome(job: Job, attempt: Attempt, outcome: Outcome): void {
   const { task, pod } = attempt;
-  if ("result" in outcome && !isOfCurrentInputs(task, outcome.result)) {
-    kill(job, attempt, STALE);
-    chargeLoss(job, task, STALE);
+  const loss = lossIn(task, outcome);
+  if (loss !== undefined) {
+    kill(job, attempt, loss);
+    chargeLoss(job, task, loss);
     return;
   }
   const ending = endingOf(job, attempt);
@@ -50,6 +52,13 @@ export function replayOutcome(job: Job, entry: Extract<JournalEntry, { type: "en
   apply(job, task, outcome, node, undefined);
 }
 
+/** Why an outcome counts for nothing, through no fault of its task. */
+function lossIn(task: Task, outcome: Outcome): string | undefined {
+  if ("result" in outcome) return isOfCurrentInputs(task, outcome.result) ? undefined : STALE;
+  const { isOutage, message } = outcome.failure;
+  return isOutage ? clip(`the storage went away while it wrote (${message})`) : undefined;
+}
+
 function addToPace({ stage: { pace }, spec }: Task, workedMs: number): void {
   pace.millis += workedMs;
   pace.bytes += spec.sizeBytes;
@@ -57,8 +66,8 @@ function addToPace({ stage: { pace }, spec }: Task, workedMs: number): void {
 
 /** A task that has a result gains only from finding that same output again. */
 function isWorthInheriting(task: Task, outcome: Outcome): boolean {
+  if (lossIn(task, outcome) !== undefined) return false;
   if ("failure" in outcome) return task.result === undefined && !isKnown(task, outcome);
-  if (!isOfCurrentInputs(task, outcome.result)) return false;
   if (task.result === undefined) return true;
   const isUnfound = task.holder === undefined && !isAbandoned(task);
   return isUnfound && outcome.isHeld === true && outcome.result.digest === task.result.digest;

@@ -42,6 +42,17 @@ it("sheds the pod with the least work done when a limit is lowered", () => {
   expect(job.pods).toEqual(["map-1-0", "map-1-2"]);
 });
 
+it("sheds its requests, and then the pods on the node that another job needs, whatever they have done", () => {
+  const job = new JobScene({ maps: 3 });
+  job.start("map-1-0", "needed");
+  job.start("map-1-1", "other");
+  job.report("map-0", { fraction: 0.5 });
+  job.limit({ total: 2 }, ["needed"]);
+  expect(job.pods).toEqual(["map-1-0", "map-1-1"]);
+  job.limit({ total: 1 }, ["needed"]);
+  expect(job.pods).toEqual(["map-1-1"]);
+});
+
 it("replaces the pods on a node where three tasks have failed", () => {
   const job = new JobScene({ maps: 5, map: { tasksPerPod: 2 }, reduce: { tasks: 0 } });
   job.start("map-1-0", "bad");

@@ -14,13 +14,13 @@ const IDLE_MS = 30_000;
 
 type Limits = View["limits"];
 
-export function planPods(job: Job, { limits }: View): void {
+export function planPods(job: Job, { limits, vacate }: View): void {
   releaseUseless(job);
   for (const role of ROLES) {
     const pods = job.pods.all.filter(({ pool }) => pool.role === role);
     shed(job, pods, limits[role], `${role}.maxPods was lowered`);
   }
-  shed(job, job.pods.all, limits.total, "another job needs the room");
+  shed(job, job.pods.all, limits.total, "another job needs the room", vacate);
 
   const wanted = new Map(runnableStages(job).map((stage) => [stage.spec.pool, shortfall(job, stage)]));
   withdrawUnneeded(job, wanted);
@@ -113,10 +113,18 @@ function releaseUseless(job: Job): void {
   }
 }
 
-/** Releases all but `keep` of these pods. */
-function shed(job: Job, pods: readonly Pod[], keep: number, cause: string): void {
+/** Releases all but `keep` of these pods. Of those that are ready, the ones on these nodes go first. */
+function shed(
+  job: Job,
+  pods: readonly Pod[],
+  keep: number,
+  cause: string,
+  nodes: readonly string[] = [],
+): void {
   if (pods.length <= keep) return;
-  for (const pod of cheapestFirst(pods).slice(0, pods.length - keep)) releasePod(job, pod, cause);
+  const isElsewhere = ({ isReady, node }: Pod): number => Number(isReady && !nodes.includes(node));
+  const inOrder = cheapestFirst(pods).sort((a, b) => isElsewhere(a) - isElsewhere(b));
+  for (const pod of inOrder.slice(0, pods.length - keep)) releasePod(job, pod, cause);
 }
 
 /** By what their loss costs. Of equals, the newest comes first. */

@@ -2,6 +2,7 @@
 import { TASK_GROUP } from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import { describeStep } from "../../../api/status.ts";
+import { NO_COUNTERS } from "../../../platform/counter-packer.ts";
 import { ABANDONED_DIGEST, toggleInDigest } from "../../../platform/digest.ts";
 import type { AttemptRef, TaskResult } from "../../../platform/protocol/task.ts";
 import type { Job } from "../state/job.ts";
@@ -15,7 +16,7 @@ const ABANDONED: Result = {
   digest: ABANDONED_DIGEST,
   sizeBytes: 0,
   parts: [],
-  counters: [],
+  counters: NO_COUNTERS,
   badRecords: 0,
   answer: undefined,
 };
@@ -42,7 +43,7 @@ export function acceptResult(job: Job, task: Task, ref: AttemptRef, given: TaskR
   const { stage } = task;
   const { digest, sizeBytes = 0, parts, answer } = given;
   const rows = isPlanning(stage) ? [] : given.counters;
-  const counters = job.tally.counters.pack(rows);
+  const counters = job.tally.counters.packer.pack(rows);
   const badRecords = rows.find(([group, name]) => group === TASK_GROUP && name === "BAD_RECORDS")?.[2] ?? 0;
   const result = { attemptId: ref.id, digest, sizeBytes, parts, counters, badRecords, answer };
   replaceResult(job, task, result);

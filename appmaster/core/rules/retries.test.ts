@@ -44,3 +44,34 @@ it("fails at one map more than that", () => {
   job.fail("map-1");
   expect(job.failure.message).toContain("one more than map.maxFailedTasks");
 });
+
+it("waits twice as long before each further attempt, and does not call that a lack of pods", () => {
+  const job = new JobScene({ maps: 1, reduce: { tasks: 0 } }, 2000);
+  job.startPods();
+  for (const waitMs of [2000, 4000, 8000]) {
+    job.fail("map-0");
+    job.pass(waitMs - 1000);
+    expect([job.running, job.machine.state.starvedOf]).toEqual([[], undefined]);
+    job.pass(1000);
+    expect(job.running).toEqual(["map-0 on map-1-0"]);
+  }
+});
+
+it("gives the slot of a task that waits for its next attempt to another", () => {
+  const job = new JobScene({ maps: 2, reduce: { tasks: 0 }, limits: { map: 1 } }, 1000);
+  job.startPods();
+  job.fail("map-0");
+  expect(job.running).toEqual(["map-1 on map-1-0"]);
+});
+
+it("charges no attempt for a write that an outage lost, but ends a job that only ever loses them", () => {
+  const job = new JobScene({ maps: 1, map: { maxAttempts: 1 } });
+  job.startPods();
+  job.loseWrite("map-0");
+  expect([job.failure, job.machine.progress.map.failed]).toEqual([undefined, 0]);
+  for (let losses = 1; losses <= 20; losses++) job.loseWrite("map-0");
+  expect(job.failure).toMatchObject({
+    reason: "TooManyLosses",
+    message: expect.stringContaining("storage went away"),
+  });
+});

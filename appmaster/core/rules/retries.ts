@@ -2,16 +2,20 @@ import type { JobFailure } from "../../../api/job-error.ts";
 import { clip } from "../../../api/limits.ts";
 import type { Purpose } from "../../../api/report.ts";
 import type { AttemptRef, TaskFailure } from "../../../platform/protocol/task.ts";
+import { backoffMs } from "../../../platform/retry.ts";
 import type { Job } from "../state/job.ts";
 import { describeTask, type Stage, type Task } from "../state/model.ts";
 import { isAbandoned } from "./outputs.ts";
 import { abandon } from "./results.ts";
+
+const LONGEST_RETRY_WAIT_MS = 60_000;
 
 const DOING: Record<Purpose, string> = {
   exports: "loading the module's steps",
   splits: "asking the module's inputFormat for its splits",
   lines: "counting lines for linesPerSplit",
   quotes: "following the quotes of the CSV files that are split",
+  columns: "looking for the columns that parquet.columns lists",
   keys: "sampling the map's keys for sort.total",
   output: "writing the loop's result to the output",
 };
@@ -19,6 +23,11 @@ const DOING: Record<Purpose, string> = {
 /** What a stage does, unless it is simply its step's maps or reducers. */
 export function purposeOf({ spec: { place } }: Stage): string | undefined {
   return place.kind === "map" || place.kind === "reduce" ? undefined : DOING[place.kind];
+}
+
+/** Whether some of a stage's tasks are held back after a failure, and not for want of a slot. */
+export function awaitsRetry({ nowMs }: Job, stage: Stage): boolean {
+  return nowMs < stage.retryAtMs;
 }
 
 /** Counts a failed attempt against its task and its node, and decides whether the job goes on. */
@@ -31,6 +40,10 @@ export function acceptFailure(
 ): void {
   const { stage } = task;
   task.failures = [...task.failures, { attemptId: ref.id, node }];
+  // What failed the attempt, such as a service that it calls, may need time to recover.
+  const backoff = { firstMs: job.setup.pace.retryMs, longestMs: LONGEST_RETRY_WAIT_MS };
+  task.retryAtMs = job.nowMs + backoffMs(backoff, task.failures.length);
+  stage.retryAtMs = Math.max(stage.retryAtMs, task.retryAtMs);
   stage.failedAttempts++;
   job.tally.roles[ref.role].failed++;
   job.pods.blocklist.blame(node, task);
@@ -40,9 +53,13 @@ export function acceptFailure(
 
   if (failure.fatal !== undefined)
     failJob(job, stage, { reason: failure.fatal, message: fatalMessage(task, failure) });
-  else if (task.failures.length < stage.spec.maxAttempts || isAbandoned(task)) return;
+  else if (mayRetry(task, failure) || isAbandoned(task)) return;
   else if (stage.count.abandoned < stage.spec.maxFailedTasks) abandon(job, task);
   else failJob(job, stage, { reason: "TaskFailed", message: spentMessage(task, failure) });
+}
+
+function mayRetry(task: Task, { isPermanent }: TaskFailure): boolean {
+  return !isPermanent && task.failures.length < task.stage.spec.maxAttempts;
 }
 
 function fatalMessage(task: Task, { message }: TaskFailure): string {

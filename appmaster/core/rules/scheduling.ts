@@ -3,7 +3,7 @@ import type { Pool } from "../../../platform/pools.ts";
 import type { Job } from "../state/job.ts";
 import { Locality, machineOf } from "../state/locality.ts";
 import type { Pod, Stage, Task } from "../state/model.ts";
-import { freeSlots } from "../state/pod-set.ts";
+import { freeSlots, takesWork } from "../state/pod-set.ts";
 import { hasItsInputs } from "./assignments.ts";
 import { launch } from "./attempts.ts";
 import { demandOf, runnableStages } from "./demand.ts";
@@ -38,9 +38,10 @@ function assignStage(job: Job, stage: Stage, pools: readonly Pool[]): void {
   const local = (pod: Pod): Task | undefined =>
     locality.untriedAt(podPlace(pod)).at(-1) ?? locality.untriedAt(machineOf(pod.node)).at(-1);
   // Local tasks go first, so that no pod takes one from a free pod that has its data. A task that runs again is more urgent.
-  const isNextUntried = (): boolean => stage.queue.first()?.launches === 0;
+  const isDue = (task: Task): boolean => task.retryAtMs <= job.nowMs;
+  const isNextUntried = (): boolean => stage.queue.first(isDue)?.launches === 0;
   if (locality.isKnown) fill(job, stage, pools, (pod) => (isNextUntried() ? local(pod) : undefined));
-  fill(job, stage, pools, (pod) => stage.queue.first((task) => suits(job, task, pod, pools)));
+  fill(job, stage, pools, (pod) => stage.queue.first((task) => isDue(task) && suits(job, task, pod, pools)));
 }
 
 /** A pod that still has room after a launch goes to the end of its set, so tasks spread over the pods. */
@@ -63,7 +64,7 @@ function suits(job: Job, task: Task, pod: Pod, pools: readonly Pool[]): boolean 
   const { stage } = task;
   const isLastTry = task.failures.length === stage.spec.maxAttempts - 1 && task.attempts.length === 0;
   const isBetter = (other: Pod): boolean => {
-    const isAble = other.isReady && !other.isDraining && pools.includes(other.pool);
+    const isAble = takesWork(other) && pools.includes(other.pool);
     if (!isAble || wasTriedOn(task, other.node)) return false;
     const freesUp = [...other.attempts].every(({ isShuffling }) => !isShuffling);
     return freeSlots(other, stage) > 0 || (isLastTry && freesUp);

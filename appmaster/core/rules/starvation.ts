@@ -1,17 +1,21 @@
 /** A job that has tasks to run and no pod for them. */
+
 import type { Role } from "../../../api/names.ts";
 import type { Job } from "../state/job.ts";
 import { isBlocked } from "./attempts.ts";
 import { releasePod } from "./pods.ts";
+import { awaitsRetry } from "./retries.ts";
 
 /** Long, since a node that is truly bad costs more attempts. */
 const STANDSTILL_MS = 120_000;
 
 /** The role of the pod without which the job cannot go on. */
-export function starvedOf({ phase, pods, graph }: Job): Role | undefined {
+export function starvedOf(job: Job): Role | undefined {
+  const { phase, pods, graph } = job;
   const { head, running } = graph;
   if (phase !== "running" || pods.awaited.size > 0 || !head || running.map.size > 0) return undefined;
   for (const reducer of running.reduce) if (!isBlocked(reducer)) return undefined;
+  if (awaitsRetry(job, head) && pods.poolsFor(head).some((pool) => pods.hasWorking(pool))) return undefined;
   return head.spec.role;
 }
 

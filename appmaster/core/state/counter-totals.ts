@@ -1,91 +1,74 @@
-import { type CounterRow, TASK_COUNTERS, TASK_GROUP, type TaskCounter } from "../../../api/counters.ts";
+import {
+  type CounterRow,
+  RARE_TASK_COUNTERS,
+  TASK_COUNTERS,
+  TASK_GROUP,
+  type TaskCounter,
+} from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
-import { present } from "../../../platform/assert.ts";
+import { CounterPacker, type PackedCounters, pairsOf } from "../../../platform/counter-packer.ts";
 import { ExactSum } from "./exact-sum.ts";
 
-/** A task's counters as pairs of a counter's number and a value, which is a tenth of the room of its rows. */
-export type PackedCounters = readonly number[];
-
-interface Counter {
-  group: string;
-  name: string;
-  total: ExactSum;
-}
+/** By the counters' numbers. */
+type Sums = Map<number, ExactSum>;
 
 const BUILT_IN = Object.keys(TASK_COUNTERS);
 
 /** The job's counters: the sum over each task's winning attempt. */
 export class CounterTotals {
-  readonly #numbers = new Map<string, number>();
-  readonly #counters: Counter[] = [];
+  /** To pack counters is not yet to count them. */
+  readonly packer = new CounterPacker();
+  readonly #totals: Sums = new Map();
 
   constructor() {
-    // The framework's counters are always listed, even at zero.
-    for (const name of BUILT_IN) this.#numberOf(TASK_GROUP, name);
+    for (const name of BUILT_IN) sumIn(this.#totals, this.packer.numberOf(TASK_GROUP, name));
   }
 
   get userCounters(): number {
-    return this.#counters.length - BUILT_IN.length;
-  }
-
-  pack(rows: readonly CounterRow[]): PackedCounters {
-    return rows.flatMap(([group, name, value]) => [this.#numberOf(group, name), value]);
+    return this.#totals.size - BUILT_IN.length;
   }
 
   add(packed: PackedCounters, sign: 1 | -1): void {
-    for (const [counter, value] of this.#unpack(packed)) counter.total.add(sign * value);
+    for (const [number, value] of pairsOf(packed)) sumIn(this.#totals, number).add(sign * value);
   }
 
   of(name: TaskCounter): number {
-    return this.#at(this.#numberOf(TASK_GROUP, name)).total.value;
+    return sumIn(this.#totals, this.packer.numberOf(TASK_GROUP, name)).value;
   }
 
   /** The sums of one group's counters over some tasks, in the order of their names. */
-  sumOver(tasks: readonly PackedCounters[], group: string): [name: string, value: number][] {
-    const sums = new Map<string, ExactSum>();
-    for (const packed of tasks) {
-      for (const [counter, value] of this.#unpack(packed)) {
-        if (counter.group !== group) continue;
-        const sum = sums.get(counter.name) ?? new ExactSum();
-        sum.add(value);
-        sums.set(counter.name, sum);
-      }
-    }
-    const rows = [...sums].map(([name, sum]): [string, number] => [name, sum.value]);
-    return rows.sort(([a], [b]) => (a < b ? -1 : 1));
+  sumOver(tasks: readonly PackedCounters[], wanted: string): [name: string, value: number][] {
+    const sums: Sums = new Map();
+    for (const packed of tasks) for (const [number, value] of pairsOf(packed)) sumIn(sums, number).add(value);
+    return this.#rowsOf(sums)
+      .filter(([group]) => group === wanted)
+      .map(([, name, value]): [string, number] => [name, value])
+      .sort(([a], [b]) => (a < b ? -1 : 1));
   }
 
-  /** The name of one of these counters whose total is past what a double holds. */
+  /** The name of one of these counters, which were added, whose total is past what a double holds. */
   overflowedAmong(packed: PackedCounters): string | undefined {
-    return this.#unpack(packed).find(([{ total }]) => !Number.isFinite(total.value))?.[0].name;
+    const found = pairsOf(packed).find(([number]) => !Number.isFinite(sumIn(this.#totals, number).value));
+    return found && this.packer.nameOf(found[0])[1];
   }
 
   /** Drops counters past the limit or past a double's range, so that the failure report still validates. */
   get rows(): CounterRow[] {
-    return this.#counters
+    return this.#rowsOf(this.#totals)
       .slice(0, BUILT_IN.length + LIMITS.userCounters)
-      .map(({ group, name, total }): CounterRow => [group, name, total.value])
-      .filter(([, , value]) => Number.isFinite(value));
+      .filter(([, , value]) => Number.isFinite(value))
+      .filter(([group, name, value]) => value !== 0 || group !== TASK_GROUP || !(name in RARE_TASK_COUNTERS));
   }
 
-  #unpack(packed: PackedCounters): [Counter, number][] {
-    const pairs: [Counter, number][] = [];
-    for (let i = 0; i < packed.length; i += 2)
-      pairs.push([this.#at(packed[i]), present(packed[i + 1], "a packed counter's value")]);
-    return pairs;
+  #rowsOf(sums: Sums): CounterRow[] {
+    return [...sums].map(([number, sum]) => [...this.packer.nameOf(number), sum.value]);
   }
+}
 
-  #at(number: number | undefined): Counter {
-    return present(this.#counters[number ?? -1], "a packed counter");
-  }
-
-  #numberOf(group: string, name: string): number {
-    const key = `${group.length}:${group}${name}`;
-    const known = this.#numbers.get(key);
-    if (known !== undefined) return known;
-    const number = this.#counters.length;
-    this.#numbers.set(key, number);
-    this.#counters.push({ group, name, total: new ExactSum() });
-    return number;
-  }
+function sumIn(sums: Sums, number: number): ExactSum {
+  const known = sums.get(number);
+  if (known) return known;
+  const sum = new ExactSum();
+  sums.set(number, sum);
+  return sum;
 }

@@ -1,11 +1,11 @@
 /** The nouns of the core. They point at one another, so they share a file. */
 import { describeStep } from "../../../api/status.ts";
+import type { PackedCounters, PackedOutcome } from "../../../platform/counter-packer.ts";
 import type { Pool } from "../../../platform/pools.ts";
 import type { FetchTrouble, Heartbeat } from "../../../platform/protocol/heartbeat.ts";
-import type { AttemptRef, Outcome, StagedPart } from "../../../platform/protocol/task.ts";
+import type { AttemptRef, StagedPart } from "../../../platform/protocol/task.ts";
 import type { GroupSpec, StageSpec, TaskSpec } from "../stage-spec.ts";
 import type { Catalog } from "./catalog.ts";
-import type { PackedCounters } from "./counter-totals.ts";
 import type { Locality } from "./locality.ts";
 import type { TaskQueue } from "./task-queue.ts";
 
@@ -42,6 +42,8 @@ export interface Stage {
   readonly count: { withResult: number; available: number; wanted: number; abandoned: number };
   availableBytes: number;
   failedAttempts: number;
+  /** The latest `retryAtMs` of its tasks. */
+  retryAtMs: number;
   badRecords: number;
   /** Stands for its tasks' current results. */
   digest: number;
@@ -74,6 +76,8 @@ export interface Task {
   losses: number;
   failures: readonly { attemptId: string; node: string }[];
   lostAtMs: number;
+  /** After a failure, it gets no slot before this. */
+  retryAtMs: number;
 }
 
 export interface Result {
@@ -120,7 +124,7 @@ export interface Pod {
   heardAtMs: number | undefined;
   /** It can be given work. Until then, what it tells of is a predecessor's, and gathers in `inherited`. */
   isReady: boolean;
-  inherited: Outcome[];
+  inherited: PackedOutcome[];
   /** It is to go, once the results that it holds are copied. */
   isDraining: boolean;
   /** When it began to drain, or last finished a copy. */

@@ -109,7 +109,7 @@ export function freeSlots(pod: Pod, stage: Stage): number {
   return Math.max(Math.min(slotsOf(pod), tasksPerPod(stage)) - pod.attempts.size, 0);
 }
 
-function takesWork(pod: Pod): boolean {
+export function takesWork(pod: Pod): boolean {
   return pod.isReady && !pod.isDraining;
 }
 

@@ -80,6 +80,7 @@ export class StageGraph {
       count: { withResult: 0, available: 0, wanted: spec.tasks.length, abandoned: 0 },
       availableBytes: 0,
       failedAttempts: 0,
+      retryAtMs: Number.NEGATIVE_INFINITY,
       badRecords: 0,
       digest: 0,
       pace: { millis: 0, bytes: 0 },
@@ -113,6 +114,7 @@ export class StageGraph {
       losses: 0,
       failures: NONE,
       lostAtMs: Number.POSITIVE_INFINITY,
+      retryAtMs: Number.NEGATIVE_INFINITY,
     };
     stage.tasks.push(task);
     if (!source) return;

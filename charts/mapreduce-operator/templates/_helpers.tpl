@@ -40,7 +40,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [create, update]
-# Only a pod's Events say why its volumes cannot be mounted.
+# Only a pod's Events say why its volumes cannot be mounted, or that a node is coming for it.
 - apiGroups: [""]
   resources: [events]
   verbs: [list]
@@ -64,5 +64,7 @@ deadlines:
   faultSeconds: {{ int $jobs.waitSeconds.fault }}
   startSeconds: {{ int $jobs.waitSeconds.start }}
   queueSeconds: {{ int $jobs.waitSeconds.queue }}
+  {{- /* With --reuse-values, the defaults are those of the chart that was installed first. */}}
+  storageSeconds: {{ int (default 900 $jobs.waitSeconds.storage) }}
 podTemplate: {{ mergeOverwrite $pulls $jobs.podTemplate | toJson }}
 {{- end -}}

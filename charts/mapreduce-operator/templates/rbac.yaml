@@ -47,6 +47,15 @@ rules:
   - apiGroups: [scheduling.k8s.io]
     resources: [priorityclasses]
     verbs: [list, watch]
+  # Their sizes, labels and taints tell whether one job's workers can make room for another's.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [list, watch]
+  # Its uid tells `mapreduce clean` which cluster a job's staging is of.
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [mapreduce-pod-defaults]
+    verbs: [get]
   {{- if not .Values.namespaces }}
   {{- include "mapreduce.jobRules" . | nindent 2 }}
   {{- end }}

@@ -28,6 +28,11 @@ export class ClientLog {
     this.#warnings.add(message);
   }
 
+  /** The progress and the counters have pushed them out of sight. */
+  repeatWarnings(): void {
+    for (const message of this.#warnings) write("WARN", STREAM_JOB, message);
+  }
+
   error(message: string): void {
     write("ERROR", STREAM_JOB, message);
     console.error("Streaming Command Failed!");

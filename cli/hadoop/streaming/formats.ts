@@ -59,7 +59,12 @@ export function readingOf(request: Request): Reading {
   const input = [properties.word(`${INPUT}.inputdir`) ?? [], args.all("input")]
     .flat()
     .flatMap(splitPatterns)
-    .map((pattern) => ({ ...placeOf(fileSystem.pattern(pattern), properties), ...options }));
+    .map((pattern) => {
+      // Hadoop knows no partitions. Where a path can have such folders below it, this spares the warning of them.
+      const reachesFolders = options.subfolders === "read" || /[*?[{]/.test(pattern);
+      const partitions = reachesFolders ? false : undefined;
+      return { ...placeOf(fileSystem.pattern(pattern), properties), ...options, partitions };
+    });
   return {
     input,
     ...splitting(format, input, request),

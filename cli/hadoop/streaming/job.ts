@@ -1,7 +1,6 @@
 /** Completes a translation with our own flags and the side files. */
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
-import { parse } from "yaml";
 import * as z from "zod";
 import { messageOf } from "../../../api/job-error.ts";
 import { type JobSpec, specSchema } from "../../../api/spec.ts";
@@ -11,6 +10,7 @@ import { podSettings, uniqueName } from "../../cluster/job-flags.ts";
 import { Shipment } from "../../cluster/ship.ts";
 import type { Submission } from "../../cluster/submit.ts";
 import { localize } from "../../job/localize.ts";
+import { parseYaml } from "../../job/yaml.ts";
 import { type Arguments, type Flag, refusal } from "./arguments.ts";
 import type { Translation } from "./translate.ts";
 
@@ -56,9 +56,8 @@ function podSettingsOf(args: Arguments): Partial<JobSpec> {
 
 async function readPatch(path: string): Promise<unknown> {
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
-    const document = objectSchema.safeParse(parse(text, { merge: true })).data;
-    if (!document) throw new Error("expected the fields of a spec, such as volumes");
+    const [document] = z.tuple([objectSchema]).safeParse(parseYaml(await readFile(path))).data ?? [];
+    if (!document) throw new Error("expected one document with the fields of a spec, such as volumes");
     return document.spec ?? document;
   } catch (error) {
     throw refusal(`--spec ${path}: ${messageOf(error)}`);

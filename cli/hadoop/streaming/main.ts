@@ -2,12 +2,12 @@
 import { stringify } from "yaml";
 import { JobError } from "../../../api/job-error.ts";
 import type { JobEnd } from "../../../platform/protocol/control.ts";
-import { storageResolver } from "../../../storage/resolve.ts";
 import { follow, LostContact } from "../../cluster/follow.ts";
 import { manifestOf, type Submission, submit } from "../../cluster/submit.ts";
 import { connect } from "../../kube/connect.ts";
 import { leaveOnSignals } from "../../kube/leaving.ts";
 import { consoleText, runLocally } from "../../local/run-locally.ts";
+import { storagesOf } from "../../storage.ts";
 import { Arguments, refusal } from "./arguments.ts";
 import { ClientLog } from "./client-log.ts";
 import { loadProperties } from "./configuration.ts";
@@ -75,7 +75,7 @@ async function runHere(
   log: ClientLog,
   { workers, isQuiet }: { workers: number | undefined; isQuiet: boolean },
 ): Promise<number> {
-  const storageFor = storageResolver(spec.input, spec.output);
+  const storageFor = storagesOf(spec.input, spec.output);
   for (const path of (spec.files ?? []).flatMap(({ path }) => path ?? [])) {
     if (await storageFor(path).stat(path)) continue;
     log.error(`Error launching job: the side file ${path} does not exist.`);
@@ -124,7 +124,8 @@ function report({ progress, failure }: JobEnd, output: string, log: ClientLog): 
   if (progress) log.progress(progress, true);
   log.info(`Job ${log.jobId} ${failure ? "failed with state FAILED" : "completed successfully"}`);
   if (progress) log.counters(progress);
+  if (!failure) log.output(output);
+  log.repeatWarnings();
   if (failure) log.error(`Job not successful! ${failure.message}`);
-  else log.output(output);
   return failure ? EXIT.failure : EXIT.success;
 }

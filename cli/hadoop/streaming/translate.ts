@@ -1,7 +1,7 @@
 /** Turns the arguments of Hadoop Streaming into a spec. No I/O happens here. */
 import { KIB, LIMITS } from "../../../api/limits.ts";
 import type { Role } from "../../../api/names.ts";
-import { FRAMINGS, type Framing, type StreamingSpec } from "../../../api/spec/streaming.ts";
+import { FRAMINGS, type StreamingSpec } from "../../../api/spec/streaming.ts";
 import type { JobSpec } from "../../../api/spec.ts";
 import type { Arguments } from "./arguments.ts";
 import { FileSystem } from "./file-system.ts";
@@ -106,7 +106,10 @@ function pipesOf(role: Role, request: Request): Omit<NonNullable<StreamingSpec["
   };
 }
 
-function framingOf(property: string, { args, properties, warn }: Request): Framing | undefined {
+function framingOf(
+  property: string,
+  { args, properties, warn }: Request,
+): (typeof FRAMINGS)[number] | undefined {
   const name = args.first("io") ?? properties.text(property);
   const framing = FRAMINGS.find((known) => known === name?.toLowerCase());
   if (name !== undefined && !framing) {

@@ -12,13 +12,17 @@ public class WriteSequenceFiles {
   public static void main(String[] args) throws Exception {
     CONF.set("fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem");
     numbered("NONE", CompressionType.NONE, null);
-    for (String name : List.of("Default", "Deflate", "Gzip", "BZip2", "Snappy")) {
+    for (String name : List.of("Default", "Deflate", "Gzip", "BZip2", "Snappy", "Lz4")) {
       CompressionCodec codec = new CompressionCodecFactory(CONF).getCodecByName(name);
       numbered("RECORD-" + name, CompressionType.RECORD, codec);
       numbered("BLOCK-" + name, CompressionType.BLOCK, codec);
     }
     CompressionCodec bzip2 = new CompressionCodecFactory(CONF).getCodecByName("BZip2");
     try (var out = bzip2.createOutputStream(new java.io.FileOutputStream("repeats.bz2"))) {
+      out.write("ab\n".repeat(100_000).getBytes());
+    }
+    CompressionCodec lz4 = new CompressionCodecFactory(CONF).getCodecByName("Lz4");
+    try (var out = lz4.createOutputStream(new java.io.FileOutputStream("repeats.lz4"))) {
       out.write("ab\n".repeat(100_000).getBytes());
     }
     pair("a", new Text("\u00e9\ud83d\ude00"), new BytesWritable(new byte[] {0, -1}));

@@ -1,28 +1,9 @@
 /** DuckDB reads what we write, we read what it writes, and jobs give its answers. */
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
 import { succeed } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { readFormat, writeFormat } from "../../harness/read-format.ts";
-import { PYTHON } from "../tools.ts";
-
-const RUN_SQL = `
-import duckdb, json, sys
-db = duckdb.connect(config={"autoinstall_known_extensions": False})
-print(json.dumps(db.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false;" + sys.argv[1]).fetchall()))`;
-
-/** The rows of the last statement. */
-async function duck(folder, sql) {
-  const { stdout } = await promisify(execFile)(PYTHON, ["-c", RUN_SQL, sql], { cwd: folder.path });
-  return JSON.parse(stdout);
-}
-
-/** One row: the number of our rows, and how many rows only one side has. */
-const compared = (ours, theirs) => `
-  WITH ours AS (${ours}), theirs AS (${theirs})
-  SELECT (SELECT count(*) FROM ours),
-    (SELECT count(*) FROM ((FROM ours EXCEPT ALL FROM theirs) UNION ALL (FROM theirs EXCEPT ALL FROM ours)))`;
+import { compared, duck } from "./duck.ts";
 
 /** A value in SQL, and as a module gets it. */
 const READ = [
@@ -41,7 +22,7 @@ const READ = [
   ["'b'::ENUM('a', 'b')", "b"],
   ["'\\xFF\\x00'::BLOB", Buffer.of(255, 0)],
   ["'00112233-4455-6677-8899-aabbccddeeff'::UUID", "00112233-4455-6677-8899-aabbccddeeff"],
-  [`'{"id": 12345678901234567890}'::JSON`, { id: 12345678901234567890n }],
+  [`'{"id":12345678901234567890}'::JSON`, { id: 12345678901234567890n }],
   ["DATE '1969-12-31'", "1969-12-31"],
   ["DATE 'infinity'", "infinity"],
   ["TIME '23:59:59.000001'", "23:59:59.000001"],
@@ -64,6 +45,8 @@ const WRITTEN = [
   [{ type: "boolean" }, false, "false"],
   [{ type: "int32" }, -7, "-7"],
   [{ type: "int64" }, 2n ** 63n - 1n, "9223372036854775807"],
+  [{ type: "float" }, 0.1, "0.1::FLOAT"],
+  [{ type: "localTimestamp" }, "2026-03-02T10:00:00.5", "TIMESTAMP '2026-03-02 10:00:00.5'"],
   [{ type: "double" }, 0.1, "0.1::DOUBLE"],
   [{ type: "decimal", scale: 2 }, "-12345678901234567890.1", "'-12345678901234567890.10'::DECIMAL(38, 2)"],
   [{ type: "bytes" }, Buffer.of(255, 0), "'\\xFF\\x00'::BLOB"],
@@ -99,6 +82,21 @@ describe.concurrent("DuckDB", () => {
     for (const [i, option] of options.entries()) {
       expect(await readFormat(folder.bytes(String(i)), { format: "parquet" }), option).toEqual(rows);
     }
+  });
+
+  it("finds every type and value in a copy of its Parquet, by the folder's name alone", async () => {
+    const folder = Folder.temporary();
+    const cells = READ.map(([sql], i) => `CASE WHEN i % 3 > 0 THEN ${sql} END AS c${i}`);
+    await duck(folder, `COPY (SELECT i, ${cells} FROM range(60) t(i)) TO 'in' (FORMAT parquet)`);
+    const output = { path: "out", format: "parquet", suffix: ".parquet" };
+    await succeed({ input: [{ path: "in", format: "parquet" }], output, reduce: { tasks: 2 } }, { folder });
+    const typed = (path) => `SELECT *, typeof(COLUMNS(*)) FROM read_parquet('${path}')`;
+    expect(await duck(folder, compared(typed("out"), typed("in")))).toEqual([[60, 0]]);
+    // It skips row groups by their bounds, so a wrong bound would lose these.
+    const counts = READ.map(
+      ([sql], i) => `(SELECT count(*) FROM read_parquet('out') WHERE c${i} = (${sql}))`,
+    );
+    expect(await duck(folder, `SELECT ${counts}`)).toEqual([READ.map(() => 40)]);
   });
 
   it("reads our Parquet of every type, beside an empty part", async () => {

@@ -10,7 +10,7 @@ import { HADOOP_JARS } from "../tools.ts";
 
 const JAVA = ["-XX:TieredStopAtLevel=1", "-cp", HADOOP_JARS];
 const SEQUENCE = { format: "sequencefile" };
-const LAYOUTS = ["Default", "Deflate", "Gzip", "BZip2", "Snappy"].flatMap((codec) => [
+const LAYOUTS = ["Default", "Deflate", "Gzip", "BZip2", "Snappy", "Lz4"].flatMap((codec) => [
   `RECORD-${codec}`,
   `BLOCK-${codec}`,
 ]);
@@ -30,6 +30,11 @@ it.each(["NONE", ...LAYOUTS])("reads each record of a %s file once, whole and sp
   for (const pieces of [1, 3, 50]) {
     expect(await readFormat(content, SEQUENCE, Math.ceil(content.length / pieces))).toEqual(records);
   }
+});
+
+it("reads Hadoop's own layout of .lz4", async () => {
+  const [content] = await readFormat(folder.bytes("repeats.lz4"), { path: "a.lz4", format: "file" });
+  expect(String(content)).toBe("ab\n".repeat(100_000));
 });
 
 it("reads the common Writables, and another as its bytes", async () => {

@@ -1,24 +1,46 @@
-import { expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { HdfsStorage } from "../../../storage/hdfs/hdfs.ts";
 import { storageSuite } from "../../harness/storage-suite.ts";
+import { expectToOutlast } from "./outage.ts";
 import { freeAddress, HDFS_PAGE_LENGTH, startHdfs } from "./servers.ts";
-import { expectHadoopCommandsToWork, expectSameAsOnVolume } from "./whole-job.ts";
+import {
+  expectHadoopCommandsToWork,
+  expectOneProcessForAllSplits,
+  expectSameAsOnVolume,
+} from "./whole-job.ts";
 
-const { http, rpc } = await startHdfs();
+const { http, rpc, setSafeMode, startHttpFs } = await startHdfs();
 const storage = new HdfsStorage();
 let places = 0;
 
-async function makePlace() {
-  const path = `webhdfs://${http}/${places++}`;
+async function makePlace(server = http) {
+  const path = `webhdfs://${server}/${places++}`;
   await storage.makeFolder(path);
   return { storage, path };
 }
 
 storageSuite(makePlace, "change", HDFS_PAGE_LENGTH);
 
+describe("through HttpFS", async () => {
+  const gateway = await startHttpFs();
+  storageSuite(() => makePlace(gateway), "change", HDFS_PAGE_LENGTH);
+  it("gives a job the same bytes as a volume", async () => {
+    await expectSameAsOnVolume(await makePlace(gateway));
+  });
+});
+
+it("outlasts the NameNode's safe mode", async () => {
+  const away = { begin: () => setSafeMode("enter"), end: () => setSafeMode("leave") };
+  await expectToOutlast(await makePlace(), away, /in safe mode/);
+});
+
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
   const counters = await expectSameAsOnVolume(await makePlace());
   expect(counters).toMatchObject({ "Launched map tasks": 5, "Data-local map tasks": 5 });
+});
+
+it("runs the maps of one file in one process", async () => {
+  await expectOneProcessForAllSplits(await makePlace());
 });
 
 it("is reached by Hadoop's commands", () =>

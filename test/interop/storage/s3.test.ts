@@ -1,20 +1,21 @@
 import { CreateBucketCommand, ListMultipartUploadsCommand, S3Client } from "@aws-sdk/client-s3";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { MIB } from "../../../api/limits.ts";
+import { systemClock } from "../../../platform/clock.ts";
+import { patient } from "../../../storage/outage/patient.ts";
+import { OutageWaiter } from "../../../storage/outage/waiter.ts";
 import { S3Storage } from "../../../storage/s3/s3.ts";
-import { runJob } from "../../harness/command.ts";
+import { mapreduce, runJob } from "../../harness/command.ts";
 import { numbered, readFrom, stageBytes, storageSuite } from "../../harness/storage-suite.ts";
 import { breakingProxy } from "./breaking-proxy.ts";
 import { freeAddress, ROOT_USER, run, startMinio } from "./servers.ts";
-import { expectHadoopCommandsToWork, expectSameAsOnVolume } from "./whole-job.ts";
+import {
+  expectHadoopCommandsToWork,
+  expectOneProcessForAllSplits,
+  expectSameAsOnVolume,
+} from "./whole-job.ts";
 
 const endpoint = await startMinio();
-for (const name of Object.keys(process.env)) if (name.startsWith("AWS_")) delete process.env[name];
-const NO_FILES = { AWS_CONFIG_FILE: "/dev/null", AWS_SHARED_CREDENTIALS_FILE: "/dev/null" };
-Object.assign(process.env, ROOT_USER, NO_FILES, {
-  AWS_EC2_METADATA_DISABLED: "true",
-  AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
-});
 
 const storage = new S3Storage({ endpoint });
 const client = new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true });
@@ -37,6 +38,10 @@ async function makePlace() {
 }
 
 storageSuite(makePlace, "change", 1000);
+
+it("runs the maps of one file in one process", async () => {
+  await expectOneProcessForAllSplits({ ...(await makePlace()), s3: { endpoint } });
+});
 
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
   const { name, openUploads } = await newBucket();
@@ -66,12 +71,28 @@ it("aborts the uploads that lost, when their staging goes", async () => {
   expect([await openUploads("part"), await storage.read(`${path}/part`)]).toEqual([[], numbered(1)]);
 });
 
+it("has the uploads of an abandoned job aborted by mapreduce clean", async () => {
+  const { path, openUploads } = await newBucket();
+  const uid = "00000000-0000-0000-0000-000000000000";
+  await storage.makeFolder(`${path}/out/_temporary/${uid}/1`);
+  await stageBytes(storage, `${path}/out`, `${path}/out/_temporary/${uid}/1/attempt`, "part", numbered(9));
+  const options = { env: { AWS_ENDPOINT_URL: endpoint } };
+  const clean = (...args) => mapreduce(["clean", path, "--kubeconfig", "/dev/null/none", ...args], options);
+  expect((await clean()).stdout).toMatch(/^Kept /);
+  expect(await openUploads("out/part")).toHaveLength(1);
+  expect((await clean("--abandoned", uid)).stdout).toMatch(/^Removed /);
+  expect([await openUploads("out/part"), await storage.list(path)]).toEqual([[], []]);
+});
+
 it("resumes a read whose connection breaks, but only in the same version", async () => {
   const [path, bytes] = [`${shared.path}/broken`, numbered(3 * MIB)];
   await storage.write(path, bytes);
   const file = await storage.stat(path);
   const proxy = await breakingProxy(Number(new URL(endpoint).port), 300_001);
-  const flaky = new S3Storage({ endpoint: `http://${proxy.address}` });
+  const flaky = patient(
+    new S3Storage({ endpoint: `http://${proxy.address}` }),
+    new OutageWaiter(systemClock, () => {}),
+  );
   expect((await readFrom(flaky, file, 7)).equals(bytes.subarray(7))).toBe(true);
   expect(proxy.breaks).toBeGreaterThanOrEqual(10);
 
@@ -115,7 +136,7 @@ describe.concurrent("a job", async () => {
   ) =>
     runJob(
       { input: [{ path: input }], output: { path: output } },
-      { env: { ...env, AWS_ENDPOINT_URL: server } },
+      { env: { ...env, AWS_ENDPOINT_URL: server }, args: ["--storage-wait", "3"] },
     );
 
   it("needs only the permissions that the manual lists", async () => {

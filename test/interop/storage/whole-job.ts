@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import type { S3Spec } from "../../../api/spec/s3.ts";
 import { joinPath, type Storage } from "../../../storage/storage.ts";
 import { VolumeStorage } from "../../../storage/volume/volume.ts";
-import { mapreduce } from "../../harness/command.ts";
+import { mapreduce, succeed } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { startProbed } from "../../harness/probe.ts";
 
@@ -65,6 +65,17 @@ async function runIn({ storage, path, s3 }: Place) {
   for (const entry of await storage.list(at("out")))
     files[entry.name] = entry.kind === "file" ? String(await storage.read(entry.path)) : undefined;
   return { files, counters };
+}
+
+/** A map that ends in mid-file drops its connection, which must not cost the next map a new process. */
+export async function expectOneProcessForAllSplits({ storage, path, s3 }: Place) {
+  const input = joinPath(path, "large");
+  await storage.write(input, `${"x".repeat(999)}\n`.repeat(4000));
+  const module = `export const setup = (ctx) => ctx.count("process " + process.pid); export function map() {}`;
+  const spec = { input: [{ path: input, s3 }], module, map: { splitSize: 1_000_000 }, reduce: { tasks: 1 } };
+  const { counters } = await succeed(spec, { args: ["--workers", "1"] });
+  const tasksByProcess = Object.entries(counters).filter(([name]) => name.startsWith("process "));
+  expect(tasksByProcess.map(([, tasks]) => tasks)).toEqual([5]);
 }
 
 /** Puts a file, streams it and reads the result, as a Hadoop user would. `hdfs` leads to where bare paths do. */

@@ -5,6 +5,9 @@ import { pagePath } from "../../../platform/pages.ts";
 import type { FetchTrouble, MapOutput } from "../../../platform/protocol/heartbeat.ts";
 import type { AttemptRef, PartPiece, Piece, TaskResult } from "../../../platform/protocol/task.ts";
 import { backoffMs } from "../../../platform/retry.ts";
+import { patient } from "../../../storage/outage/patient.ts";
+import { OutageWaiter } from "../../../storage/outage/waiter.ts";
+import type { Storage } from "../../../storage/storage.ts";
 import { type Batch, FetchPlan } from "../../../worker/shuffle/fetch-plan.ts";
 import { FETCH_BACKOFF, SILENT_HOST_MS } from "../../../worker/shuffle/wire.ts";
 import type { Launch } from "../../../worker/supervisor/executor.ts";
@@ -25,6 +28,7 @@ export class Attempt {
   readonly ref: AttemptRef;
   readonly #worker: Worker;
   readonly #launch: Launch;
+  readonly #storage: Storage;
   readonly #plan: FetchPlan | undefined;
   #fetched = 0;
   #wake = (): void => {};
@@ -34,8 +38,12 @@ export class Attempt {
     this.ref = launch.assignment.attempt;
     this.#worker = worker;
     this.#launch = launch;
+    const waiter = new OutageWaiter(worker.process, (wait) =>
+      worker.listener.onStorageWait(this.ref.id, wait),
+    );
+    this.#storage = patient(worker.storage, waiter);
     const isFetching = this.ref.role === "reduce" && !worker.job.workload.bulkShuffle;
-    this.#plan = isFetching ? new FetchPlan(launch.group.maps) : undefined;
+    this.#plan = isFetching ? new FetchPlan(launch.group.maps, this.ref.index) : undefined;
   }
 
   get fraction(): number {
@@ -56,6 +64,8 @@ export class Attempt {
     const { workload, ledger } = job;
     const { assignment } = this.#launch;
     const shuffleDigest = this.ref.role === "reduce" ? await this.#shuffle() : 0;
+    // Inputs have no bytes here, but reading one still needs the storage.
+    if (assignment.pieces.some((piece) => "version" in piece)) await this.#alive(this.#storage.stat("/"));
     const pieces = assignment.split ? [assignment.split as Piece] : assignment.pieces;
     const own = this.#fetched + (await this.#weigh(pieces));
     const broadcast = await this.#weigh(assignment.broadcasts.flatMap((each) => each.pieces));
@@ -87,7 +97,8 @@ export class Attempt {
     const { world, pod, process, job } = this.#worker;
     // An OOM kill costs every attempt of the pod, which a workload's odds of failing do not allow for.
     const isAlone = this.#launch.group.tasksPerPod[this.ref.role] === 1;
-    if (!isAlone || job.ledger.oomKills >= MAX_OOM_KILLS || !world.random.chance(0.2)) {
+    const mayBeKilled = isAlone && !job.workload.onlyThrows && job.ledger.oomKills < MAX_OOM_KILLS;
+    if (!mayBeKilled || !world.random.chance(0.2)) {
       this.#worker.finish({ attempt: this.ref, failure: { message: "it threw" } });
       return;
     }
@@ -114,7 +125,7 @@ export class Attempt {
       return { result: { digest, counters }, made: { weight, digest } };
     if (!group.writesOutput)
       return { result: { digest, counters, sizeBytes: 1 + (digest % 12) }, made: { weight, digest } };
-    const sink = await this.#worker.storage.stage(OUTPUT, assignment.stagingPath, partName(this.ref.index));
+    const sink = await this.#storage.stage(OUTPUT, assignment.stagingPath, partName(this.ref.index));
     sink.write(Buffer.from(String(weight)));
     // The staging goes only when the job is over, and then nobody waits for this attempt.
     return { result: { counters, parts: [await sink.close().catch(NEVER)] } };
@@ -130,10 +141,10 @@ export class Attempt {
   }
 
   async #readPart({ location, output }: PartPiece): Promise<Made> {
-    const { storage, pod, outputs } = this.#worker;
+    const { pod, outputs } = this.#worker;
     let made: Made | undefined;
     if ("copy" in location) {
-      const page = await this.#alive(storage.read(pagePath(location.copy, 0)));
+      const page = await this.#alive(this.#storage.read(pagePath(location.copy, 0)));
       made = page && JSON.parse(String(page));
     } else {
       made =
@@ -196,7 +207,7 @@ export class Attempt {
       else if (plan.fetched(output))
         this.#fetched += shareOf(made, index, index + 1, this.#launch.group.reducers);
     }
-    plan.release(pod, reply === undefined, this.#worker.process.now());
+    plan.release(pod, reply ? "answered" : "failed", this.#worker.process.now());
     this.#wake();
   }
 

@@ -57,6 +57,8 @@ export function answerTo(question: Question, pieces: readonly Piece[], noise: nu
       return pieces.map(({ sizeBytes }) => packCuts(sizeBytes > 3 ? [3] : []));
     case "quotes":
       return pieces.map(() => [false, true]);
+    case "columns":
+      return "[]";
     case "keys":
       return { seen: 2, keys: [btoa("a"), btoa(`b${noise}`), btoa(`c${noise}`)] };
   }

@@ -14,11 +14,17 @@ export interface Workload {
   namespace: string;
   priority: number;
   spec: JobSpec;
+  /** How many ordinary pods' room each of its workers takes on a node. Default: 1. */
+  workerSize?: number;
+  /** The node pool that all its pods select. Without one, they use the nodes that are in no pool. */
+  nodePool?: string;
   /** The size of each input file, by its path. */
   files: Record<string, number>;
   hasInputFormat?: boolean;
   durationMs(attempt: AttemptRef, sizeBytes: number): number;
   fails(attempt: AttemptRef, node: string, failuresSoFar: number): boolean;
+  /** None of its failures is an OOM kill, which would cost the pod. */
+  onlyThrows?: boolean;
   /** Whether a task gives the same output and counters each time that it runs. */
   isDeterministic: boolean;
   /** The first round in which a loop's counter stays at zero. */

@@ -1,6 +1,8 @@
 import type { JobStatus } from "../../../api/status.ts";
 import type { Cluster } from "../../../operator/cluster.ts";
 import type { Job, Pod, PodOrder, Refusal } from "../../../operator/core/model.ts";
+import type { Node } from "../../../operator/core/nodes.ts";
+import type { ScaleUp } from "../../../operator/core/scale-up.ts";
 import { checkPodOrder, checkStatusChange } from "../checks/operator.ts";
 import type { Change } from "../world/api-server.ts";
 import type { Process } from "../world/network.ts";
@@ -36,6 +38,14 @@ export class SimulatedCluster implements Cluster {
     api.watchers.add(watcher);
     this.#onChange = onChange;
     for (const uid of [...api.pods.keys(), ...api.jobs.keys()]) this.#learn(uid);
+  }
+
+  get nodes(): Map<string, Node> {
+    const { nodes, scenario } = this.#world;
+    const allocatable = { pods: scenario.podsPerNode, memory: scenario.podsPerNode };
+    return new Map(
+      nodes.all.map(({ name, pool }) => [name, { name, labels: { pool }, taints: [], allocatable }]),
+    );
   }
 
   podsOf(jobUid: string): Pod[] {
@@ -77,7 +87,7 @@ export class SimulatedCluster implements Cluster {
   }
 
   refusalOf(error: unknown): Refusal {
-    if (error === NO_QUOTA) return { kind: "Quota", message: "waits for quota." };
+    if (error === NO_QUOTA) return { kind: "Quota", excess: { pods: 1 }, message: "waits for quota." };
     return { kind: "Fault", cause: "ApiServer", message: "could not be created." };
   }
 
@@ -94,6 +104,11 @@ export class SimulatedCluster implements Cluster {
 
   async readObstacle(): Promise<undefined> {
     return undefined;
+  }
+
+  async readScaleUp({ uid }: Pod): Promise<ScaleUp | undefined> {
+    await this.#call(() => undefined);
+    return this.#world.autoscaler?.said.get(uid);
   }
 
   async recordEvent(): Promise<void> {}

@@ -7,7 +7,7 @@ import type { World } from "../world/world.ts";
 import { SimulatedCluster } from "./cluster.ts";
 import { logOf } from "./wiring.ts";
 
-const DEADLINES = { faultSeconds: 300, startSeconds: 900, queueSeconds: 86_400 };
+const DEADLINES = { faultSeconds: 300, startSeconds: 900, queueSeconds: 86_400, storageSeconds: 900 };
 
 /** One term of leadership of the real controller. The election is modelled, as the gap between two terms. */
 export class Operator {

@@ -1,4 +1,5 @@
 /** What the real shells are given in place of the system's log, network and storage. */
+
 import { OUTPUT_NAMES } from "../../../api/names.ts";
 import type { Pod } from "../../../operator/core/model.ts";
 import type { Log } from "../../../platform/log.ts";
@@ -6,6 +7,7 @@ import type { PodEnvironment } from "../../../platform/pod-environment.ts";
 import { locatePath, type Update } from "../../../platform/protocol/control.ts";
 import { HEARTBEAT_PATH, type Heartbeat } from "../../../platform/protocol/heartbeat.ts";
 import type { Call, Transport } from "../../../platform/transport/client.ts";
+import { Outage } from "../../../storage/outage/outage.ts";
 import type { Storage } from "../../../storage/storage.ts";
 import { checkCommitLeave, checkState } from "../checks/appmaster.ts";
 import { type Delay, storageOver } from "../world/memory-storage.ts";
@@ -61,18 +63,21 @@ export function transportOf(world: World, job: SimulatedJob, from: Process): Tra
 }
 
 export function storageOf(world: World, job: SimulatedJob, pod: Pod, process: Process): Storage {
-  const halfWayMs = (): number => world.random.between(1, world.scenario.storageMs / 2);
-  const delay: Delay = (act) =>
+  const { random, clock, storageTrouble: trouble } = world;
+  const halfWayMs = (): number =>
+    Math.max(trouble.stalledUntilMs - clock.nowMs, 0) + random.between(1, world.scenario.storageMs / 2);
+  const halfWay = <Result>(act: () => Result): Promise<Result> =>
     new Promise((resolve, reject) => {
       process.after(halfWayMs(), () => {
         try {
-          const result = act();
-          process.after(halfWayMs(), () => resolve(result));
+          if (trouble.odds > 0 && random.chance(trouble.odds)) throw new Outage("The storage is away.");
+          resolve(act());
         } catch (error) {
           reject(error);
         }
       });
     });
+  const delay: Delay = (act) => halfWay(act).then((result) => halfWay(() => result));
   const onWrite = (path: string, content: string): string => {
     if (path.includes(`/${OUTPUT_NAMES.commits}/`)) checkCommitLeave(world, job, pod.epoch);
     // Nothing reads these again in a job without faults, and they would count as the AppMaster's memory.

@@ -7,9 +7,11 @@ const GRACE_MS = 30_000;
 const NOT_READY_MS = 45_000;
 const TOLERATION_MS = 30_000;
 const STARTING: Obstacle = { kind: "Start", message: "is starting." };
-const NO_ROOM: Obstacle = { kind: "Capacity", message: "waits for room on a node." };
+const NO_ROOM: Obstacle = { kind: "Capacity", lacks: ["memory"], message: "waits for room on a node." };
+const NO_MATCH: Obstacle = { kind: "Fault", cause: "Scheduling", message: "cannot be scheduled." };
 
 export interface Node extends Machine {
+  pool: string;
   /** What the scheduler believes. */
   isReady: boolean;
   outages: number;
@@ -19,7 +21,7 @@ export interface Node extends Machine {
 
 /** The rest of Kubernetes: quota, the scheduler, the kubelets and the node controller. */
 export class Nodes {
-  readonly all: Node[];
+  readonly all: Node[] = [];
   /** The name of a node that takes only AppMasters. */
   reserved: string | undefined;
   readonly #world: World;
@@ -29,9 +31,13 @@ export class Nodes {
 
   constructor(world: World) {
     this.#world = world;
-    this.all = Array.from({ length: world.scenario.nodes }, (_, i) => {
-      return { name: `node-${i}`, state: "up", isReady: true, outages: 0, pods: new Map() };
-    });
+    for (let i = 0; i < world.scenario.nodes; i++) this.add("");
+  }
+
+  add(pool: string): void {
+    const name = `node-${this.all.length}`;
+    this.all.push({ name, pool, state: "up", isReady: true, outages: 0, pods: new Map() });
+    this.#schedule();
   }
 
   hasQuota(namespace: string): boolean {
@@ -41,7 +47,8 @@ export class Nodes {
   }
 
   create({ uid: jobUid, namespace }: Job, { name, role, step }: PodOrder, avoid: readonly string[]): Pod {
-    const { api, clock } = this.#world;
+    const { api, clock, jobs } = this.#world;
+    const { workerSize = 1, nodePool = "" } = jobs.get(jobUid)?.workload ?? {};
     const uid = `pod-${++this.#created}`;
     const pod: Pod = {
       uid,
@@ -54,6 +61,9 @@ export class Nodes {
       epoch: parsePodName(name)?.epoch ?? 0,
       node: undefined,
       state: { is: "waiting", obstacle: STARTING },
+      requests: { pods: 1, memory: role === "appmaster" ? 1 : workerSize },
+      limits: {},
+      placement: { nodeSelector: { pool: nodePool } },
       seenAtMs: 0,
       goneByMs: undefined,
     };
@@ -107,22 +117,27 @@ export class Nodes {
 
   #schedule(): void {
     const { api, scenario, random } = this.#world;
-    const load = (node: Node): number => [...node.pods.keys()].filter((uid) => api.pods.has(uid)).length;
+    const sizeOf = (uid: string): number => api.pods.get(uid)?.requests.memory ?? 0;
+    const load = (node: Node): number => [...node.pods.keys()].reduce((sum, uid) => sum + sizeOf(uid), 0);
     for (const [uid, avoid] of this.#pending) {
+      const selected = this.all.filter(
+        ({ pool }) => pool === api.pods.get(uid)?.placement.nodeSelector?.pool,
+      );
+      const obstacle = selected.length > 0 ? NO_ROOM : NO_MATCH;
       const takes = ({ name }: Node): boolean =>
         name !== this.reserved || api.pods.get(uid)?.role === "appmaster";
       const hasRoom = (node: Node): boolean =>
-        node.isReady && takes(node) && load(node) < scenario.podsPerNode;
+        node.isReady && takes(node) && load(node) + sizeOf(uid) <= scenario.podsPerNode;
       const node = random.pick(
-        this.all.filter((candidate) => hasRoom(candidate) && !avoid.includes(candidate.name)),
+        selected.filter((candidate) => hasRoom(candidate) && !avoid.includes(candidate.name)),
       );
       if (node) {
         this.#pending.delete(uid);
         node.pods.set(uid, undefined);
         api.editPod(uid, { node: node.name, state: { is: "unclaimed", obstacle: STARTING } });
         this.#sync(node, uid);
-      } else if (Object(api.pods.get(uid)?.state).obstacle !== NO_ROOM) {
-        api.editPod(uid, { state: { is: "waiting", obstacle: NO_ROOM } });
+      } else if (Object(api.pods.get(uid)?.state).obstacle !== obstacle) {
+        api.editPod(uid, { state: { is: "waiting", obstacle } });
       }
     }
   }

@@ -8,6 +8,7 @@ import { Operator } from "../programs/operator.ts";
 import { Worker } from "../programs/worker.ts";
 import type { Scenario } from "../scenario.ts";
 import { ApiServer } from "./api-server.ts";
+import type { Autoscaler } from "./autoscaler.ts";
 import { VirtualClock } from "./clock.ts";
 import { FileTree } from "./memory-storage.ts";
 import { type Machine, Network, type Process } from "./network.ts";
@@ -37,8 +38,11 @@ export class World {
   readonly appMasters = new Map<string, AppMasterPod>();
   readonly workers = new Map<string, Worker>();
   operator: Operator;
+  autoscaler: Autoscaler | undefined;
   /** The chance that a call to the API server fails, and the most that a watch lags. */
   apiTrouble = { odds: 0, lagMs: 10 };
+  /** The chance that a call to the storage meets an outage, before or after its effect. A stall holds calls instead. */
+  storageTrouble = { odds: 0, stalledUntilMs: 0 };
   trace: ((line: string) => void) | undefined;
   #violation: Violation | undefined;
 

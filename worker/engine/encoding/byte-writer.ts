@@ -1,4 +1,5 @@
 import { Block, copyBytes } from "./block.ts";
+import { noteChange } from "./changes.ts";
 import { MAX_VARINT_BYTES, writeVarint } from "./varint.ts";
 
 /** Up to this length, a loop over a string beats the native encoder. */
@@ -65,7 +66,9 @@ export class ByteWriter {
         bytes[at + i] = code;
       }
     }
-    this.length += i === text.length ? i : bytes.write(text, at);
+    const written = i === text.length ? i : bytes.write(text, at);
+    if (written !== text.length && !text.isWellFormed()) noteChange("LONE_SURROGATES");
+    this.length += written;
   }
 
   /** As `String` would write it. Most numbers are small and whole, and for those no string is made. */

@@ -1,3 +1,4 @@
+import { permanent } from "../../../api/job-error.ts";
 import { LIMITS } from "../../../api/limits.ts";
 
 /** A key or a value that cannot be stored. Nothing was written, so a module may catch it and go on. */
@@ -12,8 +13,8 @@ export function describeType(value: unknown): string {
 
 export function checkDepth(depth: number): void {
   if (depth > LIMITS.nestingDepth) {
-    throw new InvalidDataError(
-      `the data contains itself, or is nested more than ${LIMITS.nestingDepth} deep`,
+    throw permanent(
+      new InvalidDataError(`the data contains itself, or is nested more than ${LIMITS.nestingDepth} deep`),
     );
   }
 }

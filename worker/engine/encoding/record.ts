@@ -50,8 +50,8 @@ export class RecordView {
     return decodeValue(this.block, start, contentStart) as Key;
   }
 
-  value(): unknown {
-    return decodeValue(this.block, this.contentStart, this.end);
+  value(isExact = false): unknown {
+    return decodeValue(this.block, this.contentStart, this.end, isExact);
   }
 }
 

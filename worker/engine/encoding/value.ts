@@ -1,10 +1,14 @@
 /**
  * Values as bytes: a tag and its content. No bytes at all means that the record has no value.
- * Files of the format `records` hold these bytes, so no tag up to END may ever change its meaning.
+ * Files of the format `records` hold these bytes, so no tag may ever change its meaning.
  */
+
 import type { Block } from "./block.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 import { asData, asPlainObject, checkDepth } from "./data.ts";
+import { ExactObject, inOrder, JsonLiteral } from "./exact.ts";
+import { NO_FIELDS, objectOf } from "./shapes.ts";
+import { signatureOf, tableOf } from "./signature.ts";
 import { readVarint, varintSize } from "./varint.ts";
 
 /** These two run to the end of the value, so that they can be copied to an output without being decoded. */
@@ -25,6 +29,9 @@ const END = 12;
 export const ORIGINAL_KEY = 13;
 /** An original key may instead be this tag and the key's own encoding, where other bytes order the record. */
 export const PLAIN_KEY = 14;
+/** Only copies make these two, and only version 2 of `records` holds them. */
+const JSON_LITERAL = 15;
+const TYPED_ROW = 16;
 
 /** No string this short needs more than one byte for its length. */
 const SHORT_STRING_CHARS = 42;
@@ -109,34 +116,70 @@ function encodeContainer(out: ByteWriter, value: unknown, depth: number): void {
   if (Array.isArray(value)) {
     out.byte(ARRAY);
     for (const element of value) encodeData(out, element, depth + 1);
+    out.byte(END);
+  } else if (value instanceof ExactObject) {
+    if (value.columns.some(({ type }) => type)) encodeTypedRow(out, value, depth);
+    else encodeObject(out, value.fields, value.names, depth);
+  } else if (value instanceof JsonLiteral) {
+    out.byte(JSON_LITERAL);
+    encodeString(out, value.text);
   } else {
     const fields = asPlainObject(value);
-    out.byte(OBJECT);
-    for (const name of Object.keys(fields)) {
-      const field = fields[name];
-      if (field === undefined) continue;
-      encodeData(out, field, depth + 1);
-      encodeString(out, name);
-    }
+    encodeObject(out, fields, Object.keys(fields), depth);
+  }
+}
+
+/** Whether the encoding of a value has one of the tags that only copies make. */
+export function needsExactTags(value: unknown): boolean {
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return false;
+  if (value instanceof ExactObject)
+    return value.columns.some(({ type }) => type) || needsExactTags(value.fields);
+  return value instanceof JsonLiteral || Object.values(value).some(needsExactTags);
+}
+
+function encodeObject(
+  out: ByteWriter,
+  fields: Record<string, unknown>,
+  names: readonly string[],
+  depth: number,
+): void {
+  out.byte(OBJECT);
+  for (const name of names) {
+    const field = fields[name];
+    if (field === undefined) continue;
+    encodeData(out, field, depth + 1);
+    encodeString(out, name);
   }
   out.byte(END);
 }
 
-export function decodeValue(block: Block, start: number, end: number): unknown {
+/** Each row names its columns, since a sort puts the rows of many files side by side. */
+function encodeTypedRow(out: ByteWriter, { fields, columns }: ExactObject, depth: number): void {
+  const signature = signatureOf(columns);
+  out.byte(TYPED_ROW);
+  out.varint(signature.length);
+  out.bytes(signature);
+  for (const { name } of columns) encodeData(out, fields[name], depth + 1);
+}
+
+/** `isExact` is for a copy. Without it, all values are plain ones, as code expects. */
+export function decodeValue(block: Block, start: number, end: number, isExact = false): unknown {
   if (start === end) return undefined;
   const tag = block.bytes[start];
   if (tag === NATURAL) return readVarint(block.bytes, start + 1);
   if (tag === TEXT_VALUE) return block.bytes.toString("utf8", start + 1, end);
   if (tag === BYTES_VALUE) return Buffer.from(block.bytes.subarray(start + 1, end));
-  return new DataReader(block, start).read();
+  return new DataReader(block, start, isExact).read();
 }
 
 class DataReader {
   readonly #block: Block;
+  readonly #isExact: boolean;
   #at: number;
 
-  constructor(block: Block, at: number) {
+  constructor(block: Block, at: number, isExact: boolean) {
     this.#block = block;
+    this.#isExact = isExact;
     this.#at = at;
   }
 
@@ -157,6 +200,10 @@ class DataReader {
         return this.#array();
       case OBJECT:
         return this.#object();
+      case JSON_LITERAL:
+        return this.#literal();
+      case TYPED_ROW:
+        return this.#typedRow();
       default:
         return tag === NULL ? null : tag === TRUE;
     }
@@ -190,16 +237,44 @@ class DataReader {
     return elements;
   }
 
-  #object(): Record<string, unknown> {
-    const fields: Record<string, unknown> = {};
+  #literal(): unknown {
+    const literal = new JsonLiteral(this.#string());
+    return this.#isExact ? literal : literal.value;
+  }
+
+  #typedRow(): object {
+    const start = this.#take(this.#varint());
+    const { columns, blank } = tableOf(this.#block.bytes, start, this.#at);
+    const fields = { ...blank };
+    for (const { name } of columns) fields[name] = this.read();
+    return this.#isExact ? new ExactObject(fields, columns) : fields;
+  }
+
+  #object(): object {
+    const cells: unknown[] = [];
+    let shape = NO_FIELDS;
     while (!this.#atEnd()) {
-      const value = this.read();
-      const name = this.#string();
-      // Assigning to this one name would set the prototype.
-      if (name !== "__proto__") fields[name] = value;
-      else
-        Object.defineProperty(fields, name, { value, enumerable: true, writable: true, configurable: true });
+      cells.push(this.read());
+      const nameAt = this.#at;
+      const longer = shape.with(this.#block.bytes, this.#take(this.#varint()), this.#at);
+      if (!longer) {
+        this.#at = nameAt;
+        return this.#restOfObject([...shape.names, this.#string()], cells);
+      }
+      shape = longer;
     }
-    return fields;
+    return this.#ordered(shape.objectOf(cells), shape.names);
+  }
+
+  #restOfObject(names: string[], cells: unknown[]): object {
+    while (!this.#atEnd()) {
+      cells.push(this.read());
+      names.push(this.#string());
+    }
+    return this.#ordered(objectOf(names, cells), names);
+  }
+
+  #ordered(fields: Record<string, unknown>, names: readonly string[]): object {
+    return this.#isExact ? inOrder(fields, names) : fields;
   }
 }

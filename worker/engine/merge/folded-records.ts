@@ -1,10 +1,11 @@
+import { isPermanent, permanent } from "../../../api/job-error.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
 import { InvalidDataError } from "../encoding/data.ts";
 import { type RecordStream, RecordView, recordSize, writeRecord } from "../encoding/record.ts";
+import { isTuple } from "../encoding/tuple.ts";
 import { encodeValue } from "../encoding/value.ts";
 import type { Workspace } from "../workspace.ts";
-
-export type Fold = (a: unknown, b: unknown) => unknown;
+import { BalancedFold, type Fold } from "./balanced-fold.ts";
 
 /** Encodes what `combine` returned. The error is not one that a module may catch, since values are lost. */
 export function encodeFolded(out: ByteWriter, value: unknown): void {
@@ -12,7 +13,9 @@ export function encodeFolded(out: ByteWriter, value: unknown): void {
     if (value === undefined) throw new InvalidDataError("it returned nothing. Return the combined value.");
     encodeValue(out, value);
   } catch (error) {
-    throw error instanceof InvalidDataError ? new Error(`combine: ${error.message}`) : error;
+    if (!(error instanceof InvalidDataError)) throw error;
+    const failure = new Error(`combine: ${error.message}`);
+    throw isPermanent(error) ? permanent(failure) : failure;
   }
 }
 
@@ -20,6 +23,7 @@ export function encodeFolded(out: ByteWriter, value: unknown): void {
 export class FoldedRecords implements RecordStream {
   readonly #source: RecordStream;
   readonly #fold: Fold;
+  readonly #balanced: BalancedFold;
   readonly #workspace: Workspace;
   readonly #held = new ByteWriter();
   readonly #pair = new ByteWriter();
@@ -29,6 +33,7 @@ export class FoldedRecords implements RecordStream {
   constructor(source: RecordStream, fold: Fold, workspace: Workspace) {
     this.#source = source;
     this.#fold = fold;
+    this.#balanced = new BalancedFold(fold);
     this.#workspace = workspace;
     this.#ahead = source.next();
   }
@@ -36,26 +41,46 @@ export class FoldedRecords implements RecordStream {
   next(): RecordView | undefined {
     const first = this.#ahead;
     if (first === undefined) return undefined;
-    const { counts, progress } = this.#workspace;
+    const { counts } = this.#workspace;
     const record = this.#record;
     this.#held.length = 0;
     this.#held.range(first.block, first.start, first.end);
     record.moveTo(this.#held.block, 0);
-
-    let values = 1;
-    let total: unknown;
-    let ahead = this.#source.next();
-    for (; ahead?.hasKey(record.block, record.keyStart, record.keyEnd); ahead = this.#source.next()) {
-      if (values++ === 1) total = record.value();
-      total = this.#fold(total, ahead.value());
-      progress.beat();
-    }
-    this.#ahead = ahead;
-    counts.COMBINE_INPUT_RECORDS += values;
+    counts.COMBINE_INPUT_RECORDS++;
     counts.COMBINE_OUTPUT_RECORDS++;
+
+    const second = this.#nextOfKey();
+    if (second === undefined) return record;
+    const total = this.#foldFrom(second);
     // Records without a value may fold into one without a value.
-    if (values > 1 && !(total === undefined && record.contentStart === record.end)) this.#setValue(total);
+    if (total !== undefined || record.contentStart !== record.end) this.#setValue(total);
     return record;
+  }
+
+  #foldFrom(second: RecordView): unknown {
+    let total = this.#record.value();
+    let next: RecordView | undefined = second;
+    // A tuple is small, so from left to right is the quickest way.
+    for (; next && isTuple(total); next = this.#nextOfKey()) total = this.#fold(total, next.value());
+    if (next === undefined) return total;
+
+    const balanced = this.#balanced;
+    balanced.add(total, this.#record.end - this.#record.valueStart);
+    for (; next; next = this.#nextOfKey()) balanced.add(next.value(), next.end - next.valueStart);
+    return balanced.take();
+  }
+
+  /** Undefined at the end of the held record's key. */
+  #nextOfKey(): RecordView | undefined {
+    const { block, keyStart, keyEnd } = this.#record;
+    const ahead = this.#source.next();
+    if (!ahead?.hasKey(block, keyStart, keyEnd)) {
+      this.#ahead = ahead;
+      return undefined;
+    }
+    this.#workspace.counts.COMBINE_INPUT_RECORDS++;
+    this.#workspace.progress.beat();
+    return ahead;
   }
 
   #setValue(value: unknown): void {

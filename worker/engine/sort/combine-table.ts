@@ -6,10 +6,8 @@ const MAX_PROBES = 32;
 /** A slot has the place of an entry in its low bits, and bits of the key's hash above them. Zero is free. */
 const PLACE_MASK = (1 << 23) - 1;
 export const MAX_TABLE_BYTES = 4 * PLACE_MASK;
-/** An entry starts with two words for its total. */
-const PARTITION_WORD = 2;
-const KEY_WORD = 3;
-const FIRST_ENTRY = 2;
+/** An entry is a total, its partition and its key. It is known by the place of its partition. */
+const KEY_WORD = 1;
 
 /** Writes a key as the table takes it: its length, and then its bytes in words, padded with zeros. Returns its hash. */
 export function packKey(key: Block, keyLength: number, to: Int32Array, at: number): number {
@@ -38,16 +36,19 @@ export class CombineTable {
   isNew = false;
   /** Kept only so that the compiler cannot drop the loads that make it. */
   warmth = 0;
-  readonly #totals: Float64Array;
+  readonly totals: Float64Array;
+  /** Of one total. */
+  readonly #totalWords: number;
   readonly #slots: Int32Array;
-  #end = FIRST_ENTRY;
+  #end = 0;
   #freeSlots: number;
 
-  /** The block must start on a multiple of eight. */
-  constructor({ bytes: { buffer, byteOffset, length } }: Block) {
+  /** The block must start on a multiple of eight. Each total has `width` numbers. */
+  constructor({ bytes: { buffer, byteOffset, length } }: Block, width: number) {
+    this.#totalWords = 2 * width;
     const doubles = length >> 3;
     const slots = 1 << (31 - Math.clz32(doubles >> 1));
-    this.#totals = new Float64Array(buffer, byteOffset, doubles);
+    this.totals = new Float64Array(buffer, byteOffset, doubles);
     this.words = new Int32Array(buffer, byteOffset, 2 * doubles - slots);
     this.#slots = new Int32Array(buffer, byteOffset + this.words.byteLength, slots).fill(0);
     this.#freeSlots = Math.floor(0.75 * slots);
@@ -82,19 +83,20 @@ export class CombineTable {
     return 0;
   }
 
-  totalOf(entry: number): number {
-    return this.#totals[entry >> 1]!;
-  }
-
-  setTotal(entry: number, total: number): void {
-    this.#totals[entry >> 1] = total;
+  /** Where the entry's total starts in `totals`. */
+  totalAt(entry: number): number {
+    return (entry - this.#totalWords) >> 1;
   }
 
   /** `at` is where the entry's packed key starts in `words`. */
   forEach(visit: (entry: number, partition: number, at: number) => void): void {
     const { words } = this;
-    for (let entry = FIRST_ENTRY; entry < this.#end; entry += entryWords(words[entry + KEY_WORD]!))
-      visit(entry, words[entry + PARTITION_WORD]!, entry + KEY_WORD);
+    for (
+      let entry = this.#totalWords;
+      entry < this.#end;
+      entry += tailWords(words[entry + KEY_WORD]!) + this.#totalWords
+    )
+      visit(entry, words[entry]!, entry + KEY_WORD);
   }
 
   #holds(entry: number, keys: Int32Array, at: number): boolean {
@@ -106,10 +108,10 @@ export class CombineTable {
 
   #add(keys: Int32Array, at: number, partition: number): number {
     const { words } = this;
-    const entry = this.#end;
-    const end = entry + entryWords(keys[at]!);
+    const entry = this.#end + this.#totalWords;
+    const end = entry + tailWords(keys[at]!);
     if (this.#freeSlots === 0 || end > words.length) return 0;
-    words[entry + PARTITION_WORD] = partition;
+    words[entry] = partition;
     for (let i = packedWords(keys[at]!) - 1; i >= 0; i--) words[entry + KEY_WORD + i] = keys[at + i]!;
     this.#freeSlots--;
     this.#end = end;
@@ -117,7 +119,7 @@ export class CombineTable {
   }
 }
 
-/** Even, so that each total is aligned. */
-function entryWords(keyLength: number): number {
+/** Those of a partition and a key. They are even, so that each total is aligned. */
+function tailWords(keyLength: number): number {
   return (KEY_WORD + packedWords(keyLength) + 1) & ~1;
 }

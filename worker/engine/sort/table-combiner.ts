@@ -1,7 +1,10 @@
 import type { Counts } from "../counts.ts";
 import type { Block } from "../encoding/block.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
-import { encodeFolded, type Fold } from "../merge/folded-records.ts";
+import type { TupleForm } from "../encoding/tuple.ts";
+import { numberValueSize } from "../encoding/value.ts";
+import type { Fold } from "../merge/balanced-fold.ts";
+import { encodeFolded } from "../merge/folded-records.ts";
 import { CombineTable, packedWords, packKey } from "./combine-table.ts";
 
 export const MAX_TABLE_KEY_BYTES = 252;
@@ -10,7 +13,7 @@ const BATCH_RECORDS = 128;
 export type PassOn = (partition: number, pair: ByteWriter, keyEnd: number) => void;
 
 /**
- * Folds numbers before they are sorted. They take fixed room, and no module can change one after emitting it. A key has
+ * Folds tuples of one form before they are sorted. It holds their numbers, so no module can change one after emitting it. A key has
  * all of its values either in the table or passed on, so their order is kept. Records wait in a small batch, since the
  * table is larger than the CPU's caches, and lookups one by one would each wait for memory.
  */
@@ -25,23 +28,35 @@ export class TableCombiner {
   readonly #keys = new Int32Array(BATCH_RECORDS * packedWords(MAX_TABLE_KEY_BYTES));
   readonly #hashes = new Int32Array(BATCH_RECORDS);
   readonly #partitions = new Int32Array(BATCH_RECORDS);
-  readonly #values = new Float64Array(BATCH_RECORDS);
+  readonly #form: TupleForm;
+  readonly #values: Float64Array;
   #keysEnd = 0;
   #waiting = 0;
 
-  constructor(memory: Block, fold: Fold, passOn: PassOn, counts: Counts) {
-    this.#table = new CombineTable(memory);
+  constructor(memory: Block, form: TupleForm, fold: Fold, passOn: PassOn, counts: Counts) {
+    this.#table = new CombineTable(memory, form.width);
+    this.#form = form;
+    this.#values = new Float64Array(BATCH_RECORDS * form.width);
     this.#fold = fold;
     this.#passOn = passOn;
     this.#counts = counts;
   }
 
-  /** The key lies at the start of `key`, which must reach to the end of its last word. */
-  add(partition: number, key: Block, keyLength: number, value: number): void {
+  /** Copies a value, for `add` to take. Returns its encoded size, or 0 if it has another form. */
+  stage(value: unknown): number {
+    const form = this.#form;
+    const at = this.#waiting * form.width;
+    if (!form.pack(value, this.#values, at)) return 0;
+    let sizeBytes = form.frameBytes;
+    for (let i = 0; i < form.width; i++) sizeBytes += numberValueSize(this.#values[at + i]!);
+    return sizeBytes;
+  }
+
+  /** Adds the value that was staged last. The key lies at the start of `key`, which must reach to the end of its last word. */
+  add(partition: number, key: Block, keyLength: number): void {
     const i = this.#waiting++;
     this.#hashes[i] = packKey(key, keyLength, this.#keys, this.#keysEnd);
     this.#partitions[i] = partition;
-    this.#values[i] = value;
     this.#keysEnd += packedWords(keyLength);
     if (this.#waiting === BATCH_RECORDS) this.#flush();
   }
@@ -61,24 +76,28 @@ export class TableCombiner {
     for (let i = 0, at = 0; i < count; i++, at += packedWords(keys[at]!)) {
       const partition = this.#partitions[i]!;
       const entry = this.isOpen ? this.#table.entryOf(keys, at, this.#hashes[i]!, partition) : 0;
-      if (entry === 0) this.#pass(partition, keys, at, this.#values[i]);
-      else this.#foldInto(entry, this.#values[i]!);
+      const value = this.#form.unpack(this.#values, i * this.#form.width);
+      if (entry === 0) this.#pass(partition, keys, at, value);
+      else this.#foldInto(entry, value);
     }
   }
 
-  #foldInto(entry: number, value: number): void {
+  #foldInto(entry: number, value: unknown): void {
     const table = this.#table;
-    const total = table.isNew ? value : this.#fold(table.totalOf(entry), value);
+    const total = table.isNew ? value : this.#fold(this.#totalOf(entry), value);
     this.#counts.COMBINE_INPUT_RECORDS++;
-    if (typeof total === "number") table.setTotal(entry, total);
-    else this.#empty({ entry, total });
+    if (!this.#form.pack(total, table.totals, table.totalAt(entry))) this.#empty({ entry, total });
+  }
+
+  #totalOf(entry: number): unknown {
+    return this.#form.unpack(this.#table.totals, this.#table.totalAt(entry));
   }
 
   #empty(changed?: { entry: number; total: unknown }): void {
     const table = this.#table;
     this.isOpen = false;
     table.forEach((entry, partition, at) => {
-      this.#pass(partition, table.words, at, entry === changed?.entry ? changed.total : table.totalOf(entry));
+      this.#pass(partition, table.words, at, entry === changed?.entry ? changed.total : this.#totalOf(entry));
       this.#counts.COMBINE_OUTPUT_RECORDS++;
     });
   }

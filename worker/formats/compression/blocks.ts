@@ -3,11 +3,12 @@ import zlib from "node:zlib";
 import { LIMITS } from "../../../api/limits.ts";
 import type { Codec } from "../../../platform/compression.ts";
 
-export type BlockCodec = Exclude<Codec, "lz4">;
+export type BlockCodec = Exclude<Codec, "xz">;
 export type Unpack = (packed: Uint8Array) => Buffer;
 
 /** A block may hold other records before one of the largest size. */
-const BOUNDED = { maxOutputLength: 2 * LIMITS.recordBytes };
+export const MAX_BLOCK_BYTES = 2 * LIMITS.recordBytes;
+const BOUNDED = { maxOutputLength: MAX_BLOCK_BYTES };
 
 export async function blockUnpacker(codec: BlockCodec): Promise<Unpack> {
   switch (codec) {
@@ -17,10 +18,12 @@ export async function blockUnpacker(codec: BlockCodec): Promise<Unpack> {
       return (packed) => zlib.inflateSync(packed, BOUNDED);
     case "bzip2": {
       const { unpackBzip2Block } = await import("./bzip2/unpack.ts");
-      return (packed) => unpackBzip2Block(packed, BOUNDED.maxOutputLength);
+      return (packed) => unpackBzip2Block(packed, MAX_BLOCK_BYTES);
     }
     case "snappy":
-      return (await import("./hadoop-snappy.ts")).unpackSnappyBlock;
+      return (await import("./snappy.ts")).unpackSnappyBlock;
+    case "lz4":
+      return (await import("./lz4/unpack.ts")).unpackLz4Block;
     case "zstd": {
       if ("zstdDecompressSync" in zlib) return (packed) => zlib.zstdDecompressSync(packed, BOUNDED);
       const { decompressZstd } = await import("hyparquet-compressors");

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import zlib from "node:zlib";
 import fc from "fast-check";
 import { compress as snappy } from "snappyjs";
@@ -13,6 +14,13 @@ const BZIP2 = Buffer.from(
   "base64",
 );
 
+/** The same, from `xz -0 -T2 --block-size=100` and from `lz4 -BX`. */
+const XZ = Buffer.from(
+  "/Td6WFoAAATm1rRGAsAXZCEBDABRSYIs4ABjAA9dADebiMz2xmAx2Y4zmnQAAAAA7ty0VFwEdbwCwBc8IQEMAFvN4STgADsAD10AOh3KG5wfr4i3YdzmjAAAAADjjVtOC8IOqgACK2QrPAAA894mqbHEZ/sCAAAAAARZWg==",
+  "base64",
+);
+const LZ4 = Buffer.from("BCJNGHRAvRIAAACPb25lCnR3bwoIAIBQCnR3bwrZ/w7/AAAAAPxyzyA=", "base64");
+
 function hadoopSnappy(bytes) {
   const size = ({ length }) => Buffer.from(length.toString(16).padStart(8, "0"), "hex");
   const pieces = [bytes.subarray(0, 50), bytes.subarray(50)].map(snappy);
@@ -25,6 +33,8 @@ const MEMBERS = {
   gzip: zlib.gzipSync(TEXT),
   deflate: zlib.deflateSync(TEXT),
   bzip2: BZIP2,
+  xz: XZ,
+  lz4: LZ4,
   snappy: hadoopSnappy(TEXT),
   ...(HAS_ZSTD && { zstd: zlib.zstdCompressSync(TEXT) }),
 };
@@ -60,7 +70,7 @@ describe.each(Object.entries(MEMBERS))("%s input", (codec, member) => {
   });
 });
 
-it.each(["gzip", "deflate", "bzip2"])("takes zeros after a member of %s for padding", async (codec) => {
+it.each(["gzip", "deflate", "bzip2", "xz"])("takes zeros after a member of %s for padding", async (codec) => {
   const padded = Buffer.concat([MEMBERS[codec], Buffer.alloc(100)]);
   expect(await unpack(codec, Buffer.concat([padded, padded]))).toEqual(Buffer.concat([TEXT, TEXT]));
 });
@@ -71,6 +81,32 @@ it("calls bzip2 damaged, or reads it right, whichever bit is flipped", async () 
     const result = await unpack("bzip2", flipped).catch((error) => error.message);
     expect(result).toEqual(Buffer.isBuffer(result) ? TEXT : expect.stringContaining("bzip2 data is damaged"));
   }
+});
+
+it.each(["xz", "lz4"])("calls %s damaged, whichever byte is changed", async (codec) => {
+  const member = MEMBERS[codec];
+  for (const [at, byte] of member.entries()) {
+    const changed = member.with(at, byte ^ (1 << (at % 8)));
+    await expect(unpack(codec, changed)).rejects.toThrow(`the ${codec} data is damaged`);
+  }
+});
+
+it.each([
+  ["\x02!L\x18", "legacy layout"],
+  ["LZ4Block", "LZ4BlockOutputStream"],
+])("names the layout of lz4 that starts with %j", async (start, name) => {
+  await expect(unpack("lz4", Buffer.from(start))).rejects.toThrow(name);
+});
+
+it("gives a block of bzip2 that is mostly runs in small pieces", async () => {
+  const packed = Buffer.from(
+    "QlpoOTFBWSZTWaT0YlcAMAxBAcAQOAAAgAAIIACSBSoNAUqGhgJVYCVWwSq8CpUwEqugKlTAVKngSq8CpUwEqvAlVsFSpgCVWgSq+LuSKcKEhSejErg=",
+    "base64",
+  );
+  const pieces = await Readable.from(decompress("bzip2", Readable.from([packed]))).toArray();
+  const text = Buffer.from(`${"a".repeat(1000)}bbbb${"c".repeat(259)}\n`.repeat(4000));
+  expect(Buffer.concat(pieces).equals(text)).toBe(true);
+  expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThan(1.1e6);
 });
 
 it("reads members that are far larger than its buffers", async () => {

@@ -1,11 +1,9 @@
 import zlib from "node:zlib";
-import { AttemptError, messageOf } from "../../../api/job-error.ts";
-import { KIB } from "../../../api/limits.ts";
+import { AttemptError, messageOf, PermanentError } from "../../../api/job-error.ts";
 import type { Codec } from "../../../platform/compression.ts";
 import type { Chunks } from "../chunks.ts";
-import { unpackMembers } from "./members.ts";
-
-const OPTIONS = { chunkSize: 256 * KIB };
+import { ENGINE_OPTIONS, unpackMembers } from "./members.ts";
+import { unpackZstd } from "./zstd.ts";
 
 /** Tells a damaged file from storage that failed to deliver it. */
 export async function* decompress(codec: Codec, packed: Chunks): AsyncGenerator<Uint8Array> {
@@ -21,7 +19,8 @@ export async function* decompress(codec: Codec, packed: Chunks): AsyncGenerator<
   try {
     yield* await unpack(codec, watched());
   } catch (error) {
-    const advice = "Restore it, or rename it if it is not compressed.";
+    if (error instanceof PermanentError) throw error;
+    const advice = `Restore it or, if it is not ${codec}, rename it or set the input's compression.`;
     throw readFailure ?? new AttemptError(`the ${codec} data is damaged (${messageOf(error)}). ${advice}`);
   }
 }
@@ -29,16 +28,18 @@ export async function* decompress(codec: Codec, packed: Chunks): AsyncGenerator<
 async function unpack(codec: Codec, packed: Chunks): Promise<Chunks> {
   switch (codec) {
     case "gzip":
-      return unpackMembers(packed, () => zlib.createGunzip(OPTIONS));
+      return unpackMembers(packed, () => zlib.createGunzip(ENGINE_OPTIONS));
     case "deflate":
-      return unpackMembers(packed, () => zlib.createInflate(OPTIONS));
+      return unpackMembers(packed, () => zlib.createInflate(ENGINE_OPTIONS));
     case "zstd":
-      return unpackMembers(packed, () => zlib.createZstdDecompress(OPTIONS));
+      return unpackZstd(packed);
     case "bzip2":
       return (await import("./bzip2/unpack.ts")).unpackBzip2(packed);
     case "snappy":
-      return (await import("./hadoop-snappy.ts")).unpackSnappy(packed);
+      return (await import("./snappy.ts")).unpackSnappy(packed);
+    case "xz":
+      return (await import("./xz/unpack.ts")).unpackXz(packed);
     case "lz4":
-      throw new Error("LZ4 is not supported");
+      return (await import("./lz4/unpack.ts")).unpackLz4(packed);
   }
 }

@@ -1,17 +1,23 @@
 import type { Transform } from "node:stream";
 import type { Zlib } from "node:zlib";
+import { KIB } from "../../../api/limits.ts";
 import type { Chunks } from "../chunks.ts";
 
 type Engine = Transform & Zlib;
+
+export const ENGINE_OPTIONS = { chunkSize: 256 * KIB };
 
 /**
  * Unpacks one member after another. By themselves Node's streams stop in silence after the first member of deflate
  * or zstd, and take a cut zstd frame for a whole one. So a zero follows the input: a whole member leaves it unread.
  */
-export async function* unpackMembers(packed: Chunks, createEngine: () => Engine): AsyncGenerator<Uint8Array> {
+export async function* unpackMembers(
+  packed: Chunks,
+  createEngine: (head: Uint8Array) => Engine,
+): AsyncGenerator<Uint8Array> {
   const input = new Input(endingInZero(packed));
   while (await input.skipPadding()) {
-    const engine = createEngine();
+    const engine = createEngine(input.rest);
     const fed = feed(engine, input).catch((error: Error) => engine.destroy(error));
     yield* engine;
     await fed;

@@ -1,10 +1,12 @@
 /** The start of a file: its columns, where its data begins, and the mistakes that show there. */
-import { AttemptError, JobError } from "../../../api/job-error.ts";
+
+import { JobError, PermanentError } from "../../../api/job-error.ts";
 import { clip, KIB, LIMITS } from "../../../api/limits.ts";
 import type { CsvInput } from "../../../api/spec/formats.ts";
 import { openLines } from "../decoding.ts";
 import { WHOLE_STREAM } from "../line-reader.ts";
 import type { StoredPiece } from "../record-reader.ts";
+import { dialectOf } from "./dialect.ts";
 import { Rows } from "./rows.ts";
 
 const USUAL_DELIMITERS = [",", ";", "\t", "|"];
@@ -36,7 +38,7 @@ export async function readHead(stored: StoredPiece): Promise<Head> {
     return { columns, dataOffset: rows[0]?.offset ?? Number.POSITIVE_INFINITY };
   } catch (error) {
     // Every attempt would meet it again.
-    throw error instanceof AttemptError
+    throw error instanceof PermanentError
       ? new JobError("InvalidInput", `${stored.piece.path}: ${error.message}`)
       : error;
   }
@@ -52,7 +54,7 @@ async function firstRows(stored: StoredPiece, hasHeader: boolean): Promise<Row[]
     while (rows.next()) {
       const isSkipped = toSkip > 0;
       toSkip--;
-      if (isSkipped || rows.isBlank) continue;
+      if (isSkipped || rows.isComment || rows.isBlank) continue;
       found.push(rowOf(rows, hasHeader && found.length === 0, stored.input.csv));
       if (found.length === rowsWanted(hasHeader, found)) return found;
     }
@@ -72,14 +74,15 @@ function rowOf(rows: Rows, isHeader: boolean, csv: CsvInput = {}): Row {
   return { offset: rows.offset, text: rows.text, cells: cells.slice(0, width) };
 }
 
-function checkDelimiter({ text }: Rows, { delimiter = "," }: CsvInput): void {
+function checkDelimiter({ text }: Rows, csv: CsvInput): void {
+  const { delimiter, quote } = dialectOf(csv);
   if (text.includes("\0"))
-    throw new AttemptError("the file looks like UTF-16. Set the input's encoding to utf-16.");
+    throw new PermanentError("the file looks like UTF-16. Set the input's encoding to utf-16.");
   const [, announced] = /^sep=(.)$/i.exec(text) ?? [];
   if (announced)
     throw headerError(text, `Set csv.delimiter to ${JSON.stringify(announced)}, and csv.skipRows to 1.`);
 
-  const unquoted = text.replace(/"[^"]*"/g, "");
+  const unquoted = quote ? text.replace(new RegExp(`\\${quote}[^\\${quote}]*\\${quote}`, "g"), "") : text;
   const times = (candidate: string): number => unquoted.split(candidate).length - 1;
   const [likeliest = delimiter] = USUAL_DELIMITERS.toSorted((a, b) => times(b) - times(a));
   if (times(likeliest) <= 2 * times(delimiter)) return;
@@ -97,23 +100,26 @@ function checkHeader(header: Row, rows: readonly Row[], { skipRows = 0, columns 
   const isTable =
     start === 0 || (rows.length > start + 1 && rows.slice(start).every(({ cells }) => cells.length > 1));
   if (columns || !isTable || width < 2 || width < 2 * header.cells.length) return;
-  const advice = `If it is a title, set csv.skipRows to the number of rows above the header, such as ${skipRows + start + 1}.`;
+  const ifTitle = `If it is a title, set csv.skipRows to the number of rows above the header, such as ${skipRows + start + 1}.`;
+  const advice = header.text.startsWith("#")
+    ? `If it is a comment, set csv.comment to "#". ${ifTitle}`
+    : ifTitle;
   throw headerError(header.text, `${start === 0 ? "The next" : "A later"} row has ${width} cells. ${advice}`);
 }
 
 function checkNames(columns: readonly string[]): void {
   if (columns.length > LIMITS.columns) {
-    throw new AttemptError(`the header has more than ${LIMITS.columns} columns. Set csv.header to false.`);
+    throw new PermanentError(`the header has more than ${LIMITS.columns} columns. Set csv.header to false.`);
   }
   const twice = firstRepeated(columns);
   if (twice === undefined) return;
   const advice =
     "Set csv.columns to other names, and csv.header to true. If a title comes first, set csv.skipRows.";
-  throw new AttemptError(`the header has two columns named ${JSON.stringify(clip(twice, 80))}. ${advice}`);
+  throw new PermanentError(`the header has two columns named ${JSON.stringify(clip(twice, 80))}. ${advice}`);
 }
 
-function headerError(text: string, problem: string): AttemptError {
-  return new AttemptError(
+function headerError(text: string, problem: string): PermanentError {
+  return new PermanentError(
     `the first row, ${JSON.stringify(clip(text, 120))}, does not look like its header. ${problem}`,
   );
 }

@@ -1,34 +1,32 @@
 import type { QuotesAnswer } from "../../../platform/protocol/questions.ts";
 import type { Counts } from "../../engine/counts.ts";
+import type { Column } from "../../engine/encoding/column.ts";
+import { BLANK_CELL, ExactObject, movesToFront } from "../../engine/encoding/exact.ts";
+import { type RowMaker, rowMaker } from "../../engine/encoding/row-maker.ts";
 import type { Field } from "../../engine/field.ts";
 import { LineDecoder, openLines } from "../decoding.ts";
 import { BadRecordError, type RecordReader, type StoredPiece } from "../record-reader.ts";
 import { type Head, readHead } from "./head.ts";
-import { RowParser } from "./row-parser.ts";
-import { Rows } from "./rows.ts";
+import { parserFor, Rows } from "./rows.ts";
 
 export async function readCsv(stored: StoredPiece): Promise<RecordReader> {
   const head = await readHead(stored);
-  return new CsvReader(
-    new Rows(await openLines(stored), stored.input, stored.piece.inQuotes),
-    head,
-    stored.counts,
-  );
+  return new CsvReader(new Rows(await openLines(stored), stored.input, stored.piece.inQuotes), head, stored);
 }
 
 /** Only all that came before tells whether a piece starts inside quotes, so each piece is followed from both starts. */
 export async function followQuotes(stored: StoredPiece, onBlock: () => void): Promise<QuotesAnswer[number]> {
   const lines = await openLines(stored);
   const decoder = new LineDecoder(stored.input);
-  const parser = new RowParser(stored.input.csv?.delimiter);
+  const parser = parserFor(stored.input);
   let fromOutside = false;
   let fromInside = true;
   while (await lines.fill()) {
     while (lines.next()) {
       const line = decoder.lenient(lines);
       const haveMet: boolean = fromOutside === fromInside;
-      fromOutside = parser.endsInQuotes(line, fromOutside);
-      fromInside = haveMet ? fromOutside : parser.endsInQuotes(line, fromInside);
+      fromOutside = parser.endsOpen(line, fromOutside);
+      fromInside = haveMet ? fromOutside : parser.endsOpen(line, fromInside);
     }
     onBlock();
   }
@@ -40,14 +38,22 @@ class CsvReader implements RecordReader {
   readonly #rows: Rows;
   readonly #head: Head;
   readonly #counts: Counts;
-  /** Copying it gives each row its fields at once, and makes even `__proto__` a plain one. */
-  readonly #template: Record<string, string>;
+  readonly #isCopy: boolean;
+  /** A spec that names its quote has no need of a warning about it. */
+  readonly #doubtsQuotes: boolean;
+  readonly #makeRow: RowMaker;
+  /** Set for a copy in which a plain object would change the columns' order. */
+  readonly #order: Column[] | undefined;
 
-  constructor(rows: Rows, head: Head, counts: Counts) {
+  constructor(rows: Rows, head: Head, { counts, input, isCopy }: StoredPiece) {
+    this.#isCopy = isCopy;
+    this.#doubtsQuotes = input.csv?.quote === undefined;
     this.#rows = rows;
     this.#head = head;
     this.#counts = counts;
-    this.#template = Object.fromEntries((head.columns ?? []).map((name) => [name, ""]));
+    const fields = (head.columns ?? []).map((name, place) => [name, place] as const);
+    this.#makeRow = rowMaker(fields);
+    if (isCopy && head.columns?.some(movesToFront)) this.#order = head.columns.map((name) => ({ name }));
   }
 
   get offset(): number {
@@ -65,7 +71,8 @@ class CsvReader implements RecordReader {
   next(): boolean {
     const rows = this.#rows;
     while (rows.next()) {
-      if (rows.offset < this.#head.dataOffset) continue;
+      if (rows.offset < this.#head.dataOffset || rows.isComment) continue;
+      if (this.#doubtsQuotes && rows.swallowsRows) this.#counts.CELLS_HOLDING_ROWS++;
       if (!rows.isBlank) return true;
       this.#counts.BLANK_ROWS++;
     }
@@ -73,13 +80,13 @@ class CsvReader implements RecordReader {
   }
 
   record(): unknown {
-    const cells = this.#rows.cells();
+    const texts = this.#rows.cells();
+    const cells = this.#isCopy ? withBlanks(texts, this.#rows.quotedEmpties) : texts;
     const { columns } = this.#head;
     if (!columns) return cells;
-    if (cells.length !== columns.length) checkWidth(cells, columns.length);
-    const row = { ...this.#template };
-    for (let i = 0; i < columns.length; i++) row[columns[i]!] = cells[i]!;
-    return row;
+    if (texts.length !== columns.length) checkWidth(texts, columns.length);
+    const row = this.#makeRow(cells);
+    return this.#order ? new ExactObject(row, this.#order) : row;
   }
 
   line(into: Field): void {
@@ -90,6 +97,17 @@ class CsvReader implements RecordReader {
   verbatim(): string {
     return this.#rows.text;
   }
+}
+
+/** Databases read an empty cell as null, unless it is quoted. So a copy keeps the two apart. */
+function withBlanks(
+  texts: readonly string[],
+  quotedEmpties: readonly number[] | undefined,
+): readonly unknown[] {
+  if (!texts.includes("")) return texts;
+  const cells = texts.map((text) => text || BLANK_CELL);
+  for (const place of quotedEmpties ?? []) cells[place] = "";
+  return cells;
 }
 
 /** Empty cells past the last column are harmless. */

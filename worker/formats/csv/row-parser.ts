@@ -1,65 +1,46 @@
-const QUOTE = '"';
+import type { Dialect } from "./dialect.ts";
 
-/**
- * RFC 4180, a line at a time. A quote counts only at the start of a cell, as in spreadsheets, so `5" disk` is plain
- * text. Between lines, the only state that decides anything is `isInQuotes`, which is what lets a file be split.
- */
-export class RowParser {
+/** Between lines, the only state that decides anything is whether a cell is open, which is what lets a file be split. */
+export abstract class RowParser {
   cells: string[] = [];
-  isInQuotes = false;
+  /** The places of the cells that are empty, but written as two quotes. */
+  quotedEmpties: number[] | undefined;
+  /** The last cell goes on in the next line. */
+  isOpen = false;
   /** Text followed a closing quote. */
   isMalformed = false;
-  readonly #delimiter: string;
-  #quoted = "";
+  readonly dialect: Dialect;
+  /** A line without this character leaves a cell as open, or as closed, as it found it. Undefined if there is none such. */
+  abstract readonly switchByte: number | undefined;
 
-  constructor(delimiter = ",") {
-    this.#delimiter = delimiter;
+  constructor(dialect: Dialect) {
+    this.dialect = dialect;
   }
 
-  /** The row is whole unless `isInQuotes`. `ending` is what ended the line before, which a quoted cell keeps. */
-  feed(line: string, ending: string): void {
-    if (this.isInQuotes) {
-      this.#quoted += ending;
-    } else {
-      this.isMalformed = false;
-      this.cells = [];
-    }
-    for (let at = 0; at <= line.length; ) at = this.#readCell(line, at);
-  }
-
-  /** Follows the quotes of a line, and keeps none of its cells. */
-  endsInQuotes(line: string, startsInQuotes: boolean): boolean {
-    if (!line.includes(QUOTE)) return startsInQuotes;
-    this.isInQuotes = startsInQuotes;
-    this.#quoted = "";
+  /** The row is whole unless `isOpen`. A cell keeps the line ends in it. */
+  parse(text: string, startsOpen = false): void {
+    this.isOpen = startsOpen;
+    this.isMalformed = false;
     this.cells = [];
-    this.feed(line, "");
-    return this.isInQuotes;
+    this.quotedEmpties = undefined;
+    for (let at = 0; at <= text.length; ) at = this.readCell(text, at);
   }
 
-  /** Returns where the next cell starts, which is past the line's end after the last. */
-  #readCell(line: string, start: number): number {
-    const isQuoted = this.isInQuotes || line[start] === QUOTE;
-    const at = isQuoted ? this.#readQuoted(line, start) : start;
-    if (this.isInQuotes) return line.length + 1;
-    const found = line.indexOf(this.#delimiter, at);
-    const end = found < 0 ? line.length : found;
-    this.cells.push(isQuoted ? this.#quoted : line.slice(at, end));
-    if (isQuoted && end > at) this.isMalformed = true;
-    return end + this.#delimiter.length;
+  isComment(line: string): boolean {
+    const { comment } = this.dialect;
+    return comment !== "" && line.startsWith(comment);
   }
 
-  /** Returns the place after the closing quote, if the line has it. */
-  #readQuoted(line: string, start: number): number {
-    let at = this.isInQuotes ? start : start + 1;
-    if (!this.isInQuotes) this.#quoted = "";
-    let quote = line.indexOf(QUOTE, at);
-    for (; quote >= 0 && line[quote + 1] === QUOTE; quote = line.indexOf(QUOTE, at)) {
-      this.#quoted += line.slice(at, quote + 1);
-      at = quote + 2;
-    }
-    this.isInQuotes = quote < 0;
-    this.#quoted += line.slice(at, quote < 0 ? line.length : quote);
-    return quote + 1;
-  }
+  /** Whether a cell is open at the end of a line. The cells are of no use afterwards. */
+  abstract endsOpen(line: string, startsOpen: boolean): boolean;
+
+  /** Returns where the next cell starts, which is past the text's end after the last. */
+  protected abstract readCell(text: string, start: number): number;
+}
+
+/** Escapes pair off from the left, so only an odd run of them escapes what comes at `place`. */
+export function followsEscape(text: string, from: number, place: number, escapeMark: string): boolean {
+  let at = place;
+  while (at > from && text[at - 1] === escapeMark) at--;
+  return (place - at) % 2 === 1;
 }

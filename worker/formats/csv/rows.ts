@@ -1,12 +1,22 @@
-import { AttemptError } from "../../../api/job-error.ts";
+import { PermanentError } from "../../../api/job-error.ts";
 import { LIMITS, MIB } from "../../../api/limits.ts";
 import type { InputSpec } from "../../../api/spec/input.ts";
 import { LineDecoder } from "../decoding.ts";
 import type { LineReader } from "../line-reader.ts";
 import { BadRecordError } from "../record-reader.ts";
-import { RowParser } from "./row-parser.ts";
+import { dialectOf } from "./dialect.ts";
+import { QuotedParser } from "./quoted-parser.ts";
+import type { RowParser } from "./row-parser.ts";
+import { swallowsRows } from "./swallowed-rows.ts";
+import { UnquotedParser } from "./unquoted-parser.ts";
 
-const QUOTE_ADVICE = "A quote inside a quoted cell must be doubled.";
+const QUOTE_ADVICE =
+  'Double each quote inside a quoted cell. Or set csv.escape to a backslash if one stands before them, or csv.quote to "" if they are plain text.';
+
+export function parserFor({ csv }: InputSpec): RowParser {
+  const dialect = dialectOf(csv);
+  return dialect.quote ? new QuotedParser(dialect) : new UnquotedParser(dialect);
+}
 
 /** The rows that start in one range of a file. The last may reach far past its end. */
 export class Rows {
@@ -14,24 +24,36 @@ export class Rows {
   lineNumber: number | undefined;
   /** The current row as it stands in the file. */
   text = "";
+  isComment = false;
+  #spansLines = false;
   readonly #lines: LineReader;
   readonly #decoder: LineDecoder;
   readonly #parser: RowParser;
   /** The range starts inside a row that belongs to an earlier one. */
   #isSkipping: boolean;
-  #ending = "";
   #isAltered = false;
 
   constructor(lines: LineReader, input: InputSpec, startsInQuotes = false) {
     this.#lines = lines;
     this.#decoder = new LineDecoder(input);
-    this.#parser = new RowParser(input.csv?.delimiter);
+    this.#parser = parserFor(input);
     this.#isSkipping = startsInQuotes;
   }
 
   /** As a spreadsheet saves an empty row, too: nothing but delimiters. */
   get isBlank(): boolean {
-    return this.#parser.cells.every((cell) => cell.trim() === "") && !this.text.includes('"');
+    const { cells, dialect } = this.#parser;
+    return cells.every((cell) => cell.trim() === "") && !(dialect.quote && this.text.includes(dialect.quote));
+  }
+
+  get swallowsRows(): boolean {
+    const { cells, dialect } = this.#parser;
+    return this.#spansLines && swallowsRows(this.text, cells.length, dialect.delimiter);
+  }
+
+  /** The places of the cells that are empty, but written as two quotes. */
+  get quotedEmpties(): readonly number[] | undefined {
+    return this.#parser.quotedEmpties;
   }
 
   get isWellFormed(): boolean {
@@ -48,45 +70,58 @@ export class Rows {
     if (this.#isAltered) throw new BadRecordError(this.#decoder.complaint);
   }
 
+  /** An open quote is not a bad record, which could be skipped: all the rest of the file would go with it. */
   async fill(): Promise<boolean> {
-    if (await this.#lines.fill()) return true;
-    // Not a bad record, which could be skipped: all the rest of the file would go with it.
-    if (this.#lines.readsPastEnd) throw new AttemptError(`a quoted cell is never closed. ${QUOTE_ADVICE}`);
-    return false;
-  }
-
-  next(): boolean {
     const lines = this.#lines;
-    while (lines.next()) {
-      const line = this.#decoder.lenient(lines);
-      if (this.#isSkipping) {
-        this.#isSkipping = this.#parser.endsInQuotes(line, true);
-        continue;
-      }
-      if (this.#parser.isInQuotes) this.#extend(line);
-      else this.#begin(line);
-      this.#parser.feed(line, this.#ending);
-      lines.readsPastEnd = this.#parser.isInQuotes;
-      if (!lines.readsPastEnd) return true;
-      this.#ending = lines.ending;
-    }
-    return false;
-  }
-
-  #begin(line: string): void {
-    this.offset = this.#lines.offset;
-    this.lineNumber = this.#lines.lineNumber;
-    this.text = line;
-    this.#isAltered = this.#decoder.wasAltered;
-  }
-
-  #extend(line: string): void {
-    if (this.#lines.position - this.offset > LIMITS.recordBytes) {
-      throw new AttemptError(
+    if (lines.isHolding && lines.isOverLimit) {
+      throw new PermanentError(
         `a quoted cell is not closed within ${LIMITS.recordBytes / MIB} MiB. ${QUOTE_ADVICE}`,
       );
     }
-    this.text += this.#ending + line;
-    this.#isAltered ||= this.#decoder.wasAltered;
+    if (await lines.fill()) return true;
+    if (!lines.isHolding) return false;
+    if (this.#parser.dialect.quote)
+      throw new PermanentError(`a quoted cell is never closed. ${QUOTE_ADVICE}`);
+    throw new PermanentError("the file ends in an escape. If that is plain text, remove csv.escape.");
+  }
+
+  /** A row of several lines waits as bytes until its quote closes, since strings would take several times the room. */
+  next(): boolean {
+    const lines = this.#lines;
+    while (lines.next()) {
+      if (this.#isSkipping) {
+        this.#isSkipping = this.#staysOpen();
+      } else if (!lines.isHolding) {
+        this.offset = lines.offset;
+        this.lineNumber = lines.lineNumber;
+        this.#spansLines = false;
+        this.#parse();
+        if (this.isComment || !this.#parser.isOpen) return true;
+        lines.hold();
+      } else if (!this.#staysOpen()) {
+        lines.joinHeld();
+        this.#spansLines = true;
+        this.#parse();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  #parse(): void {
+    this.text = this.#decoder.lenient(this.#lines);
+    this.#isAltered = this.#decoder.wasAltered;
+    this.isComment = this.#parser.isComment(this.text);
+    if (!this.isComment) this.#parser.parse(this.text);
+  }
+
+  /** For a line that starts inside a cell. One without a quote need not be decoded. */
+  #staysOpen(): boolean {
+    const { block, start, end } = this.#lines;
+    const { switchByte } = this.#parser;
+    let at = start;
+    while (at < end && block.bytes[at] !== switchByte) at++;
+    if (at === end && switchByte !== undefined) return true;
+    return this.#parser.endsOpen(this.#decoder.lenient(this.#lines), true);
   }
 }

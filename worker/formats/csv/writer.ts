@@ -1,11 +1,15 @@
 import type { CsvOutput } from "../../../api/spec/formats.ts";
-import { asData, asPlainObject, InvalidDataError } from "../../engine/encoding/data.ts";
+import { asData, InvalidDataError } from "../../engine/encoding/data.ts";
+import { BLANK_CELL, JsonLiteral } from "../../engine/encoding/exact.ts";
 import { textOf } from "../../engine/field.ts";
 import type { FormatWriter, Send } from "../format-writer.ts";
+import { columnsOf, fieldsOf } from "../table-row.ts";
 import { TextWriter } from "../text-writer.ts";
 
 /** Also the usual delimiters, since a spreadsheet may cut at another than ours, and ends that it would trim. */
 const NEEDS_QUOTES = /["\r\n,;\t]|^\s|\s$|^$/;
+/** A copy adds no quotes for a tab, at which no spreadsheet cuts CSV unasked, unless a formula would follow the cut. */
+const COPY_NEEDS_QUOTES = /["\r\n,;]|\t *[=+\-@＝＋－＠]|^\s|\s$|^$/;
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
 /** A row is an object, an array of cells, or one cell. A record with a key has the columns `key` and `value`. */
@@ -13,15 +17,21 @@ export class CsvWriter implements FormatWriter {
   readonly #lines: TextWriter;
   readonly #options: CsvOutput;
   readonly #delimiter: string;
+  readonly #needsQuotes: RegExp;
   #columns: readonly string[] | undefined;
   #known = new Set<string>();
   #isStarted = false;
 
-  constructor(send: Send, options: CsvOutput) {
+  constructor(send: Send, options: CsvOutput, isCopy = false) {
+    this.#needsQuotes = isCopy ? COPY_NEEDS_QUOTES : NEEDS_QUOTES;
     this.#lines = new TextWriter(send);
     this.#options = options;
     this.#delimiter = options.delimiter ?? ",";
     if (options.columns) this.#start(options.columns);
+  }
+
+  get lacksHeader(): boolean {
+    return this.#isStarted && !this.#columns;
   }
 
   emit(key: unknown, value: unknown): void {
@@ -32,11 +42,10 @@ export class CsvWriter implements FormatWriter {
 
   write(given: unknown): void {
     const row = asData(given);
-    const isObject =
-      typeof row === "object" && row !== null && !Array.isArray(row) && !(row instanceof Uint8Array);
-    const fields = isObject ? asPlainObject(row) : undefined;
-    const line = this.#lineOf(fields ? this.#cellsOf(fields) : this.#checked(asCells(row)));
-    if (!this.#isStarted) this.#start(fields && Object.keys(fields));
+    const fields = fieldsOf(row);
+    const firstNames = fields && !this.#isStarted ? columnsOf(row).map(({ name }) => name) : undefined;
+    const line = this.#lineOf(fields ? this.#cellsOf(fields, firstNames) : this.#checked(asCells(row)));
+    if (!this.#isStarted) this.#start(firstNames);
     this.#lines.write(line);
   }
 
@@ -51,8 +60,8 @@ export class CsvWriter implements FormatWriter {
     if (columns && this.#options.header !== false) this.#lines.write(this.#lineOf(columns));
   }
 
-  #cellsOf(fields: Record<string, unknown>): unknown[] {
-    if (!this.#isStarted) return Object.values(fields);
+  #cellsOf(fields: Record<string, unknown>, firstNames: readonly string[] | undefined): unknown[] {
+    if (firstNames) return firstNames.map((name) => fields[name]);
     const stray = Object.keys(fields).find((name) => !this.#known.has(name) && fields[name] !== undefined);
     if (stray !== undefined) {
       throw new InvalidDataError(
@@ -77,12 +86,13 @@ export class CsvWriter implements FormatWriter {
 
   #textOf(cell: unknown): string {
     if (cell === null || cell === undefined) return "";
+    if (cell instanceof JsonLiteral && cell.text === BLANK_CELL.text) return "";
     const plain = cell instanceof Uint8Array ? Buffer.from(cell).toString("base64") : textOf(cell);
-    const isNumber = typeof cell === "number" || typeof cell === "bigint";
+    const isNumber = typeof cell === "number" || typeof cell === "bigint" || cell instanceof JsonLiteral;
     const text = this.#options.escapeFormulas && !isNumber && FORMULA.test(plain) ? `'${plain}` : plain;
     // A cell that ends as a long delimiter starts would be cut early.
     const isCut = (text + this.#delimiter).indexOf(this.#delimiter) < text.length;
-    return isCut || NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+    return isCut || this.#needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
   }
 }
 

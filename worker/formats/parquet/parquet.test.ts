@@ -1,10 +1,10 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
-import { parquetMetadata } from "hyparquet";
+import { parquetMetadata, parquetReadObjects } from "hyparquet";
 import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, it } from "vitest";
 import { readFormat, sentBy } from "../../../test/harness/read-format.ts";
-import { ParquetPart } from "./writer.ts";
+import { ParquetPart } from "./write/writer.ts";
 
 const PARQUET = { format: "parquet" };
 
@@ -75,6 +75,44 @@ it("reads lists that run over many pages, and only the columns that are asked fo
   await expect(read(["List"])).rejects.toThrow(`names "List", but the file's columns are "text", "list"`);
 });
 
+it("writes long columns in pages, with a dictionary until that is full, as the library reads them too", async () => {
+  const columns = [
+    { name: "id", type: "int64" },
+    { name: "few", type: "string" },
+    { name: "list", type: "int32", list: true },
+    { name: "flag", type: "boolean" },
+  ];
+  const rows = Array.from({ length: 25_000 }, (_, i) => ({
+    id: -i * 2 ** 30 - 1,
+    few: i % 7 ? `é${i % 300}` : null,
+    list: [i, null, 1].slice(i % 4),
+    flag: i % 3 === 0,
+  }));
+  const content = fileOf(rows, { columns });
+  const file = content.buffer.slice(content.byteOffset, content.byteOffset + content.length);
+  const theirs = await parquetReadObjects({ file });
+  expect(JSON.stringify(theirs, (_, value) => (typeof value === "bigint" ? Number(value) : value))).toBe(
+    JSON.stringify(rows),
+  );
+  expect(JSON.stringify(await readFormat(content, PARQUET))).toBe(JSON.stringify(rows));
+  const chunks = parquetMetadata(file).row_groups[0].columns;
+  expect(
+    chunks.map(({ meta_data: { statistics } }) => [statistics.min_value, statistics.null_count]),
+  ).toEqual([
+    [-24_999n * 2n ** 30n - 1n, 0n],
+    ["é0", 3572n],
+    [0, 18_750n],
+    [false, 0n],
+  ]);
+});
+
+it("reads binary as text if it is told to", async () => {
+  const content = fileOf([{ name: Buffer.from("Zoë") }]);
+  expect(await readFormat(content, { ...PARQUET, parquet: { binaryAsString: true } })).toEqual([
+    { name: "Zoë" },
+  ]);
+});
+
 it("sends a row group when its cells fill their memory", () => {
   const content = fileOf(Array(30).fill({ text: "x".repeat(2 ** 20) }));
   expect(parquetMetadata(content).row_groups.map(({ num_rows }) => num_rows)).toEqual([24n, 6n]);
@@ -96,6 +134,13 @@ it.each([
 it.each([
   ["int32", -(2 ** 31), -(2 ** 31), [2 ** 31, 1.5, "1"]],
   ["decimal", "-0.5", "-0.50", [0.125, "1e3", "1".repeat(37)]],
+  ["float", 0.1, Math.fround(0.1), [1e39, "1"]],
+  [
+    "localTimestamp",
+    "2026-03-02 10:00:00",
+    "2026-03-02T10:00:00.000000",
+    ["2026-03-02T10:00:00Z", new Date()],
+  ],
   ["date", "1969-12-31", "1969-12-31", ["2023-02-30", "2023-13-01", new Date()]],
   [
     "timestamp",

@@ -10,7 +10,7 @@ import { damaged } from "../damage.ts";
 import { pairLine } from "../pair-line.ts";
 import { Ranges } from "../ranges.ts";
 import { NO_RECORDS, type RecordReader, type StoredPiece } from "../record-reader.ts";
-import { type BlockEntry, NAME, readIndex, SIGNATURE } from "./layout.ts";
+import { type BlockEntry, NAME, readIndex, SIGNATURE_LENGTH } from "./layout.ts";
 
 type PlacedBlock = BlockEntry & { offset: number };
 
@@ -21,17 +21,12 @@ export async function readRecordsFile(stored: StoredPiece): Promise<RecordReader
   const ranges = new Ranges(stored);
   const { codec, blocks } = await readIndex(ranges, sizeBytes);
   const owned: PlacedBlock[] = [];
-  let offset = SIGNATURE.length;
+  let offset = SIGNATURE_LENGTH;
   for (const block of blocks) {
     if (offset >= start && offset < end) owned.push({ ...block, offset });
     offset += block.storedBytes;
   }
-  return new RecordsReader(
-    ranges,
-    owned,
-    codec === "none" ? undefined : await blockUnpacker(codec),
-    stored.counts,
-  );
+  return new RecordsReader(ranges, owned, codec === "none" ? undefined : await blockUnpacker(codec), stored);
 }
 
 class RecordsReader implements RecordReader {
@@ -41,13 +36,20 @@ class RecordsReader implements RecordReader {
   readonly #blocks: Iterator<PlacedBlock, undefined>;
   readonly #unpack: Unpack | undefined;
   readonly #counts: Counts;
+  readonly #isCopy: boolean;
   readonly #view = new RecordView();
 
-  constructor(ranges: Ranges, blocks: PlacedBlock[], unpack: Unpack | undefined, counts: Counts) {
+  constructor(
+    ranges: Ranges,
+    blocks: PlacedBlock[],
+    unpack: Unpack | undefined,
+    { counts, isCopy }: StoredPiece,
+  ) {
     this.#ranges = ranges;
     this.#blocks = blocks.values();
     this.#unpack = unpack;
     this.#counts = counts;
+    this.#isCopy = isCopy;
   }
 
   get shape(): "row" | "pair" {
@@ -87,7 +89,7 @@ class RecordsReader implements RecordReader {
   record(): unknown {
     const { block, keyStart, keyEnd, valueStart, end } = this.#view;
     const key = decodeValue(block, keyStart, keyEnd);
-    const value = decodeValue(block, valueStart, end);
+    const value = decodeValue(block, valueStart, end, this.#isCopy && keyStart === keyEnd);
     if (this.#isAltered(key, keyStart, keyEnd) || this.#isAltered(value, valueStart, end)) {
       this.#counts.NON_UTF8_LINES++;
     }
@@ -109,7 +111,7 @@ class RecordsReader implements RecordReader {
     const { block } = this.#view;
     const kind = start < end && this.#plainKind(start);
     if (kind) field.set(kind, block, start + 1, end);
-    else field.setData(decodeValue(block, start, end));
+    else field.setData(decodeValue(block, start, end, true));
   }
 
   #plainKind(start: number): "text" | "bytes" | undefined {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readFormat, sentBy, writeFormat } from "../../../test/harness/read-format.ts";
+import { JsonLiteral } from "../../engine/encoding/exact.ts";
 import { RecordsWriter } from "./writer.ts";
 
 const RECORDS = { format: "records" };
@@ -56,7 +57,7 @@ it("yields each record once, and unchanged, at any split size", async () => {
     fc.integer({ min: 1, max: 200 }),
     async (given, compression, blockBytes, split) => {
       const content = sentBy(
-        (send) => new RecordsWriter(send, compression, blockBytes),
+        (send) => new RecordsWriter(send, { compression, blockBytes }),
         (writer) =>
           given.map((parts) => (parts.length === 2 ? writer.emit(...parts) : writer.write(...parts))),
       );
@@ -87,4 +88,18 @@ it("leaves no trace of a refused record", async () => {
     writer.emit("b", 2);
   });
   expect(await readFormat(content, RECORDS)).toEqual([{ key: "b", value: 2 }]);
+});
+
+it("has version 2 only from the block on that needs it", async () => {
+  const versionsOf = async (rows, read) => {
+    const open = (send) => new RecordsWriter(send, { isCopy: true, blockBytes: 1 });
+    const content = sentBy(open, (writer) => rows.map((row) => writer.write(row)));
+    expect(await readFormat(content, { format: "records" })).toEqual(read);
+    return [content[7], content.at(-1)];
+  };
+  const exact = { a: [new JsonLiteral("1.0")] };
+  expect(await versionsOf([], [])).toEqual([1, 1]);
+  expect(await versionsOf([{ a: 1 }], [{ a: 1 }])).toEqual([1, 1]);
+  expect(await versionsOf([exact], [{ a: [1] }])).toEqual([2, 2]);
+  expect(await versionsOf([1, exact], [1, { a: [1] }])).toEqual([1, 2]);
 });

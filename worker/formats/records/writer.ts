@@ -1,16 +1,23 @@
 import { crc32, deflateSync } from "node:zlib";
-import { KIB, LIMITS, MIB } from "../../../api/limits.ts";
+import { permanent } from "../../../api/job-error.ts";
+import { KIB, LIMITS, MAX_ENCODED_RECORD_BYTES, MIB } from "../../../api/limits.ts";
 import type { OutputSpec } from "../../../api/spec/output.ts";
 import type { Block } from "../../engine/encoding/block.ts";
 import { ByteWriter } from "../../engine/encoding/byte-writer.ts";
 import { InvalidDataError } from "../../engine/encoding/data.ts";
 import { BYTES_KEY, STRING_KEY } from "../../engine/encoding/key.ts";
 import { type RecordView, recordSize, writeRecord } from "../../engine/encoding/record.ts";
-import { BYTES_VALUE, encodeValue, PLAIN_KEY, TEXT_VALUE } from "../../engine/encoding/value.ts";
+import {
+  BYTES_VALUE,
+  encodeValue,
+  needsExactTags,
+  PLAIN_KEY,
+  TEXT_VALUE,
+} from "../../engine/encoding/value.ts";
 import type { Field } from "../../engine/field.ts";
 import { zstdFrame } from "../compression/compress.ts";
 import type { FormatWriter, Send } from "../format-writer.ts";
-import { encodeIndex, type Index, type RecordsCodec, SIGNATURE } from "./layout.ts";
+import { encodeIndex, type Index, type RecordsCodec, signatureOf, type Version } from "./layout.ts";
 
 const BLOCK_BYTES = 512 * KIB;
 
@@ -20,22 +27,34 @@ const PACKERS: Record<RecordsCodec, (bytes: Uint8Array) => Uint8Array> = {
   zstd: zstdFrame,
 };
 
+interface RecordsOptions {
+  compression?: OutputSpec["compression"];
+  /** The rows may hold exact values. */
+  isCopy?: boolean | undefined;
+  blockBytes?: number;
+}
+
 /** A key is stored as a value is, which keeps its types. A row's key has no bytes. */
 export class RecordsWriter implements FormatWriter {
   readonly #send: Send;
+  readonly #isCopy: boolean;
+  #version: Version = 1;
   readonly #index: Index;
   readonly #blockBytes: number;
   readonly #pair = new ByteWriter();
   readonly #block = new ByteWriter();
 
-  constructor(send: Send, compression: OutputSpec["compression"] = "none", blockBytes = BLOCK_BYTES) {
+  constructor(
+    send: Send,
+    { compression = "none", isCopy = false, blockBytes = BLOCK_BYTES }: RecordsOptions = {},
+  ) {
     this.#send = send;
+    this.#isCopy = isCopy;
     this.#index = {
       codec: compression === "none" || compression === "zstd" ? compression : "deflate",
       blocks: [],
     };
     this.#blockBytes = blockBytes;
-    send(SIGNATURE);
   }
 
   emit(key: unknown, value: unknown): void {
@@ -48,7 +67,10 @@ export class RecordsWriter implements FormatWriter {
   }
 
   write(row: unknown): void {
-    this.emit(undefined, row);
+    this.#pair.length = 0;
+    encodeValue(this.#pair, row);
+    if (this.#isCopy && this.#version === 1 && needsExactTags(row)) this.#version = 2;
+    this.#add(0);
   }
 
   put(key: Field, value: Field): void {
@@ -76,7 +98,8 @@ export class RecordsWriter implements FormatWriter {
 
   close(): void {
     if (this.#block.length > 0) this.#flush();
-    this.#send(encodeIndex(this.#index));
+    this.#signIfFirst();
+    this.#send(encodeIndex(this.#index, this.#version));
   }
 
   #plainKey(block: Block, start: number, end: number): boolean {
@@ -99,8 +122,8 @@ export class RecordsWriter implements FormatWriter {
   #add(keyEnd: number): void {
     const pair = this.#pair;
     const out = this.#block;
-    if (pair.length > LIMITS.recordBytes) {
-      throw new InvalidDataError(`the record is larger than ${LIMITS.recordBytes / MIB} MiB`);
+    if (pair.length > MAX_ENCODED_RECORD_BYTES) {
+      throw permanent(new InvalidDataError(`the record is larger than ${LIMITS.recordBytes / MIB} MiB`));
     }
     const sizeBytes = recordSize(keyEnd, pair.length - keyEnd);
     out.reserve(sizeBytes);
@@ -109,7 +132,12 @@ export class RecordsWriter implements FormatWriter {
     if (out.length >= this.#blockBytes) this.#flush();
   }
 
+  #signIfFirst(): void {
+    if (this.#index.blocks.length === 0) this.#send(signatureOf(this.#version));
+  }
+
   #flush(): void {
+    this.#signIfFirst();
     const plain = this.#block.written();
     const stored = PACKERS[this.#index.codec](plain);
     this.#index.blocks.push({

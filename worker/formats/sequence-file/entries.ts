@@ -18,19 +18,10 @@ export async function openEntries({ piece, open }: StoredPiece): Promise<Entries
   if (piece.start > window.position) window = new Window(await open(piece.start), piece.start);
   return new Entries(
     header,
-    (await findSync(window, header.sync, piece.end)) ? window : undefined,
+    (await window.seek(header.sync, piece.end)) ? window : undefined,
     piece.end,
     unpack,
   );
-}
-
-async function findSync(window: Window, sync: Buffer, end: number): Promise<boolean> {
-  while (window.position < end && (await window.ensure(sync.length))) {
-    const found = window.block.bytes.subarray(0, window.limit).indexOf(sync, window.at);
-    window.at = found < 0 ? window.limit - sync.length + 1 : found;
-    if (found >= 0) return true;
-  }
-  return false;
 }
 
 export class Entries {

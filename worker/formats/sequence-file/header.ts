@@ -1,6 +1,6 @@
-import { AttemptError } from "../../../api/job-error.ts";
+import { PermanentError } from "../../../api/job-error.ts";
 import type { BlockCodec } from "../compression/blocks.ts";
-import { SIGNATURE_BYTES, wrongFormat } from "../damage.ts";
+import { HEAD_BYTES, wrongFormat } from "../file-kind.ts";
 import type { Window } from "../window.ts";
 import { NAME, take, takeSized } from "./data-input.ts";
 
@@ -15,6 +15,7 @@ const CODECS = new Map<string, BlockCodec>([
   ["org.apache.hadoop.io.compress.GzipCodec", "gzip"],
   ["org.apache.hadoop.io.compress.BZip2Codec", "bzip2"],
   ["org.apache.hadoop.io.compress.SnappyCodec", "snappy"],
+  ["org.apache.hadoop.io.compress.Lz4Codec", "lz4"],
   ["org.apache.hadoop.io.compress.ZStandardCodec", "zstd"],
 ]);
 
@@ -29,12 +30,12 @@ export interface Header {
 }
 
 export async function readHeader(window: Window): Promise<Header> {
-  await window.ensure(SIGNATURE_BYTES);
+  await window.ensure(HEAD_BYTES);
   const head = window.block.bytes.subarray(0, window.limit);
-  if (head.toString("latin1", 0, 3) !== "SEQ" || (head[3] ?? 0) > 8) throw wrongFormat(NAME, head);
+  if (head.toString("latin1", 0, 3) !== "SEQ" || (head[3] ?? 0) > 8) throw await wrongFormat(NAME, head);
   const [, , , version] = await take(window, 4);
   if (version !== VERSION) {
-    throw new AttemptError(
+    throw new PermanentError(
       `the ${NAME} has version ${version}. Have Hadoop write it again, as version ${VERSION}.`,
     );
   }
@@ -52,6 +53,6 @@ export async function readHeader(window: Window): Promise<Header> {
 function codecFor(className: string): BlockCodec {
   const codec = CODECS.get(className);
   if (codec) return codec;
-  const advice = "Write the file with deflate, gzip, bzip2, snappy or zstd.";
-  throw new AttemptError(`the ${NAME}'s codec ${className} is not supported. ${advice}`);
+  const advice = "Write the file with deflate, gzip, bzip2, snappy, lz4 or zstd.";
+  throw new PermanentError(`the ${NAME}'s codec ${className} is not supported. ${advice}`);
 }

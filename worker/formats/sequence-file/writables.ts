@@ -1,5 +1,5 @@
 /** Hadoop's common classes of keys and values. */
-import { AttemptError } from "../../../api/job-error.ts";
+import { PermanentError } from "../../../api/job-error.ts";
 import { damaged } from "../damage.ts";
 import { javaBytes, javaDouble, javaFloat } from "../java-text.ts";
 import { wholeNumber } from "../whole-number.ts";
@@ -71,7 +71,7 @@ export function writableFor(className: string, isForCommand: boolean): Writable 
   const known = Object.entries(WRITABLES).find(([name]) => className === `org.apache.hadoop.io.${name}`);
   if (known || !isForCommand) return known?.[1] ?? OPAQUE;
   const advice = "Use a module, whose map gets its bytes.";
-  throw new AttemptError(`only Java can turn the ${NAME}'s class ${className} into text. ${advice}`);
+  throw new PermanentError(`only Java can turn the ${NAME}'s class ${className} into text. ${advice}`);
 }
 
 /** A SequenceFile has no checksums, so its lengths are all that can be checked. */

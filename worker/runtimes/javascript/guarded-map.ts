@@ -25,6 +25,7 @@ interface Call {
  * ended, so the order is that of the input, and a record that is skipped leaves nothing behind.
  */
 export class GuardedMap implements RecordTaker {
+  readonly hasContext = true;
   readonly #attempt: Attempt;
   readonly #map: MapFunction;
   readonly #ctx: MapContext;

@@ -12,6 +12,11 @@ const MUST_BE_SYNCHRONOUS: readonly string[] = ["combine", "partition"];
 type Exports = Record<string, unknown>;
 type Functions = Pick<UserModule, (typeof MODULE_FUNCTIONS)[number]>;
 
+type AnyFunction = (...args: never[]) => unknown;
+
+/** The method behind each bound function. */
+const methods = new WeakMap<AnyFunction, AnyFunction>();
+
 /** Imports one of the job's modules, by its place in the plan. */
 export type Importer = (place: number) => Promise<Exports>;
 
@@ -35,7 +40,7 @@ export async function loadModule(code: CodePlaces, importer: Importer): Promise<
 }
 
 /** They are bound to their object, so that methods may keep an attempt's state in `this`. */
-export function stepFunctions(exports: Exports, name: string): Functions {
+function stepFunctions(exports: Exports, name: string): Functions {
   const step = exports[name];
   if (typeof step !== "object" || step === null || Array.isArray(step))
     refuse(name, `is ${describeType(step)}. A step is an object, such as { map, reduce }.`);
@@ -43,7 +48,30 @@ export function stepFunctions(exports: Exports, name: string): Functions {
   const fields = Object.keys(step);
   if (found.length === 0 && fields.length > 0)
     refuse(name, `has none of ${MODULE_FUNCTIONS.join(", ")}. It has ${fields.join(", ")}.`);
-  return Object.fromEntries(found.map(([field, method]) => [field, method.bind(step)]));
+  return Object.fromEntries(found.map(([field, method]) => [field, bound(method, step)]));
+}
+
+function bound(method: AnyFunction, step: object): AnyFunction {
+  const made = method.bind(step);
+  methods.set(made, method);
+  return made;
+}
+
+/** As the user wrote it, even for a step's method. */
+export function sourceOf(code: AnyFunction): string {
+  return Function.prototype.toString.call(methods.get(code) ?? code);
+}
+
+/** A step's functions, and all else in its object that the AppMaster may want to warn of. */
+export function namesInStep(exports: Exports, name: string): string[] {
+  const names = Object.keys(stepFunctions(exports, name));
+  // The methods of a class are its prototype's.
+  for (let holder = exports[name]; holder; holder = Object.getPrototypeOf(holder)) {
+    for (const [field, { value }] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
+      if (typeof value === "function" || field.endsWith("Format")) names.push(field);
+    }
+  }
+  return [...new Set(names)];
 }
 
 function functionsIn(holder: Exports, prefix: string): Functions {

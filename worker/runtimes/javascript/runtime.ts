@@ -5,9 +5,11 @@ import { toJson } from "../../engine/encoding/json.ts";
 import type { RecordView } from "../../engine/encoding/record.ts";
 import { type Groups, GroupValues, type ValueListener } from "../../engine/groups.ts";
 import { groupKey } from "../../engine/sort/key-rules.ts";
+import { entryOf } from "../../input/pieces.ts";
 import { type RecordTaker, readSplit } from "../../input/read-split.ts";
 import type { LiveMapContext, LiveReduceContext, Runtime } from "../runtime.ts";
 import { GuardedMap } from "./guarded-map.ts";
+import { sourceOf } from "./load-module.ts";
 
 type MapFunction = NonNullable<UserModule["map"]>;
 type ReduceFunction = NonNullable<UserModule["reduce"]>;
@@ -31,14 +33,26 @@ async function mapRecords(
   ctx: LiveMapContext,
 ): Promise<void> {
   const { concurrency, maxBadRecords } = attempt.config;
-  if (concurrency === 1 && maxBadRecords === 0) return readSplit(attempt, plainMap(map, ctx));
+  if (concurrency === 1 && maxBadRecords === 0)
+    return readSplit(attempt, { ...plainMap(map, ctx), usedFields: await fieldsUsedBy(map, attempt) });
   const guarded = new GuardedMap(attempt, map, ctx, emitter);
   await readSplit(attempt, guarded);
   await guarded.finish();
 }
 
+/** The parser is loaded only for the formats that can leave fields out. */
+async function fieldsUsedBy(
+  map: MapFunction,
+  { config, assignment }: Attempt,
+): Promise<Set<string> | undefined> {
+  const formats = assignment.pieces.map((piece) => entryOf(config, piece).format);
+  if (!formats.includes("parquet")) return undefined;
+  return (await import("./used-fields.ts")).usedFieldsOf(sourceOf(map));
+}
+
 function plainMap(map: MapFunction, ctx: LiveMapContext): RecordTaker {
   return {
+    hasContext: true,
     onPiece: (origin) => {
       ctx.input = { ...origin, offset: 0 };
     },

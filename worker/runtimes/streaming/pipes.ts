@@ -25,6 +25,7 @@ const HOLDER = `exec 6<&0; : | { exec 3<&0; : | { exec 4<&0; : | {
 export async function makePipes(): Promise<Pipes | undefined> {
   if (!existsSync("/proc/self/stat") || !existsSync("/bin/sh")) return undefined;
   const holder = spawn("/bin/sh", ["-c", HOLDER], { stdio: ["pipe", "pipe", "ignore"], env: {} });
+  await once(holder, "spawn");
   const closed = once(holder, "close");
   const [pid] = await Promise.race([once(holder.stdout, "data"), closed]);
   const ends = (flags: number): number[] =>

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { resolve } from "node:path";
 import { codeOf, JobError, messageOf } from "../../../api/job-error.ts";
 import { clip } from "../../../api/limits.ts";
+import { describeShortage, ownLauncher } from "../../../platform/shortage.ts";
 
 const GREP_HINT =
   "grep exits with 1 when no line matches. To allow that, set streaming.ignoreExitStatus (stream.non.zero.exit.is.failure=false).";
@@ -37,7 +38,10 @@ export function startFailure(field: string, [program = ""]: readonly string[], e
     return refuse(`${program} is not executable. Ship it in files, or name its interpreter.`);
   if (codeOf(error) === "E2BIG")
     return refuse("its arguments and variables are too long. Put them in a file.");
-  if (codeOf(error) !== "ENOENT") return new Error(`the ${field} did not start: ${messageOf(error)}`);
+  if (codeOf(error) !== "ENOENT") {
+    const cause = describeShortage(error, ownLauncher()) ?? messageOf(error);
+    return new Error(`the ${field} did not start: ${cause}`);
+  }
   const [, interpreter] = /^#!\s*(\S+)/.exec(headOf(program) ?? "") ?? [];
   if (interpreter)
     return refuse(

@@ -2,6 +2,7 @@ import { watchingText } from "../../attempt/stray-bytes.ts";
 import type { Runtime } from "../runtime.ts";
 import { inWords } from "./framing/choose.ts";
 import { mapByCommand, mapByIdentity } from "./mapper.ts";
+import { sinkFor } from "./printed-rows.ts";
 import { combinePass, reducePass } from "./reducer.ts";
 
 /** Commands, and Hadoop Streaming's own identity mapper and `aggregate`. */
@@ -11,7 +12,7 @@ export const streaming: Runtime = {
     const argv = commands.map;
     if (argv) {
       return (emitter) => {
-        const sink = watchingText(attempt, emitter);
+        const sink = sinkFor(attempt, "map", emitter);
         return mapByCommand(attempt, argv, reducers === 0 ? inWords(options.map?.output, sink) : sink);
       };
     }
@@ -22,6 +23,9 @@ export const streaming: Runtime = {
   combiner: combinePass,
   reducer: (attempt) => {
     const pass = reducePass(attempt);
-    return pass && ((groups, output) => pass(groups, watchingText(attempt, output)));
+    if (!pass) return undefined;
+    if (attempt.config.commands.reduce)
+      return (groups, output) => pass(groups, sinkFor(attempt, "reduce", output));
+    return (groups, output) => pass(groups, watchingText(attempt, output));
   },
 };

@@ -1,3 +1,4 @@
+import { MIB } from "../../../../api/limits.ts";
 import { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
 import { type Bits, expectValid } from "./bits.ts";
 import { unrandomise } from "./randomised.ts";
@@ -9,6 +10,8 @@ const END_MAGIC = 0x177245385090;
 const BYTES_PER_LEVEL = 100_000;
 /** After so many equal bytes comes the number of further ones. */
 const RUN_BYTES = 4;
+/** A block of runs unpacks to 45 MB, so it is given in pieces of about this size. */
+const PIECE_BYTES = MIB;
 
 /** CRC-32 with the highest bit first, which is not zlib's. */
 const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
@@ -32,10 +35,10 @@ export class Bzip2Decoder {
     return this.#column === undefined && this.#bits.unreadBytes === 0;
   }
 
-  /** The next block, all of which must be at hand. A member's end and padding give no bytes. */
-  next(): Uint8Array {
+  /** The pieces of the next block, all of which must be at hand. A member's end and padding give none. */
+  *next(): Generator<Uint8Array> {
     const bits = this.#bits;
-    if (this.#column === undefined && bits.skipZeros()) return new Uint8Array();
+    if (this.#column === undefined && bits.skipZeros()) return;
     this.#column ??= this.#startMember();
     const magic = bits.read(24) * 2 ** 24 + bits.read(24);
     expectValid(magic === BLOCK_MAGIC || magic === END_MAGIC, "a block's header");
@@ -44,16 +47,20 @@ export class Bzip2Decoder {
       expectValid(crc === this.#memberCrc, "a checksum");
       bits.skipToByte();
       this.#column = undefined;
-      return new Uint8Array();
+      return;
     }
     const isRandomised = bits.read(1);
     const origin = bits.read(24);
     const packed = unsort(this.#column.subarray(0, readColumn(bits, this.#column)), origin);
     if (isRandomised) unrandomise(packed);
-    const block = expandRuns(packed);
-    expectValid(crcOf(block) === crc, "a checksum");
+    let found = -1;
+    for (const { piece, isLast } of expandRuns(packed)) {
+      found = extendCrc(found, piece);
+      // Most blocks are one piece, and so are checked before any of their bytes is read.
+      expectValid(!isLast || ~found === crc, "a checksum");
+      yield piece;
+    }
     this.#memberCrc = ((this.#memberCrc << 1) | (this.#memberCrc >>> 31)) ^ crc;
-    return block;
   }
 
   #startMember(): Int32Array {
@@ -80,22 +87,35 @@ function unsort(column: Int32Array, origin: number): Uint8Array {
   return bytes;
 }
 
-function expandRuns(packed: Uint8Array): Uint8Array {
-  const out = new ByteWriter(packed.length);
-  for (let i = 0, run = 0; i < packed.length; i++) {
+function* expandRuns(packed: Uint8Array): Generator<{ piece: Uint8Array; isLast: boolean }> {
+  let at = 0;
+  do {
+    const out = new ByteWriter(Math.min(2 * packed.length, 2 * PIECE_BYTES));
+    at = expandPiece(packed, at, out);
+    yield { piece: out.written(), isLast: at === packed.length };
+  } while (at < packed.length);
+}
+
+/** Stops at the end of the run that fills the piece, and returns how far it came. */
+function expandPiece(packed: Uint8Array, from: number, out: ByteWriter): number {
+  for (let i = from, run = 0; i < packed.length; i++) {
     if (run === RUN_BYTES) {
-      for (let more = packed[i]!; more > 0; more--) out.byte(packed[i - 1]!);
+      const more = packed[i]!;
+      out.reserve(more);
+      out.block.bytes.fill(packed[i - 1]!, out.length, out.length + more);
+      out.length += more;
+      if (out.length >= PIECE_BYTES) return i + 1;
       run = 0;
     } else {
       run = run > 0 && packed[i] === packed[i - 1] ? run + 1 : 1;
       out.byte(packed[i]!);
     }
   }
-  return out.written();
+  return packed.length;
 }
 
-function crcOf(bytes: Uint8Array): number {
-  let crc = -1;
+function extendCrc(before: number, bytes: Uint8Array): number {
+  let crc = before;
   for (let i = 0; i < bytes.length; i++) crc = (crc << 8) ^ CRC_TABLE[(crc >>> 24) ^ bytes[i]!]!;
-  return ~crc;
+  return crc;
 }

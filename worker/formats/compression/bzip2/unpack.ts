@@ -18,20 +18,22 @@ export async function* unpackBzip2(packed: Chunks): AsyncGenerator<Uint8Array> {
     bits.append(queue);
     queue = [];
     queuedBytes = 0;
-    while (bits.unreadBytes >= AHEAD_BYTES) yield decoder.next();
+    while (bits.unreadBytes >= AHEAD_BYTES) yield* decoder.next();
   }
   bits.append(queue);
-  while (!decoder.isDone) yield decoder.next();
+  while (!decoder.isDone) yield* decoder.next();
 }
 
 export function unpackBzip2Block(packed: Uint8Array, maxBytes: number): Buffer {
   const decoder = new Bzip2Decoder(new Bits(packed));
-  const blocks: Uint8Array[] = [];
-  for (let sizeBytes = 0; !decoder.isDone; ) {
-    const block = decoder.next();
-    sizeBytes += block.length;
-    if (sizeBytes > maxBytes) throw new Error(`a block unpacks to more than ${maxBytes / MIB} MiB`);
-    blocks.push(block);
+  const pieces: Uint8Array[] = [];
+  let sizeBytes = 0;
+  while (!decoder.isDone) {
+    for (const piece of decoder.next()) {
+      sizeBytes += piece.length;
+      if (sizeBytes > maxBytes) throw new Error(`a block unpacks to more than ${maxBytes / MIB} MiB`);
+      pieces.push(piece);
+    }
   }
-  return Buffer.concat(blocks);
+  return Buffer.concat(pieces);
 }

@@ -1,0 +1,3 @@
+export function map(line, ctx) {
+  ctx.write(line, { folder: `number=${line}` });
+}

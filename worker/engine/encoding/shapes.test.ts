@@ -1,0 +1,15 @@
+import { expect, it } from "vitest";
+import { ByteWriter } from "./byte-writer.ts";
+import { decodeValue, encodeValue } from "./value.ts";
+
+it("decodes objects alike before and after their shape is compiled, and past the tree's limits", () => {
+  const odd = ["__proto__", "constructor", '": 1 }; throw 1; //', "\u2028", "é", "", "7", "x".repeat(200)];
+  const wide = Array.from({ length: 200 }, (_, i) => `f${i}`);
+  for (const names of [odd.slice(0, -1), odd, odd.toReversed(), ["é"], ["è"], wide]) {
+    const given = Object.fromEntries(names.map((name, i) => [name, { [name]: i }]));
+    const out = new ByteWriter();
+    encodeValue(out, given);
+    for (let use = 0; use < 20; use++)
+      expect(JSON.stringify(decodeValue(out.block, 0, out.length))).toBe(JSON.stringify(given));
+  }
+});

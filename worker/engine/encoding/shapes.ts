@@ -1,0 +1,62 @@
+/**
+ * The lists of field names that a process has decoded, as a tree. Most objects have the names of the one before, so following
+ * the tree compares a few bytes, and makes no string. A common shape then gets a literal of its own.
+ */
+import { type RowMaker, rowMaker } from "./row-maker.ts";
+
+/** Objects that are used as maps have ever new names, which are not worth keeping. */
+const MOST = { shapes: 4096, fields: 128, nameBytes: 128 };
+const USES_BEFORE_COMPILING = 16;
+
+let shapeCount = 0;
+
+export class Shape {
+  readonly names: readonly string[];
+  /** Of the last name. */
+  readonly #bytes: Buffer;
+  readonly #longer = new Map<string, Shape>();
+  #likeliest: Shape | undefined;
+  #make: RowMaker | undefined;
+  #uses = 0;
+
+  constructor(names: readonly string[] = []) {
+    this.names = names;
+    this.#bytes = Buffer.from(names.at(-1) ?? "");
+  }
+
+  /** The shape with one more field, whose name is in these bytes. Undefined if the tree has no room for it. */
+  with(bytes: Buffer, start: number, end: number): Shape | undefined {
+    const likeliest = this.#likeliest;
+    if (likeliest?.endsIn(bytes, start, end)) return likeliest;
+    const name = bytes.toString("utf8", start, end);
+    const isFull =
+      shapeCount === MOST.shapes || this.names.length === MOST.fields || end - start > MOST.nameBytes;
+    if (!this.#longer.has(name) && !isFull) {
+      this.#longer.set(name, new Shape([...this.names, name]));
+      shapeCount++;
+    }
+    this.#likeliest = this.#longer.get(name);
+    return this.#likeliest;
+  }
+
+  objectOf(cells: readonly unknown[]): Record<string, unknown> {
+    if (this.#make) return this.#make(cells);
+    if (++this.#uses === USES_BEFORE_COMPILING)
+      this.#make = rowMaker(this.names.map((name, place) => [name, place]));
+    return objectOf(this.names, cells);
+  }
+
+  endsIn(bytes: Buffer, start: number, end: number): boolean {
+    const own = this.#bytes;
+    if (own.length !== end - start) return false;
+    for (let i = 0; i < own.length; i++) if (own[i] !== bytes[start + i]) return false;
+    return true;
+  }
+}
+
+export const NO_FIELDS: Shape = new Shape();
+
+/** A field named `__proto__` is like any other. */
+export function objectOf(names: readonly string[], cells: readonly unknown[]): Record<string, unknown> {
+  return Object.fromEntries(names.map((name, place) => [name, cells[place]]));
+}
