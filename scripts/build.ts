@@ -2,6 +2,7 @@
 import { copyFile, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { bundle } from "./bundle.ts";
+import { buildKernels } from "./kernels.ts";
 import { SHARED_LIBRARIES, sharedLibraries } from "./shared-libraries.ts";
 
 /** Each is bundled by itself, so that no program's files are cut up by what another one uses. */
@@ -18,6 +19,7 @@ const PROGRAMS = {
   index: "sdk/javascript/in-memory.ts",
 };
 
+await buildKernels();
 await rm("dist", { recursive: true, force: true });
 await Promise.all([
   ...Object.entries(PROGRAMS).map(([name, entry]) => bundle(name, entry, "dist", [sharedLibraries])),

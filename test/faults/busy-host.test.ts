@@ -1,4 +1,5 @@
 /** A worker's server for its outputs, with more readers than it answers at once. */
+
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { connect } from "node:net";
@@ -7,6 +8,7 @@ import { MIB } from "../../api/limits.ts";
 import { systemClock } from "../../platform/clock.ts";
 import { listen } from "../../platform/transport/server.ts";
 import { zeroCounts } from "../../worker/engine/counts.ts";
+import { Block } from "../../worker/engine/encoding/block.ts";
 import { writeMapOutput } from "../../worker/engine/map-output.ts";
 import { ProgressMeter } from "../../worker/engine/progress.ts";
 import { partOpener } from "../../worker/input/part-source.ts";
@@ -32,8 +34,8 @@ afterEach(() => {
 /** Each of two partitions is one run of random bytes. */
 function mapOutput(name, sizeBytes) {
   const recordsOf = () => {
-    const records = [{ block: { bytes: randomBytes(sizeBytes) }, start: 0, end: sizeBytes }];
-    return { next: () => records.pop() };
+    const records = [{ block: new Block(randomBytes(sizeBytes)), start: 0, end: sizeBytes, records: 1 }];
+    return { nextBatch: () => records.pop() };
   };
   writeMapOutput(folder.at(name), 2, recordsOf, { counts: zeroCounts(), progress: new ProgressMeter() });
   return { path: folder.at(name), partitions: 2 };

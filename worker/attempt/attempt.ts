@@ -13,7 +13,6 @@ import type { Fold } from "../engine/merge/balanced-fold.ts";
 import type { ProgressMeter } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
-import type { Arena } from "./arena.ts";
 import { BadRecords } from "./bad-records.ts";
 import { folderIn } from "./folders.ts";
 import { keyRulesOf } from "./key-rules.ts";
@@ -37,7 +36,7 @@ export interface AttemptSetup {
   config: TaskConfig;
   assignment: Assignment;
   folder: string;
-  arena: Arena;
+  shuffleBytes: number;
   progress: ProgressMeter;
   link: Link;
 }
@@ -47,7 +46,8 @@ export class Attempt implements Workspace {
   readonly config: TaskConfig;
   readonly assignment: Assignment;
   readonly folder: string;
-  readonly arena: Arena;
+  /** What a reducer may use. It changes how much goes to disk, and never the result. */
+  readonly shuffleBytes: number;
   readonly progress: ProgressMeter;
   readonly link: Link;
   /** The file for what it leaves to later tasks. */
@@ -70,7 +70,7 @@ export class Attempt implements Workspace {
     this.config = setup.config;
     this.assignment = setup.assignment;
     this.folder = setup.folder;
-    this.arena = setup.arena;
+    this.shuffleBytes = setup.shuffleBytes;
     this.progress = setup.progress;
     this.link = setup.link;
     this.outputPath = join(setup.link.outputsFolder, setup.assignment.attempt.id);

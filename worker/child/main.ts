@@ -9,11 +9,11 @@ import { makeConsoleBlocking } from "../../platform/blocking-console.ts";
 import type { GroupConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
 import type { TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
-import { Arena } from "../attempt/arena.ts";
 import { Attempt, type Product } from "../attempt/attempt.ts";
 import { describeFailure, isOfOtherAttempt } from "../attempt/describe-failure.ts";
 import type { Link } from "../attempt/link.ts";
 import { ProgressMeter } from "../engine/progress.ts";
+import { reclaimScratch } from "../kernels/memory.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
 import { type Importer, importerFor, loadModule } from "../runtimes/javascript/load-module.ts";
 import { placeSideFiles } from "../side-files/place.ts";
@@ -43,7 +43,7 @@ const progress = new ProgressMeter(memory);
 const workerData = { memory, supervisorPid: Number(process.argv[2]) };
 new Worker(watchdogUrl, { workerData, execArgv: [] }).unref();
 
-let host: { settings: ChildSettings; arena: Arena } | undefined;
+let host: ChildSettings | undefined;
 let group: GroupConfig | undefined;
 let current: Attempt | undefined;
 let hasFailed = false;
@@ -53,20 +53,22 @@ let catalog: MapOutput[] = [];
 let onCatalog: ((outputs: readonly MapOutput[]) => void) | undefined;
 
 process.on("message", (message: ToChild) => {
-  if (message.type === "settings") host = { settings: message, arena: new Arena(message.shuffleBytes) };
-  else if (message.type === "run" && host) run(message, host.settings, host.arena).catch(fail);
+  if (message.type === "settings") host = message;
+  else if (message.type === "run" && host) run(message, host).catch(fail);
   else if (message.type === "catalog" && onCatalog) onCatalog(message.outputs);
   else if (message.type === "catalog") catalog = catalog.concat(message.outputs);
 });
 process.on("uncaughtException", onStrayError);
 
-async function run(order: RunOrder, settings: ChildSettings, arena: Arena): Promise<void> {
+async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
   if (process.ppid !== workerData.supervisorPid) process.exit(1);
   const { assignment, folder } = order;
   group = order.group ?? group;
   const config = { ...settings.job, ...present(group, "the settings of an attempt's group") };
-  const attempt = new Attempt({ config, assignment, folder, arena, progress, link: linkOf(settings) });
+  const { shuffleBytes } = settings;
+  reclaimScratch();
+  const attempt = new Attempt({ config, assignment, folder, shuffleBytes, progress, link: linkOf(settings) });
   const cpuBefore = process.cpuUsage();
   current = attempt;
   catalog = [];

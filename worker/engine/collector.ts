@@ -1,9 +1,10 @@
 import { permanent } from "../../api/job-error.ts";
-import { LIMITS, MAX_ENCODED_RECORD_BYTES, MIB } from "../../api/limits.ts";
+import { KIB, LIMITS, MAX_ENCODED_RECORD_BYTES, MIB } from "../../api/limits.ts";
 import type { Key } from "../../api/module.ts";
 import type { Observation } from "../../platform/protocol/task.ts";
 import type { Counts } from "./counts.ts";
-import type { Block } from "./encoding/block.ts";
+import { batchesOf, UnbatchedRecords } from "./encoding/batch.ts";
+import { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
 import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
@@ -19,15 +20,17 @@ import {
 import type { Field } from "./field.ts";
 import type { Fold } from "./merge/balanced-fold.ts";
 import { FoldedRecords } from "./merge/folded-records.ts";
-import { MAX_TABLE_BYTES } from "./sort/combine-table.ts";
 import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
-import { MAX_TABLE_KEY_BYTES, TableCombiner } from "./sort/table-combiner.ts";
+import { MAX_TABLE_BYTES, MAX_TABLE_KEY_BYTES, TableCombiner } from "./sort/table-combiner.ts";
 import { Spiller } from "./spiller.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Of the memory, where there is a combiner. */
 const TABLE_SHARE = 1 / 4;
+const PAIR_BYTES = 64 * KIB;
+/** In place of a partition that follows from the key's hash, and is only worked out for a record that leaves the table. */
+const BY_HASH = -1;
 
 export interface CollectorOptions {
   memory: Block;
@@ -42,8 +45,8 @@ export class Collector {
   readonly #options: CollectorOptions;
   readonly #counts: Counts;
   readonly #spiller: Spiller;
-  readonly #pair = new ByteWriter();
-  readonly #reordered = new ByteWriter();
+  readonly #pair = new ByteWriter(Block.scratch(PAIR_BYTES));
+  readonly #reordered = new ByteWriter(Block.scratch(PAIR_BYTES));
   /** The first record decides whether there is a combiner, and for what form. Until then, this is its memory. */
   #tableMemory: Block | undefined;
   #combiner: TableCombiner | undefined;
@@ -54,11 +57,11 @@ export class Collector {
     const { memory, reducers, fold } = options;
     this.#options = options;
     this.#counts = workspace.counts;
-    const tableBytes = fold ? Math.min(TABLE_SHARE * memory.bytes.length, MAX_TABLE_BYTES) & ~7 : 0;
+    const tableBytes = fold ? Math.min(TABLE_SHARE * memory.bytes.length, MAX_TABLE_BYTES) & ~15 : 0;
     this.#spiller = new Spiller(
       memory.slice(tableBytes, memory.bytes.length),
       reducers,
-      fold && ((all) => new FoldedRecords(all, fold, workspace)),
+      fold && ((all) => batchesOf(new FoldedRecords(new UnbatchedRecords(all), fold, workspace))),
       workspace,
     );
     this.#tableMemory = fold && memory.slice(0, tableBytes);
@@ -66,7 +69,7 @@ export class Collector {
 
   emit(key: unknown, value: unknown): void {
     const pair = this.#pair;
-    pair.length = 0;
+    pair.clear();
     const isExact = encodeKey(pair, key);
     const keyEnd = pair.length;
     if (this.#tableMemory) this.#chooseCombiner(this.#tableMemory, value);
@@ -88,7 +91,7 @@ export class Collector {
     this.#tableMemory = undefined;
     if (this.#combiner?.isOpen) this.#combiner.close();
     const pair = this.#pair;
-    pair.length = 0;
+    pair.clear();
     key.encodeAsKey(pair);
     const keyEnd = pair.length;
     if (value.kind !== "absent") {
@@ -118,14 +121,15 @@ export class Collector {
       fold && form && new TableCombiner(memory, form, fold, this.#add.bind(this), this.#counts);
   }
 
-  #add(partition: number, pair: ByteWriter, keyEnd: number): void {
-    const { rules } = this.#options;
+  #add(chosen: number, pair: ByteWriter, keyEnd: number): void {
+    const { rules, reducers } = this.#options;
+    const partition = chosen === BY_HASH ? partitionOfHash(hashKey(pair.block, 0, keyEnd), reducers) : chosen;
     if (rules?.writeSortKey === undefined) {
       this.#spiller.add(partition, pair.block, keyEnd, pair.length);
       return;
     }
     const out = this.#reordered;
-    out.length = 0;
+    out.clear();
     rules.writeSortKey(out, pair.block, keyEnd);
     const sortKeyEnd = out.length;
     if (keyEnd === pair.length || pair.block.bytes[keyEnd] !== ORIGINAL_KEY) {
@@ -155,9 +159,8 @@ export class Collector {
     if (rules?.partition) return rules.partition(block, keyEnd);
     // Under groupBy the hash also checks the key, so it is taken even where it decides nothing.
     if (partition === undefined && reducers === 1 && !rules?.groupBy) return 0;
-    if (partition === undefined) {
-      return partitionOfHash(rules?.hash ? rules.hash(block, keyEnd) : hashKey(block, 0, keyEnd), reducers);
-    }
+    if (partition === undefined)
+      return rules?.hash ? partitionOfHash(rules.hash(block, keyEnd), reducers) : BY_HASH;
     if (rules?.groupBy) rules.hash?.(block, keyEnd);
     const chosen = partition(
       groupKey(key === undefined ? decodeKey(block, 0, keyEnd) : key, rules),

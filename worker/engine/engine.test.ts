@@ -5,11 +5,12 @@ import { Folder } from "../../test/harness/folder.ts";
 import { anyKey, compareKeys, hadoopPartition, mapReduce } from "../../test/harness/model.ts";
 import { Collector } from "./collector.ts";
 import { zeroCounts } from "./counts.ts";
+import { UnbatchedRecords } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
 import { Groups } from "./groups.ts";
-import { findSegment } from "./map-output.ts";
 import { FoldedRecords } from "./merge/folded-records.ts";
 import { MergePasses } from "./merge/merge-passes.ts";
+import { findSegment } from "./output-index.ts";
 import { ProgressMeter } from "./progress.ts";
 
 const folder = Folder.temporary();
@@ -17,7 +18,7 @@ const workspace = () => ({ folder: folder.path, counts: zeroCounts(), progress: 
 
 function runMap(pairs, map, { bufferBytes = 1024, reducers = 1, fold, partition }) {
   const collector = new Collector(
-    { memory: Block.allocate(bufferBytes), reducers, fold, partition },
+    { memory: Block.arena(bufferBytes), reducers, fold, partition },
     workspace(),
   );
   for (const [key, value] of pairs) collector.emit(key, value);
@@ -25,8 +26,8 @@ function runMap(pairs, map, { bufferBytes = 1024, reducers = 1, fold, partition 
 }
 
 function readGroups(segments, { bufferBytes = 1024, fold }) {
-  const passes = new MergePasses(Block.allocate(bufferBytes), workspace());
-  const merged = passes.merge(segments);
+  const passes = new MergePasses(Block.arena(bufferBytes), workspace());
+  const merged = new UnbatchedRecords(passes.merge(segments));
   const groups = new Groups(fold ? new FoldedRecords(merged, fold, workspace()) : merged, workspace());
   const result = [];
   for (let first = groups.nextGroup(); first; first = groups.nextGroup()) {
@@ -114,7 +115,7 @@ describe("sort, spill and merge agree with the model", () => {
   });
 
   it("with a combiner, for keys of every type and around the table's longest", () => {
-    const long = fc.integer({ min: 248, max: 256 }).map((length) => "k".repeat(length));
+    const long = fc.integer({ min: 250, max: 260 }).map((length) => "k".repeat(length));
     const fold = fc.constantFrom(
       (a, b) => a + b,
       (_, last) => last,
@@ -217,7 +218,7 @@ describe("tuples", () => {
   it("are copied when they are emitted, and counted at their encoded size", () => {
     const place = workspace();
     const fold = (a, b) => Object.assign(a, { sum: a.sum + b.sum });
-    const collector = new Collector({ memory: Block.allocate(4096), reducers: 1, fold }, place);
+    const collector = new Collector({ memory: Block.arena(4096), reducers: 1, fold }, place);
     const reused = { sum: 0 };
     for (reused.sum = 1; reused.sum <= 3; reused.sum++) collector.emit("k", reused);
     collector.finish(folder.at("reused"));

@@ -1,8 +1,10 @@
-import { type Block, commonLength, NO_BLOCK } from "./encoding/block.ts";
+import { Block, commonLength, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import type { RecordStream, RecordView } from "./encoding/record.ts";
 import type { KeyRules, Span } from "./sort/key-rules.ts";
 import type { Workspace } from "./workspace.ts";
+
+const KEY_BYTES = 1024;
 
 /** Cuts a sorted stream into runs of equal keys. It holds one record at a time, however long a run is. */
 export class Groups {
@@ -11,7 +13,7 @@ export class Groups {
   readonly #locate: KeyRules["locateGroup"];
   /** The bytes of the record that was read last which name its group. */
   readonly #span: Span = { start: 0, end: 0 };
-  readonly #keyCopy = new ByteWriter();
+  readonly #keyCopy = new ByteWriter(Block.scratch(KEY_BYTES));
   #keyBlock: Block = NO_BLOCK;
   #keyStart = 0;
   #keyEnd = 0;
@@ -38,14 +40,16 @@ export class Groups {
     if (this.#number++ === 0) this.#read();
     const first = this.#record;
     if (first === undefined) return undefined;
-    this.#holdKey(first);
     this.#isOpen = true;
     this.#workspace.counts.REDUCE_INPUT_GROUPS++;
     return first;
   }
 
   nextRecord(): RecordView | undefined {
-    if (this.#isOpen && this.#isTaken) this.#isOpen = this.#belongs(this.#read());
+    if (this.#isOpen && this.#isTaken) {
+      this.#holdKey(this.#record!);
+      this.#isOpen = this.#belongs(this.#read());
+    }
     if (!this.#isOpen) return undefined;
     this.#isTaken = true;
     return this.#record;
@@ -58,10 +62,11 @@ export class Groups {
     return commonLength(record.block, start, this.#keyBlock, this.#keyStart, length) === length;
   }
 
+  /** Each record is compared with the one before it. */
   #holdKey({ block, isLasting }: RecordView): void {
     const { start: keyStart, end: keyEnd } = this.#span;
     if (!isLasting) {
-      this.#keyCopy.length = 0;
+      this.#keyCopy.clear();
       this.#keyCopy.range(block, keyStart, keyEnd);
     }
     this.#keyBlock = isLasting ? block : this.#keyCopy.block;

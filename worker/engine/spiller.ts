@@ -1,11 +1,11 @@
 import { join } from "node:path";
+import type { BatchStream } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
-import { type RecordStream, recordSize, writeRecord } from "./encoding/record.ts";
+import { recordSize, writeRecord } from "./encoding/record.ts";
 import { writeMapOutput } from "./map-output.ts";
 import { MergePasses } from "./merge/merge-passes.ts";
 import { RunFile } from "./merge/run-file.ts";
 import type { FileSegment } from "./merge/segment.ts";
-import { SegmentCursor } from "./merge/segment-cursor.ts";
 import { SortBuffer } from "./sort/sort-buffer.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -13,7 +13,7 @@ import type { Workspace } from "./workspace.ts";
 const MIN_SPILLS_TO_COMBINE = 3;
 
 /** Turns a sorted stream into a shorter one. */
-export type Combiner = (records: RecordStream) => RecordStream;
+export type Combiner = (records: BatchStream) => BatchStream;
 
 /** Takes a map's encoded records in any order and number, and leaves them sorted in one indexed file. */
 export class Spiller {
@@ -48,7 +48,7 @@ export class Spiller {
     this.#file?.flush();
     // The sort buffer has served, and its memory becomes the merge's.
     const passes = new MergePasses(this.#buffer.block, this.#workspace);
-    const merged = (partition: number): RecordStream => {
+    const merged = (partition: number): BatchStream => {
       const records = passes.merge(this.#segments[partition]!);
       return this.#spills >= MIN_SPILLS_TO_COMBINE ? this.#combine(records) : records;
     };
@@ -58,7 +58,7 @@ export class Spiller {
     return digest;
   }
 
-  #drain(): (partition: number) => RecordStream {
+  #drain(): (partition: number) => BatchStream {
     const sorted = this.#buffer.drain();
     return (partition) => this.#combine(sorted(partition));
   }
@@ -76,11 +76,12 @@ export class Spiller {
   #spillAlone(partition: number, pair: Block, keyEnd: number, end: number): void {
     const block = Block.allocate(recordSize(keyEnd, end - keyEnd));
     writeRecord(pair, keyEnd, end, block, 0);
-    this.#append(partition, new SegmentCursor({ block, offset: 0, sizeBytes: block.bytes.length }, block));
+    const batches = [{ block, start: 0, end: block.bytes.length, records: 1 }];
+    this.#append(partition, { nextBatch: () => batches.pop() });
     this.#spills++;
   }
 
-  #append(partition: number, records: RecordStream): void {
+  #append(partition: number, records: BatchStream): void {
     this.#file ??= new RunFile(join(this.#workspace.folder, "spills"), this.#workspace);
     const segment = this.#file.append(records);
     if (segment.sizeBytes > 0) this.#segments[partition]!.push(segment);

@@ -11,7 +11,7 @@ const FLUSH_BYTES = 512 * KIB;
 
 /** Writes `key<TAB>value` lines: strings and bytes as they are, and anything else as JSON. */
 export class TextWriter implements FormatWriter {
-  readonly #out = new ByteWriter();
+  readonly #out = new ByteWriter(Block.scratch(2 * FLUSH_BYTES));
   readonly #key = new Field();
   readonly #value = new Field();
   readonly #separator: Block;
@@ -64,6 +64,7 @@ export class TextWriter implements FormatWriter {
 
   #flush(): void {
     this.#send(this.#out.block.bytes.subarray(0, this.#lineStart));
+    this.#out.clear();
     this.#lineStart = 0;
   }
 

@@ -1,12 +1,14 @@
 /** `ctx.read`. */
+
 import { AttemptError, isPermanent, permanent } from "../../api/job-error.ts";
 import type { Broadcast } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { describePlace } from "../attempt/bad-records.ts";
 import { zeroCounts } from "../engine/counts.ts";
+import { Block } from "../engine/encoding/block.ts";
 import type { RecordReader } from "../formats/record-reader.ts";
 import { readModuleSplit, splitsOf } from "./module-format.ts";
-import { openEach, readerOf } from "./pieces.ts";
+import { openEach, READ_BYTES, readerOf } from "./pieces.ts";
 
 const BATCH_RECORDS = 256;
 
@@ -92,7 +94,9 @@ async function* readersOf(
             batchRecords: 1,
           };
       } else {
-        for await (const open of openEach(attempt, pieces, { counts }))
+        // Not of the scratch, since a module may leave a read under way when its attempt ends.
+        const block = Block.allocate(READ_BYTES);
+        for await (const open of openEach(attempt, pieces, { block, counts }))
           yield { open: () => readerOf(attempt, open), path: open.piece.path, batchRecords: BATCH_RECORDS };
       }
     }

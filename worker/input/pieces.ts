@@ -9,7 +9,7 @@ import type { TaskConfig } from "../../platform/protocol/config.ts";
 import type { PartPiece, Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import type { Counts } from "../engine/counts.ts";
-import { Block } from "../engine/encoding/block.ts";
+import type { Block } from "../engine/encoding/block.ts";
 import type { Column } from "../engine/encoding/column.ts";
 import { tableOf } from "../engine/encoding/signature.ts";
 import { INPUT_FORMATS } from "../formats/formats.ts";
@@ -19,7 +19,7 @@ import { partOpener, reportDamage } from "./part-source.ts";
 import { withPartition } from "./partitioned-rows.ts";
 import { ReadAhead } from "./read-ahead.ts";
 
-const READ_BYTES = MIB / 2;
+export const READ_BYTES = MIB / 2;
 
 export interface Reading {
   /** The records go to a command, which gets their bytes whatever they are. */
@@ -27,6 +27,8 @@ export interface Reading {
   /** No code sees the records. */
   isCopy?: boolean | undefined;
   usedFields?: ReadonlySet<string> | undefined;
+  /** The pieces are read through it in turn. */
+  block: Block;
   counts: Counts;
 }
 
@@ -66,9 +68,8 @@ async function* openInTurn(
   attempt: Attempt,
   pieces: readonly Piece[],
   ahead: ReadAhead,
-  { isRaw = false, isCopy = false, usedFields, counts }: Reading,
+  { isRaw = false, isCopy = false, usedFields, block, counts }: Reading,
 ): AsyncGenerator<OpenPiece> {
-  const block = Block.allocate(READ_BYTES);
   let previous: Piece | undefined;
   for (const [place, piece] of pieces.entries()) {
     const openAt = "output" in piece ? partOpener(attempt, piece) : ahead.openerOf(piece, place);

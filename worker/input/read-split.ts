@@ -4,10 +4,11 @@ import type { Piece } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { describePlace } from "../attempt/bad-records.ts";
 import { isThenable } from "../attempt/user-module.ts";
+import { Block } from "../engine/encoding/block.ts";
 import type { OpenPiece } from "../formats/open-piece.ts";
 import { BadRecordError, type RecordReader } from "../formats/record-reader.ts";
 import { type Origin, originOfSplit, readModuleSplit } from "./module-format.ts";
-import { entryOf, openEach, readerOf } from "./pieces.ts";
+import { entryOf, openEach, READ_BYTES, readerOf } from "./pieces.ts";
 
 export interface RecordTaker {
   /** The records go to a command, which gets their bytes whatever they are. */
@@ -59,7 +60,8 @@ export async function* piecesOf(
   { isRaw, isCopy, usedFields }: Pick<RecordTaker, "isRaw" | "isCopy" | "usedFields"> = {},
 ): AsyncGenerator<OpenPiece> {
   const { assignment, counts } = attempt;
-  for await (const open of openEach(attempt, assignment.pieces, { isRaw, isCopy, usedFields, counts })) {
+  const reading = { isRaw, isCopy, usedFields, block: Block.scratch(READ_BYTES), counts };
+  for await (const open of openEach(attempt, assignment.pieces, reading)) {
     attempt.place = () => open.piece.path;
     yield open;
   }

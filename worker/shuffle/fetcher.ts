@@ -1,6 +1,7 @@
-import { crc32 } from "node:zlib";
 import type { ShuffleCompression } from "../../api/spec/shuffle.ts";
 import type { Link } from "../attempt/link.ts";
+import { Checksum } from "../engine/checksum.ts";
+import { Block } from "../engine/encoding/block.ts";
 import type { Segment } from "../engine/merge/segment.ts";
 import type { Workspace } from "../engine/workspace.ts";
 import { asTransferError, ChunkReader, TransferError } from "./chunk-reader.ts";
@@ -125,15 +126,15 @@ export class Fetcher {
     if (!header) return undefined;
     this.#abort.signal.throwIfAborted();
     const segment = this.#store.reserve(header);
-    let crc = 0;
+    const checksum = new Checksum();
     await reader.read(header.sizeBytes, (piece, at) => {
       // Once the shuffle is over, the store's memory may be another attempt's.
       this.#abort.signal.throwIfAborted();
-      crc = crc32(piece, crc);
+      checksum.add(new Block(piece), 0, piece.length);
       this.#store.write(segment, at, piece);
       sweeper.add(piece.length);
     });
-    return crc === header.crc ? segment : undefined;
+    return checksum.value === header.checksum ? segment : undefined;
   }
 
   #keep(output: ReadyOutput, segment: Segment | undefined): void {

@@ -18,14 +18,14 @@ export class SegmentStore {
   }
 
   /** Each segment gets its room at once, so that several can arrive at the same time. */
-  reserve({ sizeBytes, crc }: SegmentHeader): Segment {
+  reserve({ sizeBytes, checksum }: SegmentHeader): Segment {
     if (this.#memoryBytes + sizeBytes <= this.#memory.bytes.length) {
       this.#memoryBytes += sizeBytes;
       return { block: this.#memory, offset: this.#memoryBytes - sizeBytes, sizeBytes };
     }
     this.#fd ??= openSync(join(this.#folder, "fetched"), "w+");
     this.#fileBytes += sizeBytes;
-    return { fd: this.#fd, offset: this.#fileBytes - sizeBytes, sizeBytes, crc };
+    return { fd: this.#fd, offset: this.#fileBytes - sizeBytes, sizeBytes, checksum };
   }
 
   write(segment: Segment, at: number, bytes: Buffer): void {

@@ -34,7 +34,7 @@ export interface ShuffleRequest {
 
 export interface SegmentHeader {
   sizeBytes: number;
-  crc: number;
+  checksum: number;
 }
 
 export const HEADER_BYTES = 12;
@@ -43,12 +43,12 @@ const MISSING = -1;
 /** No header says that the worker does not have this output. */
 export function writeHeader(bytes: Buffer, at: number, header: SegmentHeader | undefined): void {
   bytes.writeDoubleBE(header?.sizeBytes ?? MISSING, at);
-  bytes.writeUInt32BE(header?.crc ?? 0, at + 8);
+  bytes.writeUInt32BE(header?.checksum ?? 0, at + 8);
 }
 
 export function readHeader(bytes: Buffer): SegmentHeader | undefined {
   const sizeBytes = bytes.readDoubleBE(0);
   return Number.isSafeInteger(sizeBytes) && sizeBytes >= 0
-    ? { sizeBytes, crc: bytes.readUInt32BE(8) }
+    ? { sizeBytes, checksum: bytes.readUInt32BE(8) }
     : undefined;
 }

@@ -4,13 +4,14 @@ import { KIB } from "../../api/limits.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { Collector } from "../engine/collector.ts";
 import { zeroCounts } from "../engine/counts.ts";
+import { UnbatchedRecords } from "../engine/encoding/batch.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { Groups } from "../engine/groups.ts";
-import { findSegment } from "../engine/map-output.ts";
-import { SegmentCursor } from "../engine/merge/segment-cursor.ts";
+import { readSegment } from "../engine/merge/segment-cursor.ts";
+import { findSegment } from "../engine/output-index.ts";
 import type { Combiner } from "../runtimes/runtime.ts";
 
-const WINDOW_BYTES = 256 * KIB;
+const window = Block.fixed(256 * KIB);
 
 /**
  * Passes each partition of a map's sorted output through a combiner, once. What it prints is sorted again, so it may
@@ -26,16 +27,17 @@ export async function combineOutput(
   collected.finish(sortedPath);
 
   const workspace = { folder, progress, counts: zeroCounts() };
-  const [fd, window] = [openSync(sortedPath, "r"), Block.allocate(WINDOW_BYTES)];
+  const fd = openSync(sortedPath, "r");
   let partition = 0;
   const rules = { ...keyRules, partition: () => partition };
-  const memory = attempt.arena.take(config.sortBufferBytes);
+  const memory = Block.arena(config.sortBufferBytes);
   const combined = new Collector({ memory, reducers: config.reducers, rules }, workspace);
   for (; partition < config.reducers; partition++) {
     const segment = findSegment(fd, config.reducers, partition);
     if (!segment) throw new Error("a spill on this worker's disk is damaged; check the node's disk");
-    if (segment.sizeBytes > 0)
-      await combiner(new Groups(new SegmentCursor(segment, window), workspace, keyRules), combined);
+    if (segment.sizeBytes === 0) continue;
+    const records = new UnbatchedRecords(readSegment(segment, window));
+    await combiner(new Groups(records, workspace, keyRules), combined);
   }
   closeSync(fd);
   const digest = combined.finish(attempt.outputPath);

@@ -1,5 +1,6 @@
 import type { Attempt, Emitter, Product } from "../attempt/attempt.ts";
 import { Collector } from "../engine/collector.ts";
+import { Block } from "../engine/encoding/block.ts";
 import { originOf } from "../input/read-split.ts";
 import { stageLeftFiles } from "../output/left-files.ts";
 import { openOutput } from "../output/open-output.ts";
@@ -22,8 +23,8 @@ async function mapToPart(attempt: Attempt): Promise<Product> {
 }
 
 async function mapToShuffle(attempt: Attempt): Promise<Product> {
-  const { config, module, arena, keyRules: rules, fold } = attempt;
-  const memory = arena.take(config.sortBufferBytes);
+  const { config, module, keyRules: rules, fold } = attempt;
+  const memory = Block.arena(config.sortBufferBytes);
   const collector = new Collector(
     { memory, reducers: config.reducers, fold, partition: module.partition, rules },
     attempt,

@@ -1,16 +1,47 @@
-/** Memory with both of its views at hand, since making a view costs more than copying a record. */
+import { KIB } from "../../../api/limits.ts";
+import { kernels } from "../../kernels/kernels.ts";
+import { arenaRoom, BUFFER, fixedRoom, scratchRoom } from "../../kernels/memory.ts";
+
+/** The address of a block that is not in the kernels' memory. */
+export const OUTSIDE = -1;
+
+/**
+ * Memory with both of its views at hand, since making a view costs more than copying a record. What is on the path of each
+ * record lies in the kernels' memory. The rest lies outside, as does a record that is too large for its usual buffer.
+ */
 export class Block {
   readonly bytes: Buffer;
   readonly view: DataView;
+  readonly address: number;
 
   constructor(bytes: Buffer) {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.address = bytes.buffer === BUFFER ? bytes.byteOffset | 0 : OUTSIDE;
   }
 
-  /** Not cleared, and not resident until it is written to. */
+  /** Outside. Not cleared, and not resident until it is written to. */
   static allocate(sizeBytes: number): Block {
     return new Block(Buffer.allocUnsafeSlow(sizeBytes));
+  }
+
+  /** Inside, for good. */
+  static fixed(sizeBytes: number): Block {
+    return new Block(Buffer.from(BUFFER, fixedRoom(sizeBytes), sizeBytes));
+  }
+
+  /** For the rest of this attempt. It is inside, unless the attempt has asked for very many. */
+  static scratch(sizeBytes: number): Block {
+    const address = scratchRoom(sizeBytes);
+    return address ? new Block(Buffer.from(BUFFER, address, sizeBytes)) : Block.allocate(sizeBytes);
+  }
+
+  /**
+   * The one large block of a process: a map's sort buffer, or a reducer's fetched segments. Each user takes it over from the
+   * last, so memory never waits for the garbage collector, and its pages are faulted in once.
+   */
+  static arena(sizeBytes: number): Block {
+    return new Block(Buffer.from(BUFFER, arenaRoom(sizeBytes), sizeBytes));
   }
 
   slice(start: number, end: number): Block {
@@ -19,61 +50,42 @@ export class Block {
 }
 
 export const NO_BLOCK: Block = Block.allocate(0);
+/** A place in this block is an address. */
+export const WHOLE_MEMORY: Block = new Block(Buffer.from(BUFFER));
+
+/** A run of a block's bytes. */
+export interface Stretch {
+  block: Block;
+  start: number;
+  end: number;
+}
+
+export const STAGE_BYTES = 64 * KIB;
+const stage = Block.fixed(STAGE_BYTES);
+
+/** Where a kernel finds these bytes, of which there are at most `STAGE_BYTES`. If they had to be copied, they last until the next call. */
+export function addressOf(block: Block, start: number, end: number): number {
+  if (block.address !== OUTSIDE) return block.address + start;
+  copyBytes(block, start, end, stage, 0);
+  return stage.address;
+}
 
 /** Below this, a loop is done before a call into native code has begun. */
-const NATIVE_COPY_BYTES = 320;
+const NATIVE_COPY_BYTES = 40;
 
-/** The ranges must not overlap. */
+/** The ranges must not overlap, and must lie within their blocks. */
 export function copyBytes(from: Block, start: number, end: number, to: Block, at: number): void {
-  const length = end - start;
-  if (length > NATIVE_COPY_BYTES) {
-    to.bytes.set(from.bytes.subarray(start, end), at);
-  } else if (length < 8) {
-    for (let i = 0; i < length; i++) to.bytes[at + i] = from.bytes[start + i]!;
-  } else {
-    const source = from.view;
-    const target = to.view;
-    const last = length - 8;
-    let i = 0;
-    for (; i + 24 < last; i += 32) copyFourWords(source, start + i, target, at + i);
-    for (; i < last; i += 8) copyWord(source, start + i, target, at + i);
-    copyWord(source, start + last, target, at + last);
-  }
-}
-
-/** Eight bytes, as a double. Every double keeps its bits on the way, except a NaN. */
-function copyWord(source: DataView, from: number, target: DataView, to: number): void {
-  const word = source.getFloat64(from, true);
-  if (Number.isNaN(word)) {
-    target.setInt32(to, source.getInt32(from));
-    target.setInt32(to + 4, source.getInt32(from + 4));
-  } else {
-    target.setFloat64(to, word, true);
-  }
-}
-
-/** With all loads before the first store, four words take less time than one after another. */
-function copyFourWords(source: DataView, from: number, target: DataView, to: number): void {
-  const a = source.getFloat64(from, true);
-  const b = source.getFloat64(from + 8, true);
-  const c = source.getFloat64(from + 16, true);
-  const d = source.getFloat64(from + 24, true);
-  if (Number.isNaN(a) || Number.isNaN(b) || Number.isNaN(c) || Number.isNaN(d)) {
-    for (let i = 0; i < 32; i += 4) target.setInt32(to + i, source.getInt32(from + i));
-  } else {
-    target.setFloat64(to, a, true);
-    target.setFloat64(to + 8, b, true);
-    target.setFloat64(to + 16, c, true);
-    target.setFloat64(to + 24, d, true);
-  }
+  if (from.address !== OUTSIDE && to.address !== OUTSIDE)
+    kernels.copy(to.address + at, from.address + start, end - start);
+  else if (end - start > NATIVE_COPY_BYTES) to.bytes.set(from.bytes.subarray(start, end), at);
+  else for (let i = 0; i < end - start; i++) to.bytes[at + i] = from.bytes[start + i]!;
 }
 
 /** How many of the next `limit` bytes are the same in both places. */
 export function commonLength(a: Block, aStart: number, b: Block, bStart: number, limit: number): number {
-  const left = a.view;
-  const right = b.view;
+  if (a.address !== OUTSIDE && b.address !== OUTSIDE)
+    return kernels.commonLength(a.address + aStart, b.address + bStart, limit);
   let i = 0;
-  while (i + 4 <= limit && left.getInt32(aStart + i, true) === right.getInt32(bStart + i, true)) i += 4;
-  while (i < limit && left.getUint8(aStart + i) === right.getUint8(bStart + i)) i++;
+  while (i < limit && a.bytes[aStart + i] === b.bytes[bStart + i]) i++;
   return i;
 }

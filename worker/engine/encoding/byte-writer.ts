@@ -10,9 +10,20 @@ const MEASURED_STRING_CHARS = 1 << 16;
 export class ByteWriter {
   block: Block;
   length = 0;
+  readonly #first: Block;
+  /** Kept, so that a run of large records does not allocate for each. */
+  #largest: Block;
 
-  constructor(capacity = 256) {
-    this.block = Block.allocate(capacity);
+  constructor(first: Block | number = 256) {
+    this.block = typeof first === "number" ? Block.allocate(first) : first;
+    this.#first = this.block;
+    this.#largest = this.block;
+  }
+
+  /** Goes back to the first block, so that one large record does not take all later ones out of the kernels' memory. */
+  clear(): void {
+    this.length = 0;
+    if (this.block !== this.#first) this.block = this.#first;
   }
 
   /** Makes room, which may replace `block`. */
@@ -92,8 +103,9 @@ export class ByteWriter {
   }
 
   #grow(neededBytes: number): void {
-    const larger = Block.allocate(Math.max(neededBytes + 64, 2 * this.block.bytes.length));
-    this.block.bytes.copy(larger.bytes, 0, 0, this.length);
-    this.block = larger;
+    const { length } = this.#largest.bytes;
+    if (length < neededBytes) this.#largest = Block.allocate(Math.max(neededBytes + 64, 2 * length));
+    this.block.bytes.copy(this.#largest.bytes, 0, 0, this.length);
+    this.block = this.#largest;
   }
 }

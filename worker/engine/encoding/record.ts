@@ -13,7 +13,7 @@ export class RecordView {
   keyEnd = 0;
   valueStart = 0;
   end = 0;
-  /** Whether the bytes stay where they are when the view moves on. */
+  /** Whether the bytes stay where they are when the view moves on once more. */
   isLasting = false;
 
   /** If the record is cut short, `end` comes out past the cut, whatever bytes follow it. */

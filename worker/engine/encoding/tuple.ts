@@ -6,7 +6,7 @@ import { ByteWriter } from "./byte-writer.ts";
 import { rowMaker } from "./row-maker.ts";
 import { encodeValue, numberValueSize } from "./value.ts";
 
-const MOST_NUMBERS = 16;
+export const MAX_TUPLE_WIDTH = 16;
 
 /** The form that tuples of one kind share. */
 export interface TupleForm {
@@ -33,7 +33,7 @@ const NUMBER: TupleForm = {
 export function isTuple(value: unknown): boolean {
   if (typeof value === "number") return true;
   const members = isPlainObject(value) ? Object.values(value) : value;
-  if (!isPlainArray(members) || members.length === 0 || members.length > MOST_NUMBERS) return false;
+  if (!isPlainArray(members) || members.length === 0 || members.length > MAX_TUPLE_WIDTH) return false;
   for (const member of members) if (typeof member !== "number") return false;
   return true;
 }

@@ -5,7 +5,7 @@ import type { Workspace } from "../workspace.ts";
 import { Merger } from "./merger.ts";
 import { RunFile } from "./run-file.ts";
 import type { Segment } from "./segment.ts";
-import { SegmentCursor } from "./segment-cursor.ts";
+import { readSegment } from "./segment-cursor.ts";
 
 export const MIN_WINDOW_BYTES = 64 * KIB;
 const MAX_WINDOW_BYTES = 256 * KIB;
@@ -69,10 +69,7 @@ export class MergePasses {
     const cursors = segments.map((segment) => {
       const windowBytes = windowFor(segment, Math.max(share, this.#minWindowBytes));
       at += windowBytes;
-      return new SegmentCursor(
-        segment,
-        windowBytes === 0 ? NO_BLOCK : this.#memory.slice(at - windowBytes, at),
-      );
+      return readSegment(segment, windowBytes === 0 ? NO_BLOCK : this.#memory.slice(at - windowBytes, at));
     });
     return new Merger(cursors);
   }

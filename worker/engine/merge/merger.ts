@@ -1,79 +1,73 @@
-import { compareKeys, type RecordStream, type RecordView } from "../encoding/record.ts";
-import type { SegmentCursor } from "./segment-cursor.ts";
+import { LIMITS } from "../../../api/limits.ts";
+import { assert, present } from "../../../platform/assert.ts";
+import { kernels, type MergeHost, merging } from "../../kernels/kernels.ts";
+import { fixedRoom, fixedWords } from "../../kernels/memory.ts";
+import { BATCH_BYTES, type Batch, type BatchStream } from "../encoding/batch.ts";
+import { addressOf, Block, OUTSIDE, type Stretch, WHOLE_MEMORY } from "../encoding/block.ts";
+import { compareKeys, RecordView } from "../encoding/record.ts";
 
-const EXHAUSTED = 2 ** 53;
+/** These follow `kernels/assembly/merge.ts`. */
+const STATE_BYTES_PER_CURSOR = 36;
+const KEY_HEAD_BYTES = 16;
+const NO_ADDRESS = 0;
+
+const STATE = fixedRoom(STATE_BYTES_PER_CURSOR * LIMITS.mapTasks);
+const merged = Block.fixed(BATCH_BYTES);
+const outcome = fixedWords(3);
 
 /**
- * A k-way merge on a tree of losers, which costs one comparison for each level. Equal keys come out in the
- * order of their cursors, and that is what keeps a key's values in input order.
+ * Merges sorted streams, and gives equal keys in the order of their streams. A batch that lies outside the kernels' memory
+ * must be one record. A merger is valid until the next one is made.
  */
-export class Merger implements RecordStream {
-  readonly #cursors: readonly SegmentCursor[];
-  /** The start of each cursor's key, which settles many comparisons without touching the records. */
-  readonly #prefixes: Float64Array;
-  /** Node n's children are 2n and 2n + 1, and the cursors are the leaves. */
-  readonly #losers: Int32Array;
-  #winner = -1;
+export class Merger implements BatchStream, MergeHost {
+  readonly #sources: readonly BatchStream<Stretch>[];
+  /** By cursor. */
+  readonly #outsideRecords = new Map<number, RecordView>();
 
-  constructor(cursors: readonly SegmentCursor[]) {
-    this.#cursors = cursors;
-    this.#prefixes = new Float64Array(cursors.length);
-    this.#losers = new Int32Array(cursors.length);
+  constructor(sources: readonly BatchStream<Stretch>[]) {
+    assert(sources.length <= LIMITS.mapTasks, "a merge has no more streams than a job has maps");
+    this.#sources = sources;
+    merging.host = this;
+    kernels.startMerge(STATE, sources.length);
   }
 
-  next(): RecordView | undefined {
-    if (this.#cursors.length === 0) return undefined;
-    const winner = this.#winner < 0 ? this.#play(1) : this.#replay(this.#winner);
-    this.#winner = winner;
-    return this.#prefixes[winner] === EXHAUSTED ? undefined : this.#cursors[winner]!.record;
+  nextBatch(): Batch | undefined {
+    if (this.#sources.length === 0) return undefined;
+    assert(merging.host === this, "only the latest merger is read");
+    const records = kernels.merge(merged.address, merged.address + BATCH_BYTES, outcome.byteOffset);
+    if (records === 0) return undefined;
+    if (outcome[0] !== NO_ADDRESS)
+      return { block: WHOLE_MEMORY, start: outcome[0]!, end: outcome[1]!, records };
+    const { block, start, end } = this.#recordOf(outcome[2]!, NO_ADDRESS);
+    return { block, start, end, records };
   }
 
-  #play(node: number): number {
-    if (node >= this.#cursors.length) {
-      this.#advance(node - this.#cursors.length);
-      return node - this.#cursors.length;
+  refill(cursor: number): void {
+    this.#outsideRecords.delete(cursor);
+    const batch = this.#sources[cursor]!.nextBatch();
+    if (!batch) return;
+    const { block, start, end } = batch;
+    if (block.address !== OUTSIDE) {
+      kernels.setCursor(cursor, block.address + start, block.address + end);
+      return;
     }
-    const left = this.#play(2 * node);
-    const right = this.#play(2 * node + 1);
-    const leftWins = this.#precedes(left, right);
-    this.#losers[node] = leftWins ? right : left;
-    return leftWins ? left : right;
+    const record = new RecordView();
+    record.moveTo(block, start);
+    assert(record.end === end, "a batch outside the kernels' memory is one record");
+    this.#outsideRecords.set(cursor, record);
+    const { keyStart, keyEnd } = record;
+    const keyHead = addressOf(block, keyStart, Math.min(keyStart + KEY_HEAD_BYTES, keyEnd));
+    kernels.setOutsideCursor(cursor, keyHead, keyEnd - keyStart);
   }
 
-  #replay(cursor: number): number {
-    const losers = this.#losers;
-    this.#advance(cursor);
-    let winner = cursor;
-    for (let node = (cursor + losers.length) >> 1; node > 0; node >>= 1) {
-      const rival = losers[node]!;
-      if (this.#precedes(rival, winner)) {
-        losers[node] = winner;
-        winner = rival;
-      }
-    }
-    return winner;
+  compareOutside(aCursor: number, aRecord: number, bCursor: number, bRecord: number): number {
+    return compareKeys(this.#recordOf(aCursor, aRecord), this.#recordOf(bCursor, bRecord));
   }
 
-  #advance(cursor: number): void {
-    const record = this.#cursors[cursor]!.next();
-    this.#prefixes[cursor] = record === undefined ? EXHAUSTED : prefixOf(record);
+  #recordOf(cursor: number, address: number): RecordView {
+    if (address === NO_ADDRESS) return present(this.#outsideRecords.get(cursor), "a cursor's record");
+    const record = new RecordView();
+    record.moveTo(WHOLE_MEMORY, address);
+    return record;
   }
-
-  #precedes(a: number, b: number): boolean {
-    const prefixA = this.#prefixes[a]!;
-    const prefixB = this.#prefixes[b]!;
-    if (prefixA !== prefixB) return prefixA < prefixB;
-    const order = prefixA === EXHAUSTED ? 0 : compareKeys(this.#cursors[a]!.record, this.#cursors[b]!.record);
-    return order === 0 ? a < b : order < 0;
-  }
-}
-
-/** A key's first seven bytes, padded with zeros. The first is a small tag, so a double holds them all. */
-function prefixOf({ block, keyStart, keyEnd }: RecordView): number {
-  if (keyEnd - keyStart >= 7) {
-    return block.view.getInt32(keyStart) * 2 ** 24 + (block.view.getInt32(keyStart + 3) & 0xffffff);
-  }
-  let prefix = 0;
-  for (let i = keyStart; i < keyStart + 7; i++) prefix = prefix * 256 + (i < keyEnd ? block.bytes[i]! : 0);
-  return prefix;
 }

@@ -1,24 +1,23 @@
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
-import { crc32 } from "node:zlib";
 import { KIB } from "../../../api/limits.ts";
-import { Block, copyBytes } from "../encoding/block.ts";
-import type { RecordStream } from "../encoding/record.ts";
+import { Checksum } from "../checksum.ts";
+import type { BatchStream } from "../encoding/batch.ts";
+import { Block, copyBytes, type Stretch } from "../encoding/block.ts";
 import type { Workspace } from "../workspace.ts";
 import type { FileSegment } from "./segment.ts";
 
-const BUFFER_BYTES = 512 * KIB;
+/** Small batches wait in a buffer, so that many small segments do not cost a system call each. */
+const BUFFER_BYTES = 256 * KIB;
+const UNBUFFERED_BYTES = 64 * KIB;
 
 /** A local file of segments, written one after another. */
 export class RunFile {
   readonly #path: string;
   readonly #fd: number;
   readonly #workspace: Workspace;
-  readonly #buffer = Block.allocate(BUFFER_BYTES);
+  readonly #buffer = Block.scratch(BUFFER_BYTES);
   #buffered = 0;
   #writtenBytes = 0;
-  /** The checksum of the open segment covers the buffer up to `#checked`. */
-  #crc = 0;
-  #checked = 0;
 
   constructor(path: string, workspace: Workspace) {
     this.#path = path;
@@ -27,43 +26,26 @@ export class RunFile {
   }
 
   /** The segment can be read after the next `flush`. */
-  append(records: RecordStream): FileSegment {
+  append(batches: BatchStream): FileSegment {
     const offset = this.#writtenBytes + this.#buffered;
-    this.#crc = 0;
-    const count = this.#copy(records);
-    this.#check();
-    this.#workspace.counts.SPILLED_RECORDS += count;
-    return { fd: this.#fd, offset, sizeBytes: this.#writtenBytes + this.#buffered - offset, crc: this.#crc };
-  }
-
-  #copy(records: RecordStream): number {
-    const buffer = this.#buffer;
-    let count = 0;
-    for (let record = records.next(); record !== undefined; record = records.next()) {
-      const sizeBytes = record.end - record.start;
-      count++;
-      if (this.#buffered + sizeBytes > BUFFER_BYTES) this.flush();
-      if (sizeBytes > BUFFER_BYTES) {
-        this.appendRaw(record.block.bytes.subarray(record.start, record.end));
-      } else {
-        copyBytes(record.block, record.start, record.end, buffer, this.#buffered);
-        this.#buffered += sizeBytes;
-      }
+    const checksum = new Checksum();
+    for (let batch = batches.nextBatch(); batch; batch = batches.nextBatch()) {
+      checksum.add(batch.block, batch.start, batch.end);
+      this.#add(batch);
+      this.#workspace.counts.SPILLED_RECORDS += batch.records;
     }
-    return count;
+    const sizeBytes = this.#writtenBytes + this.#buffered - offset;
+    return { fd: this.#fd, offset, sizeBytes, checksum: checksum.value };
   }
 
   appendRaw(bytes: Uint8Array): void {
     this.flush();
-    this.#crc = crc32(bytes, this.#crc);
     this.#write(bytes);
   }
 
   flush(): void {
-    this.#check();
     this.#write(this.#buffer.bytes.subarray(0, this.#buffered));
     this.#buffered = 0;
-    this.#checked = 0;
   }
 
   close(): void {
@@ -75,10 +57,14 @@ export class RunFile {
     rmSync(this.#path);
   }
 
-  #check(): void {
-    if (this.#checked === this.#buffered) return;
-    this.#crc = crc32(this.#buffer.bytes.subarray(this.#checked, this.#buffered), this.#crc);
-    this.#checked = this.#buffered;
+  #add({ block, start, end }: Stretch): void {
+    if (end - start >= UNBUFFERED_BYTES) {
+      this.appendRaw(block.bytes.subarray(start, end));
+      return;
+    }
+    if (this.#buffered + end - start > BUFFER_BYTES) this.flush();
+    copyBytes(block, start, end, this.#buffer, this.#buffered);
+    this.#buffered += end - start;
   }
 
   #write(bytes: Uint8Array): void {

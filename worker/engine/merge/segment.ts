@@ -5,7 +5,7 @@ export interface FileSegment {
   fd: number;
   offset: number;
   sizeBytes: number;
-  crc: number;
+  checksum: number;
 }
 
 export interface MemorySegment {

@@ -1,28 +1,36 @@
-import { type Block, commonLength } from "../encoding/block.ts";
-import { type RecordStream, RecordView, recordSize, writeRecord } from "../encoding/record.ts";
-import { varintSize } from "../encoding/varint.ts";
-import { prefixAt, RadixSort, type SortIndex } from "./radix-sort.ts";
+import { LIMITS } from "../../../api/limits.ts";
+import { assert } from "../../../platform/assert.ts";
+import { kernels } from "../../kernels/kernels.ts";
+import { BUFFER, fixedWords } from "../../kernels/memory.ts";
+import { BATCH_BYTES, type Batch, type BatchStream } from "../encoding/batch.ts";
+import { Block, OUTSIDE } from "../encoding/block.ts";
+import { recordSize, writeRecord } from "../encoding/record.ts";
 
-/** Two words for each record while the buffer fills, and two more while it is sorted. */
-const INDEX_BYTES = 16;
-const WARM_RECORDS = 64;
+/** An entry of the index is a key's prefix in two words, and then the address and the size of its record. */
+const ENTRY_BYTES = 16;
+const RECORD_WORD = 2;
+const SIZE_WORD = 3;
+/** Each record needs an entry, and room for another while they are sorted. */
+const INDEX_BYTES = 2 * ENTRY_BYTES;
 
-/** Records grow from the front of one block and their index from its back, so any mix of sizes fills it. */
+const gathered = Block.fixed(BATCH_BYTES);
+const gatheredEnd = fixedWords(1);
+const partitionEnds = fixedWords(LIMITS.reduceTasks);
+
+/** Records grow from the front of one block and the list of their partitions from its back, so any mix of sizes fills it. */
 export class SortBuffer {
   readonly block: Block;
   readonly #words: Int32Array;
-  readonly #partitionEnds: Int32Array;
+  readonly #partitions: number;
   #usedBytes = 0;
   #count = 0;
-  /** How many bytes all keys so far have in common with the first, and where that starts. */
-  #sharedBytes = 0;
-  #firstKeyStart = 0;
 
-  /** The block must start on a multiple of four. */
+  /** The block must start on a multiple of sixteen. */
   constructor(block: Block, partitions: number) {
+    assert(block.address !== OUTSIDE, "a sort buffer lies in the kernels' memory");
     this.block = block;
-    this.#words = new Int32Array(block.bytes.buffer, block.bytes.byteOffset, block.bytes.length >> 2);
-    this.#partitionEnds = new Int32Array(partitions);
+    this.#words = new Int32Array(BUFFER, block.address, (block.bytes.length & -ENTRY_BYTES) >> 2);
+    this.#partitions = partitions;
   }
 
   get isEmpty(): boolean {
@@ -35,99 +43,48 @@ export class SortBuffer {
     const words = this.#words;
     const start = this.#usedBytes;
     if (start + sizeBytes + INDEX_BYTES * (this.#count + 1) > 4 * words.length) return false;
-    const entry = words.length - 2 * ++this.#count;
-    words[entry] = start;
-    words[entry + 1] = partition;
+    words[words.length - ++this.#count] = partition;
     this.#usedBytes = start + sizeBytes;
     writeRecord(pair, keyEnd, end, this.block, start);
-    if (start === 0) [this.#firstKeyStart, this.#sharedBytes] = [varintSize(keyEnd), keyEnd];
-    this.#sharedBytes = commonLength(
-      this.block,
-      this.#firstKeyStart,
-      pair,
-      0,
-      Math.min(this.#sharedBytes, keyEnd),
-    );
     return true;
   }
 
   /** Empties the buffer. What it returns gives each partition in order, until the next `add`. */
-  drain(): (partition: number) => RecordStream {
-    const index = this.#indexByPartition();
-    const sorter = new RadixSort(this.block, index);
+  drain(): (partition: number) => BatchStream {
+    const { address } = this.block;
+    const count = this.#count;
+    // Only pages that are written to become resident, so the index follows the records closely.
+    const index = address + ((this.#usedBytes + ENTRY_BYTES - 1) & -ENTRY_BYTES);
+    const spare = index + ENTRY_BYTES * count;
+    const listEnd = address + this.#words.byteLength;
+    partitionEnds.fill(0, 0, this.#partitions);
+    kernels.indexByPartition(address, count, listEnd, index, partitionEnds.byteOffset, this.#partitions);
     this.#usedBytes = 0;
     this.#count = 0;
     return (partition) => {
-      const from = partition === 0 ? 0 : this.#partitionEnds[partition - 1]!;
-      const to = this.#partitionEnds[partition]!;
-      sorter.sort(from, to, this.#sharedBytes);
-      return new IndexedRecords(this.block, index.starts, from, to);
+      const low = partition === 0 ? index : partitionEnds[partition - 1]!;
+      const high = partitionEnds[partition]!;
+      kernels.sort(low, high, spare);
+      return this.#gather(low, high);
     };
   }
 
-  #indexByPartition(): SortIndex {
-    const words = this.#words;
-    const count = this.#count;
-    const array = (n: number): Int32Array =>
-      words.subarray(words.length - n * count, words.length - (n - 1) * count);
-    const starts = array(4);
-    const prefixes = array(3);
-    const next = this.#partitionEnds.fill(0);
-    for (let i = 1; i <= count; i++) next[words[words.length - 2 * i + 1]!]!++;
-    for (let partition = 0, total = 0; partition < next.length; partition++) {
-      const size = next[partition]!;
-      next[partition] = total;
-      total += size;
-    }
-    // The first prefixes are read here, where the records come in the order of memory.
-    const { bytes } = this.block;
-    for (let i = 1; i <= count; i++) {
-      const entry = words.length - 2 * i;
-      const to = next[words[entry + 1]!]!++;
-      starts[to] = words[entry]!;
-      prefixes[to] = prefixAt(bytes, words[entry]!, this.#sharedBytes);
-    }
-    // The entries have served, and their room becomes the spare arrays.
-    return { starts, prefixes, spareStarts: array(2), sparePrefixes: array(1) };
-  }
-}
+  #gather(low: number, high: number): BatchStream {
+    const { block } = this;
+    let next = low;
+    const nextBatch = (): Batch | undefined => {
+      const first = next;
+      if (first === high) return undefined;
+      const { address } = gathered;
+      next = kernels.gather(first, high, address, address + BATCH_BYTES, gatheredEnd.byteOffset);
+      const records = (next - first) / ENTRY_BYTES;
+      if (records > 0) return { block: gathered, start: 0, end: gatheredEnd[0]! - address, records };
 
-class IndexedRecords implements RecordStream {
-  readonly #record = new RecordView();
-  readonly #block: Block;
-  readonly #starts: Int32Array;
-  readonly #to: number;
-  #at: number;
-  #warmTo = 0;
-  /** Kept only so that the compiler cannot drop the loads that make it. */
-  warmth = 0;
-
-  constructor(block: Block, starts: Int32Array, from: number, to: number) {
-    this.#block = block;
-    this.#starts = starts;
-    this.#at = from;
-    this.#to = to;
-  }
-
-  next(): RecordView | undefined {
-    if (this.#at === this.#to) return undefined;
-    if (this.#at >= this.#warmTo) this.#warm();
-    this.#record.moveTo(this.#block, this.#starts[this.#at++]!);
-    return this.#record;
-  }
-
-  /** Sorted records lie all over the buffer. Touching the next few at once lets their cache misses overlap. */
-  #warm(): void {
-    const { bytes } = this.#block;
-    const starts = this.#starts;
-    const last = bytes.length - 1;
-    const to = Math.min(this.#at + WARM_RECORDS, this.#to);
-    let warmth = 0;
-    for (let i = this.#at; i < to; i++) {
-      const start = starts[i]!;
-      warmth ^= bytes[start]! ^ bytes[Math.min(start + 64, last)]! ^ bytes[Math.min(start + 112, last)]!;
-    }
-    this.#warmTo = to;
-    this.warmth = warmth;
+      const entry = this.#words.subarray((first - block.address) >> 2);
+      const start = entry[RECORD_WORD]! - block.address;
+      next += ENTRY_BYTES;
+      return { block, start, end: start + entry[SIZE_WORD]!, records: 1 };
+    };
+    return { nextBatch };
   }
 }

@@ -1,42 +1,53 @@
+import { MIB } from "../../../api/limits.ts";
+import { kernels } from "../../kernels/kernels.ts";
+import { BUFFER, fixedRoom, fixedWords } from "../../kernels/memory.ts";
 import type { Counts } from "../counts.ts";
-import type { Block } from "../encoding/block.ts";
+import { addressOf, Block, WHOLE_MEMORY } from "../encoding/block.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
-import type { TupleForm } from "../encoding/tuple.ts";
+import { MAX_TUPLE_WIDTH, type TupleForm } from "../encoding/tuple.ts";
 import { numberValueSize } from "../encoding/value.ts";
 import type { Fold } from "../merge/balanced-fold.ts";
 import { encodeFolded } from "../merge/folded-records.ts";
-import { CombineTable, packedWords, packKey } from "./combine-table.ts";
 
-export const MAX_TABLE_KEY_BYTES = 252;
-const BATCH_RECORDS = 128;
+/** These follow `kernels/assembly/combine-table.ts`, which describes the table. */
+export const MAX_TABLE_BYTES = 32 * MIB;
+export const MAX_TABLE_KEY_BYTES = 256;
+const BATCH_RECORDS = 256;
+const NO_ROOM = 0;
+const IS_NEW = -1;
+const KEY_LENGTH_AT = 4;
+const KEY_AT = 8;
+
+const words = new Int32Array(BUFFER);
+const doubles = new Float64Array(BUFFER);
+const VALUES = fixedRoom(8 * BATCH_RECORDS * MAX_TUPLE_WIDTH);
+const found = fixedWords(BATCH_RECORDS);
 
 export type PassOn = (partition: number, pair: ByteWriter, keyEnd: number) => void;
 
 /**
- * Folds tuples of one form before they are sorted. It holds their numbers, so no module can change one after emitting it. A key has
- * all of its values either in the table or passed on, so their order is kept. Records wait in a small batch, since the
- * table is larger than the CPU's caches, and lookups one by one would each wait for memory.
+ * Folds tuples of one form before they are sorted. It holds their numbers, so no module can change one after emitting it. It
+ * keeps totals for the first keys that a map emits, which in skewed data include the frequent ones. A key's total is passed
+ * on ahead of any of its values that the table did not take, so their order is kept.
  */
 export class TableCombiner {
   /** Once it is closed, it takes no more records. */
   isOpen = true;
-  readonly #table: CombineTable;
   readonly #fold: Fold;
   readonly #passOn: PassOn;
   readonly #counts: Counts;
-  readonly #pair = new ByteWriter();
-  readonly #keys = new Int32Array(BATCH_RECORDS * packedWords(MAX_TABLE_KEY_BYTES));
-  readonly #hashes = new Int32Array(BATCH_RECORDS);
-  readonly #partitions = new Int32Array(BATCH_RECORDS);
+  readonly #pair = new ByteWriter(Block.scratch(2 * MAX_TABLE_KEY_BYTES));
   readonly #form: TupleForm;
-  readonly #values: Float64Array;
-  #keysEnd = 0;
+  readonly #heads: number;
+  readonly #entries: number;
+  #entriesEnd: number;
   #waiting = 0;
 
   constructor(memory: Block, form: TupleForm, fold: Fold, passOn: PassOn, counts: Counts) {
-    this.#table = new CombineTable(memory, form.width);
+    this.#heads = kernels.startTable(memory.address, memory.bytes.length, form.width);
+    this.#entries = memory.address;
+    this.#entriesEnd = memory.address;
     this.#form = form;
-    this.#values = new Float64Array(BATCH_RECORDS * form.width);
     this.#fold = fold;
     this.#passOn = passOn;
     this.#counts = counts;
@@ -45,20 +56,17 @@ export class TableCombiner {
   /** Copies a value, for `add` to take. Returns its encoded size, or 0 if it has another form. */
   stage(value: unknown): number {
     const form = this.#form;
-    const at = this.#waiting * form.width;
-    if (!form.pack(value, this.#values, at)) return 0;
+    const at = this.#placeOfValue(this.#waiting);
+    if (!form.pack(value, doubles, at)) return 0;
     let sizeBytes = form.frameBytes;
-    for (let i = 0; i < form.width; i++) sizeBytes += numberValueSize(this.#values[at + i]!);
+    for (let i = 0; i < form.width; i++) sizeBytes += numberValueSize(doubles[at + i]!);
     return sizeBytes;
   }
 
-  /** Adds the value that was staged last. The key lies at the start of `key`, which must reach to the end of its last word. */
+  /** Adds the value that was staged last. The key lies at the start of `key`. */
   add(partition: number, key: Block, keyLength: number): void {
-    const i = this.#waiting++;
-    this.#hashes[i] = packKey(key, keyLength, this.#keys, this.#keysEnd);
-    this.#partitions[i] = partition;
-    this.#keysEnd += packedWords(keyLength);
-    if (this.#waiting === BATCH_RECORDS) this.#flush();
+    kernels.stageKey(addressOf(key, 0, keyLength), keyLength, partition);
+    if (++this.#waiting === BATCH_RECORDS) this.#flush();
   }
 
   /** Passes the totals on, ahead of any later value of their keys. */
@@ -68,47 +76,54 @@ export class TableCombiner {
   }
 
   #flush(): void {
-    const keys = this.#keys;
+    const form = this.#form;
     const count = this.#waiting;
     this.#waiting = 0;
-    this.#keysEnd = 0;
-    this.#table.warm(this.#hashes, count);
-    for (let i = 0, at = 0; i < count; i++, at += packedWords(keys[at]!)) {
-      const partition = this.#partitions[i]!;
-      const entry = this.isOpen ? this.#table.entryOf(keys, at, this.#hashes[i]!, partition) : 0;
-      const value = this.#form.unpack(this.#values, i * this.#form.width);
-      if (entry === 0) this.#pass(partition, keys, at, value);
-      else this.#foldInto(entry, value);
+    this.#entriesEnd = kernels.findEntries(VALUES, found.byteOffset);
+    let passed = 0;
+    for (let i = 0, head = this.#heads; i < count; i++, head = headEnd(head)) {
+      const place = found[i]!;
+      if (place === IS_NEW) continue;
+      const value = form.unpack(doubles, this.#placeOfValue(i));
+      if (place === NO_ROOM || !this.isOpen) {
+        this.#pass(head, value);
+        passed++;
+      } else {
+        const total = this.#fold(form.unpack(doubles, place), value);
+        if (!form.pack(total, doubles, place)) this.#empty({ place, total });
+      }
+    }
+    this.#counts.COMBINE_INPUT_RECORDS += count - passed;
+  }
+
+  #placeOfValue(number: number): number {
+    return (VALUES >> 3) + number * this.#form.width;
+  }
+
+  /** `changed` is a total that no longer has the table's form. */
+  #empty(changed?: { place: number; total: unknown }): void {
+    const totalBytes = 8 * this.#form.width;
+    this.isOpen = false;
+    for (let entry = this.#entries; entry < this.#entriesEnd; entry = headEnd(entry + totalBytes)) {
+      const place = entry >> 3;
+      this.#pass(
+        entry + totalBytes,
+        place === changed?.place ? changed.total : this.#form.unpack(doubles, place),
+      );
+      this.#counts.COMBINE_OUTPUT_RECORDS++;
     }
   }
 
-  #foldInto(entry: number, value: unknown): void {
-    const table = this.#table;
-    const total = table.isNew ? value : this.#fold(this.#totalOf(entry), value);
-    this.#counts.COMBINE_INPUT_RECORDS++;
-    if (!this.#form.pack(total, table.totals, table.totalAt(entry))) this.#empty({ entry, total });
-  }
-
-  #totalOf(entry: number): unknown {
-    return this.#form.unpack(this.#table.totals, this.#table.totalAt(entry));
-  }
-
-  #empty(changed?: { entry: number; total: unknown }): void {
-    const table = this.#table;
-    this.isOpen = false;
-    table.forEach((entry, partition, at) => {
-      this.#pass(partition, table.words, at, entry === changed?.entry ? changed.total : this.#totalOf(entry));
-      this.#counts.COMBINE_OUTPUT_RECORDS++;
-    });
-  }
-
-  #pass(partition: number, keys: Int32Array, at: number, value: unknown): void {
+  #pass(head: number, value: unknown): void {
     const pair = this.#pair;
-    const keyLength = keys[at]!;
-    pair.length = 0;
-    for (let i = 1; i < packedWords(keyLength); i++) pair.int32(keys[at + i]!);
-    pair.length = keyLength;
+    const keyLength = words[(head + KEY_LENGTH_AT) >> 2]!;
+    pair.clear();
+    pair.range(WHOLE_MEMORY, head + KEY_AT, head + KEY_AT + keyLength);
     encodeFolded(pair, value);
-    this.#passOn(partition, pair, keyLength);
+    this.#passOn(words[head >> 2]!, pair, keyLength);
   }
+}
+
+function headEnd(head: number): number {
+  return head + KEY_AT + ((words[(head + KEY_LENGTH_AT) >> 2]! + 7) & ~7);
 }
