@@ -6,6 +6,8 @@ import { join } from "node:path";
 const SOURCES = "worker/kernels/assembly";
 const TARGET = "worker/kernels/binary.ts";
 const OPTIONS = ["-O3", "--runtime", "stub", "--importMemory", "--enable", "simd", "--use", "abort="];
+/** It warns of vectors that JavaScript could not pass, but only other kernels call those functions. */
+const VECTOR_WARNING = ["--disableWarning", "112"];
 /** Node 20 inlines no call inside WebAssembly, so functions up to this size are inlined here. */
 const INLINED_SIZE = 160;
 
@@ -23,12 +25,15 @@ export async function buildKernels(): Promise<void> {
 async function compile(): Promise<Uint8Array> {
   const { main } = await import("assemblyscript/asc");
   let binary: Uint8Array | string = "";
-  const { error } = await main([join(SOURCES, "index.ts"), ...OPTIONS, "--debug", "--outFile", "kernels"], {
-    stderr: process.stderr,
-    writeFile: (_, contents) => {
-      binary = contents;
+  const { error } = await main(
+    [join(SOURCES, "index.ts"), ...OPTIONS, ...VECTOR_WARNING, "--debug", "--outFile", "kernels"],
+    {
+      stderr: process.stderr,
+      writeFile: (_, contents) => {
+        binary = contents;
+      },
     },
-  });
+  );
   if (error) throw error;
   return Buffer.from(binary);
 }

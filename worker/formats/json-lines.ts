@@ -1,10 +1,11 @@
 import { messageOf } from "../../api/job-error.ts";
+import type { Stretch } from "../engine/encoding/block.ts";
 import { toJson } from "../engine/encoding/json.ts";
 import { openLines } from "./decoding.ts";
 import type { FormatWriter, Send } from "./format-writer.ts";
 import { jsonParser } from "./json-values.ts";
 import type { LineReader } from "./line-reader.ts";
-import { BadRecordError, type RecordReader, type StoredPiece } from "./record-reader.ts";
+import type { RecordReader, StoredPiece } from "./record-reader.ts";
 import { TextReader } from "./text-reader.ts";
 import { TextWriter } from "./text-writer.ts";
 
@@ -26,11 +27,15 @@ export function writeJsonLines(send: Send): FormatWriter {
 
 class JsonLinesReader extends TextReader {
   override readonly shape = "row";
-  readonly #parse: (text: string) => unknown;
+  readonly #parse: (line: Stretch) => unknown;
 
   constructor(lines: LineReader, stored: StoredPiece) {
     super(lines, stored);
-    this.#parse = jsonParser(stored.isCopy);
+    this.#parse = jsonParser(
+      stored,
+      this.decoder,
+      (error, text) => `the line is not JSON: ${messageOf(error)}. ${adviceFor(text)}`,
+    );
   }
 
   override next(): boolean {
@@ -46,12 +51,7 @@ class JsonLinesReader extends TextReader {
   }
 
   override record(): unknown {
-    const text = this.decoder.strict(this.lines);
-    try {
-      return this.#parse(text);
-    } catch (error) {
-      throw new BadRecordError(`the line is not JSON: ${messageOf(error)}. ${adviceFor(text)}`);
-    }
+    return this.#parse(this.lines);
   }
 }
 

@@ -1,15 +1,25 @@
-import { FlatRows } from "./flat-rows.ts";
+import type { Stretch } from "../engine/encoding/block.ts";
+import type { LineDecoder } from "./decoding.ts";
+import { JsonTape } from "./json-tape.ts";
 import { parseExactJson, parseJson } from "./parse-json.ts";
+import { BadRecordError, type StoredPiece } from "./record-reader.ts";
 
-/** Parses the records of one file. It throws what `JSON.parse` does. */
-export function jsonParser(isCopy: boolean): (text: string) => unknown {
-  if (isCopy) return parseExactJson;
-  const flatRows = new FlatRows();
-  return (text) => {
-    const flat = flatRows.parse(text);
-    if (flat) return flat;
-    const row = parseJson(text);
-    flatRows.learn(text, row);
-    return row;
+/** Parses the records of one file. `complain` words the error, from what `JSON.parse` threw for a text. */
+export function jsonParser(
+  { isCopy, usedFields }: StoredPiece,
+  decoder: LineDecoder,
+  complain: (error: unknown, text: string) => string,
+): (record: Stretch) => unknown {
+  const tape = decoder.isPlain && !isCopy ? new JsonTape(usedFields) : undefined;
+  const parse = isCopy ? parseExactJson : parseJson;
+  return (record) => {
+    const value = tape?.read(record);
+    if (value !== undefined) return value;
+    const text = decoder.strict(record);
+    try {
+      return parse(text);
+    } catch (error) {
+      throw new BadRecordError(complain(error, text));
+    }
   };
 }

@@ -4,6 +4,7 @@ import { present } from "../../platform/assert.ts";
 import { Block } from "../engine/encoding/block.ts";
 import type { Field } from "../engine/field.ts";
 import type { ByteSource } from "./chunks.ts";
+import { LineEnds } from "./line-ends.ts";
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -11,9 +12,6 @@ const CR = 0x0d;
 const OVERRUN_BYTES = 16 * KIB;
 /** Up to this size the block doubles. Then it takes the largest size at once, so that a long line is never held twice. */
 const DOUBLING_BYTES = 8 * MIB;
-
-/** Where lines are shorter, a loop finds their ends sooner than a call into native code. */
-const SHORT_LINE_BYTES = 32;
 
 export const WHOLE_STREAM = { start: 0, end: Number.POSITIVE_INFINITY };
 
@@ -52,9 +50,7 @@ export class LineReader {
   #data: Buffer;
   #dataOffset: number;
   #at = 0;
-  /** The next of each at or after `#at`, or the data's length. Kept, so that an absent one is sought once. */
-  #nextLf = -1;
-  #nextCr = -1;
+  readonly #ends = new LineEnds();
   /** No delimiter starts between `#at` and here. */
   #searchedTo = 0;
   /** Where the first held line starts in `block`, while there is one. */
@@ -139,10 +135,6 @@ export class LineReader {
     const count = await this.#source.read(target);
     this.#isAtFileEnd = count === 0;
     this.#data = this.block.bytes.subarray(0, kept + count);
-    if (this.#options.delimiter === undefined) {
-      this.#nextLf = indexOrLength(this.#data, LF, Math.max(this.#nextLf, this.#at));
-      this.#nextCr = indexOrLength(this.#data, CR, Math.max(this.#nextCr, this.#at));
-    }
     return true;
   }
 
@@ -156,8 +148,7 @@ export class LineReader {
     if (isFull || dropped > 0) this.#data.copy(this.block.bytes, 0, dropped);
     this.#dataOffset += dropped;
     this.#at -= dropped;
-    this.#nextLf -= dropped;
-    this.#nextCr -= dropped;
+    this.#ends.drop(dropped);
     this.#searchedTo -= dropped;
     if (this.#heldFrom !== undefined) this.#heldFrom = 0;
     return kept;
@@ -167,26 +158,16 @@ export class LineReader {
     if (this.#options.delimiter !== undefined) return this.#cutAt(this.#options.delimiter);
     const data = this.#data;
     const start = this.#at;
-    if (this.#nextLf < start) this.#nextLf = this.#findLf(start);
-    if (this.#nextCr < start) this.#nextCr = indexOrLength(data, CR, start);
-    const endsInCr = this.#nextCr < this.#nextLf;
-    const end = endsInCr ? this.#nextCr : this.#nextLf;
+    const end = this.#ends.find(this.block, start, data.length);
+    const endsInCr = end < data.length && data[end] === CR;
     // A CR that is the last byte so far may be the first half of a CRLF.
     const isOpen = end + (endsInCr ? 1 : 0) === data.length;
     if (isOpen && (!this.#isAtFileEnd || start === data.length)) return false;
     this.start = start;
     this.end = end;
     if (isOpen) this.#at = data.length;
-    else this.#at = end + (endsInCr && this.#nextLf === end + 1 ? 2 : 1);
+    else this.#at = end + (endsInCr && data[end + 1] === LF ? 2 : 1);
     return true;
-  }
-
-  #findLf(from: number): number {
-    const data = this.#data;
-    const near =
-      this.end - this.start < SHORT_LINE_BYTES ? Math.min(from + SHORT_LINE_BYTES, data.length) : from;
-    for (let at = from; at < near; at++) if (data[at] === LF) return at;
-    return indexOrLength(data, LF, near);
   }
 
   #cutAt(delimiter: Buffer): boolean {
@@ -208,7 +189,7 @@ export class LineReader {
       const { delimiter } = this.#options;
       this.#at = delimiter
         ? firstByteFor(this.#data.length, delimiter)
-        : Math.min(this.#nextCr, this.#data.length);
+        : this.#ends.find(this.block, this.#at, this.#data.length);
       this.#isDone = this.position > this.#rangeEnd;
     }
     return !this.#isSkipping;
@@ -230,9 +211,4 @@ export class LineReader {
 export function markedAs(encoding: string): PermanentError {
   const advice = `Set the input's encoding to ${encoding}.`;
   return new PermanentError(`the file is ${encoding.toUpperCase()}, by its byte order mark. ${advice}`);
-}
-
-function indexOrLength(data: Buffer, byte: number, from: number): number {
-  const index = data.indexOf(byte, from);
-  return index < 0 ? data.length : index;
 }

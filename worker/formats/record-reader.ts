@@ -34,6 +34,9 @@ export interface RecordReader {
 /** Thrown by `record` and `line` for a record that does not parse. Those after it can still be read. */
 export class BadRecordError extends PermanentError {}
 
+/** The fields that code can read of an object. Each has those that it can read of that field in turn, or undefined for all. */
+export type UsedFields = ReadonlyMap<string, UsedFields | undefined>;
+
 /** All that a format needs to read one piece. */
 export interface StoredPiece {
   piece: Piece;
@@ -46,7 +49,7 @@ export interface StoredPiece {
   /** No code sees the records, so `record` gives exact values, which keep digits, order and types. */
   isCopy: boolean;
   /** No other fields of a row can be read by the code that gets it, so a reader may leave them out. */
-  usedFields?: ReadonlySet<string> | undefined;
+  usedFields?: UsedFields | undefined;
   /** The columns of `parquet.columns`, as planning found them in one or another of the entry's files. */
   listedColumns?: readonly Column[] | undefined;
   /** Such a file is one piece, and can be opened only at its start. */

@@ -14,7 +14,7 @@ import type { Column } from "../engine/encoding/column.ts";
 import { tableOf } from "../engine/encoding/signature.ts";
 import { INPUT_FORMATS } from "../formats/formats.ts";
 import { type OpenPiece, openPiece } from "../formats/open-piece.ts";
-import type { RecordReader } from "../formats/record-reader.ts";
+import type { RecordReader, UsedFields } from "../formats/record-reader.ts";
 import { partOpener, reportDamage } from "./part-source.ts";
 import { withPartition } from "./partitioned-rows.ts";
 import { ReadAhead } from "./read-ahead.ts";
@@ -26,7 +26,7 @@ export interface Reading {
   isRaw?: boolean | undefined;
   /** No code sees the records. */
   isCopy?: boolean | undefined;
-  usedFields?: ReadonlySet<string> | undefined;
+  usedFields?: UsedFields | undefined;
   /** The pieces are read through it in turn. */
   block: Block;
   counts: Counts;
@@ -80,9 +80,10 @@ async function* openInTurn(
     // A sample has many pieces of one file, and one look at its start does for all.
     const isTrusted = piece.path === previous?.path || takesAnyBytes(attempt.config);
     previous = piece;
+    const used = usedFields && input.partitions ? withFolderNames(usedFields, input, piece) : usedFields;
     const open = openPiece(
       openAt,
-      { piece, input, listedColumns, block, counts, isRaw, isCopy: isExact, usedFields },
+      { piece, input, listedColumns, block, counts, isRaw, isCopy: isExact, usedFields: used },
       isTrusted,
     );
     try {
@@ -92,6 +93,12 @@ async function* openInTurn(
     }
     counts.BYTES_READ += piece.end - piece.start;
   }
+}
+
+/** A field that a folder replaces is counted, whether or not code reads it. */
+function withFolderNames(used: UsedFields, input: InputSpec, piece: Piece): UsedFields {
+  const names = Object.keys(partitionOf(input.path, piece.path));
+  return new Map([...used, ...names.map((name) => [name, undefined] as const)]);
 }
 
 /** With `hasContext`, a module's `map` gets the records. */

@@ -6,7 +6,7 @@ import { describePlace } from "../attempt/bad-records.ts";
 import { isThenable } from "../attempt/user-module.ts";
 import { Block } from "../engine/encoding/block.ts";
 import type { OpenPiece } from "../formats/open-piece.ts";
-import { BadRecordError, type RecordReader } from "../formats/record-reader.ts";
+import { BadRecordError, type RecordReader, type UsedFields } from "../formats/record-reader.ts";
 import { type Origin, originOfSplit, readModuleSplit } from "./module-format.ts";
 import { entryOf, openEach, READ_BYTES, readerOf } from "./pieces.ts";
 
@@ -18,7 +18,7 @@ export interface RecordTaker {
   /** A module's `map` gets the records, with `ctx.input`. */
   hasContext?: boolean;
   /** The only fields of a row that it can read. */
-  usedFields?: ReadonlySet<string> | undefined;
+  usedFields?: UsedFields | undefined;
   onPiece?(origin: Origin): void;
   /** If it returns a promise, the next record waits for that. */
   take(reader: RecordReader): unknown;

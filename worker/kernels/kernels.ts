@@ -9,8 +9,26 @@ type Flag = 0 | 1;
 interface Kernels {
   copy(to: Address, from: Address, length: number): void;
   commonLength(a: Address, b: Address, limit: number): number;
-  isAscii(start: Address, end: Address): Flag;
   hadoopHash(start: Address, end: Address, seed: number): number;
+
+  listLineEnds(
+    start: Address,
+    end: Address,
+    origin: Address,
+    list: Address,
+    listEnd: Address,
+    outcome: Address,
+  ): Address;
+  splitCsv(
+    start: Address,
+    end: Address,
+    delimiter: number,
+    quote: number,
+    cells: Address,
+    most: number,
+  ): number;
+  endsInQuotes(start: Address, end: Address, delimiter: number, quote: number, startsOpen: number): Flag;
+  scanJson(start: Address, end: Address, wanted: Address, tape: Address): Flag;
 
   startChecksum(state: Address): void;
   updateChecksum(state: Address, start: Address, end: Address): void;

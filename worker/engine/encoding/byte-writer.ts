@@ -3,7 +3,7 @@ import { noteChange } from "./changes.ts";
 import { MAX_VARINT_BYTES, writeVarint } from "./varint.ts";
 
 /** Up to this length, a loop over a string beats the native encoder. */
-const SHORT_STRING_CHARS = 32;
+const SHORT_STRING_CHARS = 24;
 const MEASURED_STRING_CHARS = 1 << 16;
 
 /** A buffer that grows. Set `length` to take back what was written. */

@@ -2,11 +2,13 @@
  * Keys as bytes whose order is the keys' order, so that nothing past `emit` needs to decode one. A key is a tag
  * and its content. Inside an array, text and bytes end in a zero, and their own zeros and ones are escaped.
  */
+
 import type { Key } from "../../../api/module.ts";
 import type { Block } from "./block.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import { checkDepth, describeType, InvalidDataError } from "./data.ts";
 import { numberSize, readNumber, writeBigint, writeNumber } from "./number-key.ts";
+import { decodeText } from "./text.ts";
 
 export const END = 0;
 const ESCAPE = 1;
@@ -106,7 +108,7 @@ export function elementEnd(block: Block, start: number, flip: number): number {
 
 export function decodeKey(block: Block, start: number, end: number): Key {
   const tag = block.bytes[start];
-  if (tag === STRING_KEY) return block.bytes.toString("utf8", start + 1, end);
+  if (tag === STRING_KEY) return decodeText(block.bytes, start + 1, end);
   if (tag === BYTES_KEY) return Buffer.from(block.bytes.subarray(start + 1, end));
   return new ElementReader(block, start).read();
 }
@@ -122,7 +124,7 @@ class ElementReader {
 
   read(): Key {
     const tag = this.#block.bytes[this.#at++];
-    if (tag === STRING_KEY) return this.#unescape().toString();
+    if (tag === STRING_KEY) return this.#text();
     if (tag === BYTES_KEY) return Buffer.from(this.#unescape());
     if (tag === ARRAY_KEY) return this.#array();
     if (tag !== NUMBER_KEY) return tag === NULL_KEY ? null : tag === TRUE_KEY;
@@ -136,6 +138,16 @@ class ElementReader {
     while (this.#block.bytes[this.#at] !== END) elements.push(this.read());
     this.#at++;
     return elements;
+  }
+
+  #text(): string {
+    const { bytes } = this.#block;
+    const start = this.#at;
+    let end = start;
+    while (bytes[end]! > ESCAPE) end++;
+    if (bytes[end] === ESCAPE) return this.#unescape().toString();
+    this.#at = end + 1;
+    return decodeText(bytes, start, end);
   }
 
   #unescape(): Buffer {

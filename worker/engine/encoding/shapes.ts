@@ -2,10 +2,12 @@
  * The lists of field names that a process has decoded, as a tree. Most objects have the names of the one before, so following
  * the tree compares a few bytes, and makes no string. A common shape then gets a literal of its own.
  */
+
 import { type RowMaker, rowMaker } from "./row-maker.ts";
+import { decodeText } from "./text.ts";
 
 /** Objects that are used as maps have ever new names, which are not worth keeping. */
-const MOST = { shapes: 4096, fields: 128, nameBytes: 128 };
+const MOST = { shapes: 4096, fields: 128, nameBytes: 128, likely: 8 };
 const USES_BEFORE_COMPILING = 16;
 
 let shapeCount = 0;
@@ -15,7 +17,8 @@ export class Shape {
   /** Of the last name. */
   readonly #bytes: Buffer;
   readonly #longer = new Map<string, Shape>();
-  #likeliest: Shape | undefined;
+  /** The first few of them, which are found without making a string. */
+  readonly #likely: Shape[] = [];
   #make: RowMaker | undefined;
   #uses = 0;
 
@@ -26,17 +29,21 @@ export class Shape {
 
   /** The shape with one more field, whose name is in these bytes. Undefined if the tree has no room for it. */
   with(bytes: Buffer, start: number, end: number): Shape | undefined {
-    const likeliest = this.#likeliest;
-    if (likeliest?.endsIn(bytes, start, end)) return likeliest;
-    const name = bytes.toString("utf8", start, end);
+    const likely = this.#likely;
+    for (let i = 0; i < likely.length; i++) if (likely[i]!.endsIn(bytes, start, end)) return likely[i];
+    return this.#withName(decodeText(bytes, start, end), end - start);
+  }
+
+  #withName(name: string, nameBytes: number): Shape | undefined {
     const isFull =
-      shapeCount === MOST.shapes || this.names.length === MOST.fields || end - start > MOST.nameBytes;
+      shapeCount === MOST.shapes || this.names.length === MOST.fields || nameBytes > MOST.nameBytes;
     if (!this.#longer.has(name) && !isFull) {
-      this.#longer.set(name, new Shape([...this.names, name]));
+      const longer = new Shape([...this.names, name]);
+      this.#longer.set(name, longer);
+      if (this.#likely.length < MOST.likely) this.#likely.push(longer);
       shapeCount++;
     }
-    this.#likeliest = this.#longer.get(name);
-    return this.#likeliest;
+    return this.#longer.get(name);
   }
 
   objectOf(cells: readonly unknown[]): Record<string, unknown> {

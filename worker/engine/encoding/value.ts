@@ -9,6 +9,7 @@ import { asData, asPlainObject, checkDepth } from "./data.ts";
 import { ExactObject, inOrder, JsonLiteral } from "./exact.ts";
 import { NO_FIELDS, objectOf } from "./shapes.ts";
 import { signatureOf, tableOf } from "./signature.ts";
+import { decodeText } from "./text.ts";
 import { readVarint, varintSize } from "./varint.ts";
 
 /** These two run to the end of the value, so that they can be copied to an output without being decoded. */
@@ -167,7 +168,7 @@ export function decodeValue(block: Block, start: number, end: number, isExact = 
   if (start === end) return undefined;
   const tag = block.bytes[start];
   if (tag === NATURAL) return readVarint(block.bytes, start + 1);
-  if (tag === TEXT_VALUE) return block.bytes.toString("utf8", start + 1, end);
+  if (tag === TEXT_VALUE) return decodeText(block.bytes, start + 1, end);
   if (tag === BYTES_VALUE) return Buffer.from(block.bytes.subarray(start + 1, end));
   return new DataReader(block, start, isExact).read();
 }
@@ -222,7 +223,7 @@ class DataReader {
   }
 
   #string(): string {
-    return this.#block.bytes.toString("utf8", this.#take(this.#varint()), this.#at);
+    return decodeText(this.#block.bytes, this.#take(this.#varint()), this.#at);
   }
 
   #atEnd(): boolean {

@@ -2,11 +2,12 @@ import type { QuotesAnswer } from "../../../platform/protocol/questions.ts";
 import type { Counts } from "../../engine/counts.ts";
 import type { Column } from "../../engine/encoding/column.ts";
 import { BLANK_CELL, ExactObject, movesToFront } from "../../engine/encoding/exact.ts";
-import { type RowMaker, rowMaker } from "../../engine/encoding/row-maker.ts";
+import { compileRow, type Row, type RowMaker, rowMaker } from "../../engine/encoding/row-maker.ts";
 import type { Field } from "../../engine/field.ts";
 import { LineDecoder, openLines } from "../decoding.ts";
 import { BadRecordError, type RecordReader, type StoredPiece } from "../record-reader.ts";
 import { type Head, readHead } from "./head.ts";
+import { RegularRow } from "./regular-row.ts";
 import { parserFor, Rows } from "./rows.ts";
 
 export async function readCsv(stored: StoredPiece): Promise<RecordReader> {
@@ -19,14 +20,16 @@ export async function followQuotes(stored: StoredPiece, onBlock: () => void): Pr
   const lines = await openLines(stored);
   const decoder = new LineDecoder(stored.input);
   const parser = parserFor(stored.input);
+  const regular = decoder.isPlain ? RegularRow.of(parser.dialect) : undefined;
+  const endsOpen = (startsOpen: boolean): boolean =>
+    regular?.endsOpen(lines, startsOpen) ?? parser.endsOpen(decoder.lenient(lines), startsOpen);
   let fromOutside = false;
   let fromInside = true;
   while (await lines.fill()) {
     while (lines.next()) {
-      const line = decoder.lenient(lines);
       const haveMet: boolean = fromOutside === fromInside;
-      fromOutside = parser.endsOpen(line, fromOutside);
-      fromInside = haveMet ? fromOutside : parser.endsOpen(line, fromInside);
+      fromOutside = endsOpen(fromOutside);
+      fromInside = haveMet ? fromOutside : endsOpen(fromInside);
     }
     onBlock();
   }
@@ -42,10 +45,12 @@ class CsvReader implements RecordReader {
   /** A spec that names its quote has no need of a warning about it. */
   readonly #doubtsQuotes: boolean;
   readonly #makeRow: RowMaker;
+  /** Makes only the fields that are used. */
+  readonly #readRow: (row: RegularRow) => Row;
   /** Set for a copy in which a plain object would change the columns' order. */
   readonly #order: Column[] | undefined;
 
-  constructor(rows: Rows, head: Head, { counts, input, isCopy }: StoredPiece) {
+  constructor(rows: Rows, head: Head, { counts, input, isCopy, usedFields }: StoredPiece) {
     this.#isCopy = isCopy;
     this.#doubtsQuotes = input.csv?.quote === undefined;
     this.#rows = rows;
@@ -53,6 +58,8 @@ class CsvReader implements RecordReader {
     this.#counts = counts;
     const fields = (head.columns ?? []).map((name, place) => [name, place] as const);
     this.#makeRow = rowMaker(fields);
+    const used = fields.filter(([name]) => usedFields?.has(name) ?? true);
+    this.#readRow = compileRow(["row"], used, (place) => `row.cell(${place})`);
     if (isCopy && head.columns?.some(movesToFront)) this.#order = head.columns.map((name) => ({ name }));
   }
 
@@ -80,9 +87,14 @@ class CsvReader implements RecordReader {
   }
 
   record(): unknown {
+    const { regular } = this.#rows;
+    const { columns } = this.#head;
+    if (regular && !this.#isCopy) {
+      if (!columns) return regular.cells();
+      if (regular.width === columns.length) return this.#readRow(regular);
+    }
     const texts = this.#rows.cells();
     const cells = this.#isCopy ? withBlanks(texts, this.#rows.quotedEmpties) : texts;
-    const { columns } = this.#head;
     if (!columns) return cells;
     if (texts.length !== columns.length) checkWidth(texts, columns.length);
     const row = this.#makeRow(cells);

@@ -6,6 +6,7 @@ import type { LineReader } from "../line-reader.ts";
 import { BadRecordError } from "../record-reader.ts";
 import { dialectOf } from "./dialect.ts";
 import { QuotedParser } from "./quoted-parser.ts";
+import { RegularRow } from "./regular-row.ts";
 import type { RowParser } from "./row-parser.ts";
 import { swallowsRows } from "./swallowed-rows.ts";
 import { UnquotedParser } from "./unquoted-parser.ts";
@@ -22,10 +23,12 @@ export function parserFor({ csv }: InputSpec): RowParser {
 export class Rows {
   offset = 0;
   lineNumber: number | undefined;
-  /** The current row as it stands in the file. */
-  text = "";
+  /** Set if the current row is a regular one, which has been neither decoded nor parsed. */
+  regular: RegularRow | undefined;
   isComment = false;
+  #text = "";
   #spansLines = false;
+  readonly #regularRow: RegularRow | undefined;
   readonly #lines: LineReader;
   readonly #decoder: LineDecoder;
   readonly #parser: RowParser;
@@ -37,11 +40,20 @@ export class Rows {
     this.#lines = lines;
     this.#decoder = new LineDecoder(input);
     this.#parser = parserFor(input);
+    this.#regularRow = this.#decoder.isPlain ? RegularRow.of(this.#parser.dialect) : undefined;
     this.#isSkipping = startsInQuotes;
+  }
+
+  /** The current row as it stands in the file. */
+  get text(): string {
+    this.#parseRegular();
+    return this.#text;
   }
 
   /** As a spreadsheet saves an empty row, too: nothing but delimiters. */
   get isBlank(): boolean {
+    if (this.regular?.isPlainlyFilled) return false;
+    this.#parseRegular();
     const { cells, dialect } = this.#parser;
     return cells.every((cell) => cell.trim() === "") && !(dialect.quote && this.text.includes(dialect.quote));
   }
@@ -53,14 +65,16 @@ export class Rows {
 
   /** The places of the cells that are empty, but written as two quotes. */
   get quotedEmpties(): readonly number[] | undefined {
+    this.#parseRegular();
     return this.#parser.quotedEmpties;
   }
 
   get isWellFormed(): boolean {
-    return !this.#isAltered && !this.#parser.isMalformed;
+    return this.regular !== undefined || (!this.#isAltered && !this.#parser.isMalformed);
   }
 
   cells(): string[] {
+    this.#parseRegular();
     this.checkEncoding();
     if (this.#parser.isMalformed) throw new BadRecordError(`text follows a closing quote. ${QUOTE_ADVICE}`);
     return this.#parser.cells;
@@ -95,6 +109,7 @@ export class Rows {
         this.offset = lines.offset;
         this.lineNumber = lines.lineNumber;
         this.#spansLines = false;
+        if (this.#split()) return true;
         this.#parse();
         if (this.isComment || !this.#parser.isOpen) return true;
         lines.hold();
@@ -108,11 +123,23 @@ export class Rows {
     return false;
   }
 
+  #split(): boolean {
+    this.regular = this.#regularRow?.split(this.#lines) ? this.#regularRow : undefined;
+    this.isComment = false;
+    this.#isAltered = false;
+    return this.regular !== undefined;
+  }
+
+  #parseRegular(): void {
+    if (this.regular) this.#parse();
+  }
+
   #parse(): void {
-    this.text = this.#decoder.lenient(this.#lines);
+    this.regular = undefined;
+    this.#text = this.#decoder.lenient(this.#lines);
     this.#isAltered = this.#decoder.wasAltered;
-    this.isComment = this.#parser.isComment(this.text);
-    if (!this.isComment) this.#parser.parse(this.text);
+    this.isComment = this.#parser.isComment(this.#text);
+    if (!this.isComment) this.#parser.parse(this.#text);
   }
 
   /** For a line that starts inside a cell. One without a quote need not be decoded. */

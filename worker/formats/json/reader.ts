@@ -1,8 +1,9 @@
 import { messageOf } from "../../../api/job-error.ts";
+import type { Stretch } from "../../engine/encoding/block.ts";
 import type { Field } from "../../engine/field.ts";
 import { asLineBytes, LineDecoder } from "../decoding.ts";
 import { jsonParser } from "../json-values.ts";
-import { BadRecordError, type RecordReader, type StoredPiece } from "../record-reader.ts";
+import type { RecordReader, StoredPiece } from "../record-reader.ts";
 import { Window } from "../window.ts";
 import { JsonScanner } from "./scanner.ts";
 
@@ -19,12 +20,12 @@ class JsonReader implements RecordReader {
   readonly shape = "row";
   readonly #scanner: JsonScanner;
   readonly #decoder: LineDecoder;
-  readonly #parse: (text: string) => unknown;
+  readonly #parse: (value: Stretch) => unknown;
 
-  constructor(scanner: JsonScanner, { input, isCopy }: StoredPiece) {
+  constructor(scanner: JsonScanner, stored: StoredPiece) {
     this.#scanner = scanner;
-    this.#decoder = new LineDecoder(input);
-    this.#parse = jsonParser(isCopy);
+    this.#decoder = new LineDecoder(stored.input);
+    this.#parse = jsonParser(stored, this.#decoder, complain);
   }
 
   get offset(): number {
@@ -44,28 +45,23 @@ class JsonReader implements RecordReader {
   }
 
   record(): unknown {
-    return this.#valueOf(this.#decoder.strict(this.#scanner));
+    return this.#parse(this.#scanner);
   }
 
   line(into: Field): void {
-    const text = this.#decoder.strict(this.#scanner);
     // Without its layout, text that is not JSON might pass for some.
-    this.#valueOf(text);
-    into.setData(text.replace(LAYOUT, ""));
+    this.record();
+    into.setData(this.#decoder.strict(this.#scanner).replace(LAYOUT, ""));
   }
 
   verbatim(): string {
     return this.#decoder.lenient(this.#scanner);
   }
+}
 
-  #valueOf(text: string): unknown {
-    try {
-      return this.#parse(text);
-    } catch (error) {
-      const advice = text.includes("\0")
-        ? "If the file is UTF-16, set the input's encoding to utf-16."
-        : "Mend it, or set map.maxBadRecords to skip such values.";
-      throw new BadRecordError(`the value is not JSON: ${messageOf(error)}. ${advice}`);
-    }
-  }
+function complain(error: unknown, text: string): string {
+  const advice = text.includes("\0")
+    ? "If the file is UTF-16, set the input's encoding to utf-16."
+    : "Mend it, or set map.maxBadRecords to skip such values.";
+  return `the value is not JSON: ${messageOf(error)}. ${advice}`;
 }

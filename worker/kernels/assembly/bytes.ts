@@ -1,4 +1,4 @@
-/** Runs of bytes. A load may reach 15 bytes past a run, which the memory allows for. A store never does. */
+/** Runs of bytes. A load may reach 31 bytes past a run, which the memory allows for. A store never does. */
 
 /** From here on, a call into the runtime's own copy pays. */
 const LONG_COPY_BYTES: usize = 256;
@@ -39,14 +39,6 @@ export function compare(a: usize, aLength: usize, b: usize, bLength: usize): i32
   const common = commonLength(a, b, shorter);
   if (common === shorter) return <i32>aLength - <i32>bLength;
   return <i32>load<u8>(a + common) - <i32>load<u8>(b + common);
-}
-
-export function isAscii(start: usize, end: usize): bool {
-  for (let at = start; at < end; at += 16) {
-    const high = i8x16.bitmask(v128.load(at));
-    if (high !== 0) return at + <usize>ctz(high) >= end;
-  }
-  return true;
 }
 
 /** One bit for each of sixteen bytes that is `byte`. */

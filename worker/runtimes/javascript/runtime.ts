@@ -1,10 +1,12 @@
 import { clip } from "../../../api/limits.ts";
+import type { InputSpec } from "../../../api/spec/input.ts";
 import type { Attempt, Emitter } from "../../attempt/attempt.ts";
 import { isThenable, type UserModule } from "../../attempt/user-module.ts";
 import { toJson } from "../../engine/encoding/json.ts";
 import type { RecordView } from "../../engine/encoding/record.ts";
 import { type Groups, GroupValues, type ValueListener } from "../../engine/groups.ts";
 import { groupKey } from "../../engine/sort/key-rules.ts";
+import type { UsedFields } from "../../formats/record-reader.ts";
 import { entryOf } from "../../input/pieces.ts";
 import { type RecordTaker, readSplit } from "../../input/read-split.ts";
 import type { LiveMapContext, LiveReduceContext, Runtime } from "../runtime.ts";
@@ -13,6 +15,8 @@ import { sourceOf } from "./load-module.ts";
 
 type MapFunction = NonNullable<UserModule["map"]>;
 type ReduceFunction = NonNullable<UserModule["reduce"]>;
+
+const PROJECTING_FORMATS: readonly InputSpec["format"][] = ["parquet", "csv", "jsonl", "json"];
 
 /** A module's functions. Its `combine` needs no pass of its own, since the engine folds with it as records arrive. */
 export const javascript: Runtime = {
@@ -44,9 +48,9 @@ async function mapRecords(
 async function fieldsUsedBy(
   map: MapFunction,
   { config, assignment }: Attempt,
-): Promise<Set<string> | undefined> {
+): Promise<UsedFields | undefined> {
   const formats = assignment.pieces.map((piece) => entryOf(config, piece).format);
-  if (!formats.includes("parquet")) return undefined;
+  if (!formats.some((format) => PROJECTING_FORMATS.includes(format))) return undefined;
   return (await import("./used-fields.ts")).usedFieldsOf(sourceOf(map));
 }
 

@@ -1,17 +1,27 @@
 import { expect, it } from "vitest";
 import { usedFieldsOf } from "./used-fields.ts";
 
+const pathsIn = (used) =>
+  [...used].flatMap(([name, inner]) =>
+    inner ? (inner.size > 0 ? pathsIn(inner) : [""]).map((path) => `${name}.${path}`) : [name],
+  );
+
 it.each([
   ["(row, ctx) => ctx.emit(row.user, row['bytes'])", ["user", "bytes"]],
   [
     "async function map(r) { const { a, 'b c': b = r.d } = r; return r?.e.f(r[2021]); }",
     ["a", "b c", "d", "e", "2021"],
   ],
-  ["map({ a, b: { c } }, ctx = a) { this.seen.add(c); }", ["a", "b"]],
+  ["map({ a, b: { c } }, ctx = a) { this.seen.add(c); }", ["a", "b.c"]],
   ["(row, ctx) => ctx.emit(ctx.row, { row: import.meta.url, [row.a]: -row.b })", ["a", "b"]],
   ["() => 1", []],
+  ["(row) => row.a.b.c + row.a?.d + row['e'][0]", ["a.b.c", "a.d", "e.0"]],
+  ["(row) => { const { b, c: { d } } = row.a; const {} = row.e; }", ["a.b", "a.c.d", "e."]],
+  ["(row) => f(row.a.b, row.a, row.a.c, row.d[name].e, row.f.g.trim())", ["a", "d", "f.g"]],
+  ["({ a: { b, ...rest }, c: { d } = {}, e: { [name]: f } }) => 1", ["a", "c", "e"]],
+  ["(row) => { const { [row.k]: b } = row.a; const c = row.c; }", ["a", "k", "c"]],
 ])("%s uses only %j", (source, fields) => {
-  expect([...usedFieldsOf(source)]).toEqual(fields);
+  expect(pathsIn(usedFieldsOf(source))).toEqual(fields);
 });
 
 it.each([

@@ -1,25 +1,25 @@
 /** Finds the fields of its row that a function can read, so that a reader need not make the others. In any doubt, it is all. */
-import {
-  type AnyNode,
-  type Function as FunctionNode,
-  type MemberExpression,
-  type ObjectPattern,
-  parseExpressionAt,
-} from "acorn";
+
+import { type AnyNode, type Function as FunctionNode, type ObjectPattern, parseExpressionAt } from "acorn";
+import type { UsedFields } from "../../formats/record-reader.ts";
+
+type Fields = Map<string, Fields | undefined>;
+/** The names that lead from the row to a value. */
+type Path = readonly string[];
 
 /** Through these, code reaches a parameter without naming it. */
 const BACK_DOORS = ["arguments", "eval"];
 
 /** Undefined if the row may be used as a whole. */
-export function usedFieldsOf(source: string): Set<string> | undefined {
+export function usedFieldsOf(source: string): UsedFields | undefined {
   const parsed = parseFunction(source);
   if (!parsed) return undefined;
   const [row, ...others] = parsed.params;
   const search = new FieldSearch(row?.type === "Identifier" ? row.name : undefined);
-  if (row?.type === "ObjectPattern") search.destructure(row);
+  if (row?.type === "ObjectPattern") search.destructure(row, []);
   else if (row && row.type !== "Identifier") return undefined;
   for (const node of [...others, parsed.body]) search.visit(node);
-  return search.isUsedWhole ? undefined : search.fields;
+  return search.used;
 }
 
 /** The source of a method is no expression by itself. */
@@ -41,8 +41,7 @@ function parseFunction(source: string): FunctionNode | undefined {
 
 /** It knows no scopes. An inner variable of the row's name is declared somewhere, which counts as a use of the whole. */
 class FieldSearch {
-  readonly fields = new Set<string>();
-  isUsedWhole = false;
+  used: Fields | undefined = new Map();
   readonly #row: string | undefined;
 
   constructor(row: string | undefined) {
@@ -50,59 +49,80 @@ class FieldSearch {
   }
 
   visit(node: AnyNode): void {
-    if (node.type === "Identifier") {
-      this.isUsedWhole ||= node.name === this.#row || BACK_DOORS.includes(node.name);
-    } else if (node.type === "MemberExpression") {
-      this.#visitMember(node);
-    } else if (
-      node.type === "VariableDeclarator" &&
-      node.id.type === "ObjectPattern" &&
-      this.#isRow(node.init)
-    ) {
-      this.destructure(node.id);
+    const path = this.#pathOf(node);
+    const destructured = node.type === "VariableDeclarator" ? this.#pathOf(node.init) : undefined;
+    if (path) {
+      this.#useWhole(path);
+    } else if (node.type === "Identifier") {
+      if (BACK_DOORS.includes(node.name)) this.#useWhole([]);
+    } else if (destructured && node.type === "VariableDeclarator" && node.id.type === "ObjectPattern") {
+      this.destructure(node.id, destructured);
+    } else if (node.type === "MemberExpression" && !node.computed) {
+      this.visit(node.object);
     } else if (node.type === "Property" && !node.computed) {
       this.visit(node.value);
     } else {
-      this.isUsedWhole ||= this.#callsMethodOfRow(node);
-      for (const child of Object.values(node).flat()) if (typeof child?.type === "string") this.visit(child);
+      this.#visitParts(node);
     }
   }
 
-  destructure({ properties }: ObjectPattern): void {
+  destructure({ properties }: ObjectPattern, path: Path): void {
+    this.#reach(path);
     for (const property of properties) {
-      if (property.type === "RestElement") {
-        this.isUsedWhole = true;
-        return;
+      const name = property.type === "Property" ? nameOf(property.key, property.computed) : undefined;
+      if (property.type === "RestElement" || name === undefined) {
+        this.#useWhole(path);
+        this.visit(property);
+      } else if (property.value.type === "ObjectPattern") {
+        this.destructure(property.value, [...path, name]);
+      } else {
+        this.#useWhole([...path, name]);
+        this.visit(property.value);
       }
-      this.#use(property.key, property.computed);
-      this.visit(property.value);
     }
   }
 
-  #visitMember({ object, property, computed }: MemberExpression): void {
-    if (this.#isRow(object)) {
-      this.#use(property, computed);
-      return;
+  #visitParts(node: AnyNode): void {
+    const receiver = this.#pathOf(receiverOf(node));
+    if (receiver) this.#useWhole(receiver);
+    for (const child of Object.values(node).flat()) if (typeof child?.type === "string") this.visit(child);
+  }
+
+  /** Undefined unless the node is the row, or a chain of known names that starts at it. */
+  #pathOf(node: AnyNode | null | undefined): Path | undefined {
+    if (node?.type === "Identifier") return node.name === this.#row ? [] : undefined;
+    if (node?.type !== "MemberExpression") return undefined;
+    const name = nameOf(node.property, node.computed);
+    const path = name === undefined ? undefined : this.#pathOf(node.object);
+    return path && name !== undefined ? [...path, name] : undefined;
+  }
+
+  #useWhole(path: Path): void {
+    const last = path.at(-1);
+    if (last === undefined) this.used = undefined;
+    else this.#reach(path.slice(0, -1))?.set(last, undefined);
+  }
+
+  /** The value must be there, though perhaps with none of its fields. Undefined if it is used whole. */
+  #reach(path: Path): Fields | undefined {
+    let fields = this.used;
+    for (const name of path) {
+      if (!fields?.has(name)) fields?.set(name, new Map());
+      fields = fields?.get(name);
     }
-    this.visit(object);
-    if (computed) this.visit(property);
+    return fields;
   }
+}
 
-  #use(key: AnyNode, isComputed: boolean): void {
-    if (key.type === "Identifier" && !isComputed) this.fields.add(key.name);
-    else if (key.type === "Literal" && !key.regex) this.fields.add(String(key.value));
-    else this.isUsedWhole = true;
-  }
+function nameOf(key: AnyNode, isComputed: boolean): string | undefined {
+  if (key.type === "Identifier" && !isComputed) return key.name;
+  return key.type === "Literal" && !key.regex ? String(key.value) : undefined;
+}
 
-  /** A method gets the row as `this`. */
-  #callsMethodOfRow(node: AnyNode): boolean {
-    if (node.type !== "CallExpression" && node.type !== "TaggedTemplateExpression") return false;
-    const callee = node.type === "CallExpression" ? node.callee : node.tag;
-    const member = callee.type === "ChainExpression" ? callee.expression : callee;
-    return member.type === "MemberExpression" && this.#isRow(member.object);
-  }
-
-  #isRow(node: AnyNode | null | undefined): boolean {
-    return node?.type === "Identifier" && node.name === this.#row;
-  }
+/** A method gets its object as `this`. */
+function receiverOf(node: AnyNode): AnyNode | undefined {
+  if (node.type !== "CallExpression" && node.type !== "TaggedTemplateExpression") return undefined;
+  const callee = node.type === "CallExpression" ? node.callee : node.tag;
+  const member = callee.type === "ChainExpression" ? callee.expression : callee;
+  return member.type === "MemberExpression" ? member.object : undefined;
 }

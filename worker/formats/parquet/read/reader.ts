@@ -7,7 +7,13 @@ import type { Field } from "../../../engine/field.ts";
 import { blockUnpacker } from "../../compression/blocks.ts";
 import { damaged } from "../../damage.ts";
 import { Ranges } from "../../ranges.ts";
-import { BadRecordError, NO_RECORDS, type RecordReader, type StoredPiece } from "../../record-reader.ts";
+import {
+  BadRecordError,
+  NO_RECORDS,
+  type RecordReader,
+  type StoredPiece,
+  type UsedFields,
+} from "../../record-reader.ts";
 import { arrowSchemas } from "../arrow-schema.ts";
 import { columnOf } from "./columns.ts";
 import { type Group, NAME, readFooter } from "./footer.ts";
@@ -56,7 +62,7 @@ function select(all: SchemaTree[], { input, isCopy, listedColumns }: StoredPiece
   return { nodes: listed.flatMap((name) => byName.get(name) ?? []), columns, binaryAsString, isCopy };
 }
 
-function narrowed(selection: Selection, used: ReadonlySet<string> | undefined): Selection {
+function narrowed(selection: Selection, used: UsedFields | undefined): Selection {
   if (!used) return selection;
   const nodes = selection.nodes.filter(({ element }) => used.has(element.name));
   return { ...selection, nodes, columns: selection.columns.filter(({ name }) => used.has(name)) };

@@ -1,0 +1,149 @@
+/**
+ * Values of JSON, straight from their bytes. A kernel checks all of a value and lists the parts that are used, and only those
+ * are made. `JSON.parse` needs a string first, makes every part, and enters each short string in V8's table of unique ones.
+ */
+import { KIB } from "../../api/limits.ts";
+import { addressOf, Block, NO_BLOCK, type Stretch } from "../engine/encoding/block.ts";
+import { JsonLiteral } from "../engine/encoding/exact.ts";
+import { NO_FIELDS } from "../engine/encoding/shapes.ts";
+import { decodeText } from "../engine/encoding/text.ts";
+import { kernels } from "../kernels/kernels.ts";
+import { BUFFER, fixedWords } from "../kernels/memory.ts";
+import type { UsedFields } from "./record-reader.ts";
+
+/** These follow `kernels/assembly/json.ts`, which describes the tape and the lists of fields. */
+const ENTRY_WORDS = 4;
+const NULL = 0;
+const TRUE = 2;
+const NUMBER = 3;
+const NUMERAL = 4;
+const STRING = 5;
+const ESCAPED_STRING = 6;
+const ARRAY = 7;
+const OBJECT = 8;
+const ALL = 0;
+const FIELD_BYTES = 12;
+
+const MAX_VALUE_BYTES = 32 * KIB;
+/** A value that the kernel gave up on is read twice, so it is not shown the next few. */
+const PAUSED_VALUES = 16;
+
+const tape = fixedWords(ENTRY_WORDS * (MAX_VALUE_BYTES + 1));
+const TAPE = tape.byteOffset;
+const numbers = new Float64Array(BUFFER, TAPE, tape.length / 2);
+
+export class JsonTape {
+  readonly #used: UsedFields | undefined;
+  #bytes = NO_BLOCK.bytes;
+  #origin = 0;
+  #at = 0;
+  #isMade = false;
+  #pause = 0;
+
+  constructor(used: UsedFields | undefined) {
+    this.#used = used;
+  }
+
+  /** What `parseJson` would give, but for unused fields. Undefined for bytes that are not JSON in UTF-8, and for some that are. */
+  read({ block, start, end }: Stretch): unknown {
+    if (end - start > MAX_VALUE_BYTES || this.#pause-- > 0) return undefined;
+    const address = addressOf(block, start, end);
+    this.#bytes = block.bytes;
+    this.#origin = start;
+    this.#at = 0;
+    this.#isMade = kernels.scanJson(address, address + end - start, wanted(this.#used), TAPE) === 1;
+    const value = this.#isMade ? this.#value() : undefined;
+    this.#pause = this.#isMade ? 0 : PAUSED_VALUES;
+    return this.#isMade ? value : undefined;
+  }
+
+  #value(): unknown {
+    const at = this.#at;
+    const kind = tape[at];
+    this.#at += ENTRY_WORDS;
+    switch (kind) {
+      case STRING:
+        return this.#text(at, 1);
+      case NUMBER:
+        return numbers[(at >> 1) + 1];
+      case OBJECT:
+        return this.#object(tape[at + 1]!);
+      case ARRAY:
+        return this.#array(tape[at + 1]!);
+      case ESCAPED_STRING:
+        return JSON.parse(this.#text(at, 0));
+      case NUMERAL:
+        return new JsonLiteral(this.#text(at, 0)).value;
+      default:
+        return kind === NULL ? null : kind === TRUE;
+    }
+  }
+
+  /** Without so many bytes at either end. */
+  #text(at: number, margin: number): string {
+    return decodeText(
+      this.#bytes,
+      this.#origin + tape[at + 2]! + margin,
+      this.#origin + tape[at + 3]! - margin,
+    );
+  }
+
+  #array(length: number): unknown[] {
+    const elements: unknown[] = [];
+    while (elements.length < length && this.#isMade) elements.push(this.#value());
+    return elements;
+  }
+
+  #object(members: number): object | undefined {
+    const cells: unknown[] = new Array(members);
+    let shape = NO_FIELDS;
+    for (let i = 0; i < members && this.#isMade; i++) {
+      const origin = this.#origin;
+      const longer = shape.with(
+        this.#bytes,
+        origin + tape[this.#at + 2]! + 1,
+        origin + tape[this.#at + 3]! - 1,
+      );
+      // An object that is used as a map has no shape, and `JSON.parse` makes it sooner.
+      this.#isMade = longer !== undefined;
+      if (!longer) return undefined;
+      shape = longer;
+      this.#at += ENTRY_WORDS;
+      cells[i] = this.#value();
+    }
+    return shape.objectOf(cells);
+  }
+}
+
+const lists = Block.fixed(64 * KIB);
+let listed: { used: UsedFields | undefined; address: number } = { used: undefined, address: ALL };
+let listsEnd = 0;
+
+/** The kernel's memory holds the fields that were asked for last. */
+function wanted(used: UsedFields | undefined): number {
+  if (used !== listed.used) {
+    listsEnd = 0;
+    listed = { used, address: list(used) };
+  }
+  return listed.address;
+}
+
+/** An object whose list finds no room is read whole. */
+function list(used: UsedFields | undefined): number {
+  if (!used) return ALL;
+  const start = listsEnd;
+  const namesStart = start + FIELD_BYTES * (used.size + 1);
+  const end = [...used.keys()].reduce((sum, name) => sum + Buffer.byteLength(name), namesStart);
+  if (end > lists.bytes.length) return ALL;
+  listsEnd = end;
+  let field = start;
+  let nameAt = namesStart;
+  for (const [name, inner] of used) {
+    const length = lists.bytes.write(name, nameAt);
+    for (const word of [lists.address + nameAt, length, list(inner)])
+      field = lists.bytes.writeInt32LE(word, field);
+    nameAt += length;
+  }
+  lists.bytes.writeInt32LE(0, field);
+  return lists.address + start;
+}
