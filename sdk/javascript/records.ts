@@ -2,10 +2,10 @@
 
 import type { InMemoryOptions, Key, Value } from "../../api/module.ts";
 import { ByteWriter } from "../../worker/engine/encoding/byte-writer.ts";
+import { encodeOriginalKey, encodeValue } from "../../worker/engine/encoding/encode-value.ts";
 import { encodeKey } from "../../worker/engine/encoding/key.ts";
 import { RecordView } from "../../worker/engine/encoding/record.ts";
 import { isTuple } from "../../worker/engine/encoding/tuple.ts";
-import { encodeOriginalKey, encodeValue } from "../../worker/engine/encoding/value.ts";
 import { BalancedFold, type Fold } from "../../worker/engine/merge/balanced-fold.ts";
 import { encodeFolded } from "../../worker/engine/merge/folded-records.ts";
 import { elementRules } from "../../worker/engine/sort/element-rules.ts";

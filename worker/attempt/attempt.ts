@@ -8,11 +8,13 @@ import type { StorageResolver } from "../../storage/storage.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { countChangesIn } from "../engine/encoding/changes.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
+import { forgetLayouts } from "../engine/encoding/layouts.ts";
 import type { FieldSink } from "../engine/field.ts";
 import type { Fold } from "../engine/merge/balanced-fold.ts";
 import type { ProgressMeter } from "../engine/progress.ts";
 import type { KeyRules } from "../engine/sort/key-rules.ts";
 import type { Workspace } from "../engine/workspace.ts";
+import type { CellRow } from "../formats/cell-row.ts";
 import { BadRecords } from "./bad-records.ts";
 import { folderIn } from "./folders.ts";
 import { keyRulesOf } from "./key-rules.ts";
@@ -25,6 +27,8 @@ import type { UserModule } from "./user-module.ts";
 export interface Emitter extends FieldSink {
   emit(key: unknown, value: unknown): void;
   write?(row: unknown, folder?: string): void;
+  /** Set if the format can take a row cell by cell. It returns false for one that must come through `write`. */
+  readonly writeCells?: ((row: CellRow) => boolean) | undefined;
 }
 
 /** What a task adds to its counters. */
@@ -78,6 +82,7 @@ export class Attempt implements Workspace {
     this.storageFor = storageOfAttempt(setup.config, setup.progress, setup.link);
     this.context = this.#baseContext();
     countChangesIn(this.counts);
+    forgetLayouts();
   }
 
   /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */

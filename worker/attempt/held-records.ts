@@ -3,8 +3,9 @@ import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import { MIB } from "../../api/limits.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
+import { decodeValue } from "../engine/encoding/decode-value.ts";
+import { encodeValue } from "../engine/encoding/encode-value.ts";
 import { checkKey } from "../engine/encoding/key.ts";
-import { decodeValue, encodeValue } from "../engine/encoding/value.ts";
 
 const MEMORY_BYTES = 16 * MIB;
 const KEPT_BYTES = 4096;

@@ -7,19 +7,14 @@ import { batchesOf, UnbatchedRecords } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
+import { encodeOriginalKey, encodeValue } from "./encoding/encode-value.ts";
 import { decodeKey, encodeKey, NUMBER_KEY, STRING_KEY } from "./encoding/key.ts";
+import { LayoutCatalog } from "./encoding/layouts.ts";
 import { tupleFormOf } from "./encoding/tuple.ts";
-import {
-  BYTES_VALUE,
-  encodeOriginalKey,
-  encodeValue,
-  ORIGINAL_KEY,
-  PLAIN_KEY,
-  TEXT_VALUE,
-} from "./encoding/value.ts";
+import { BYTES_VALUE, ORIGINAL_KEY, PLAIN_KEY, TEXT_VALUE } from "./encoding/value-tags.ts";
 import type { Field } from "./field.ts";
 import type { Fold } from "./merge/balanced-fold.ts";
-import { FoldedRecords } from "./merge/folded-records.ts";
+import { encodeFolded, FoldedRecords } from "./merge/folded-records.ts";
 import { groupKey, type KeyRules } from "./sort/key-rules.ts";
 import { hashKey, partitionOfHash } from "./sort/partition.ts";
 import { MAX_TABLE_BYTES, MAX_TABLE_KEY_BYTES, TableCombiner } from "./sort/table-combiner.ts";
@@ -45,6 +40,7 @@ export class Collector {
   readonly #options: CollectorOptions;
   readonly #counts: Counts;
   readonly #spiller: Spiller;
+  readonly #layouts: LayoutCatalog;
   readonly #pair = new ByteWriter(Block.scratch(PAIR_BYTES));
   readonly #reordered = new ByteWriter(Block.scratch(PAIR_BYTES));
   /** The first record decides whether there is a combiner, and for what form. Until then, this is its memory. */
@@ -57,11 +53,13 @@ export class Collector {
     const { memory, reducers, fold } = options;
     this.#options = options;
     this.#counts = workspace.counts;
+    this.#layouts = new LayoutCatalog(reducers);
     const tableBytes = fold ? Math.min(TABLE_SHARE * memory.bytes.length, MAX_TABLE_BYTES) & ~15 : 0;
     this.#spiller = new Spiller(
       memory.slice(tableBytes, memory.bytes.length),
       reducers,
-      fold && ((all) => batchesOf(new FoldedRecords(new UnbatchedRecords(all), fold, workspace))),
+      fold &&
+        ((all) => batchesOf(new FoldedRecords(new UnbatchedRecords(all), fold, workspace, this.#layouts))),
       workspace,
     );
     this.#tableMemory = fold && memory.slice(0, tableBytes);
@@ -81,7 +79,7 @@ export class Collector {
       return;
     }
     if (!isExact) encodeOriginalKey(pair, key);
-    encodeValue(pair, value);
+    encodeValue(pair, value, this.#layouts);
     this.#count(pair.length);
     if (tupleBytes === 0 && combiner?.isOpen) combiner.close();
     this.#add(this.#partition(key as Key, keyEnd), pair, keyEnd);
@@ -105,7 +103,7 @@ export class Collector {
   /** Writes the map's output, and returns its digest. */
   finish(path: string): number {
     this.#combiner?.close();
-    return this.#spiller.finish(path);
+    return this.#spiller.finish(path, this.#layouts.close());
   }
 
   get observations(): Observation[] {
@@ -118,7 +116,13 @@ export class Collector {
     const form = tupleFormOf(firstValue);
     this.#tableMemory = undefined;
     this.#combiner =
-      fold && form && new TableCombiner(memory, form, fold, this.#add.bind(this), this.#counts);
+      fold && form && new TableCombiner(memory, form, fold, this.#passTotal.bind(this), this.#counts);
+  }
+
+  #passTotal(partition: number, pair: ByteWriter, total: unknown): void {
+    const keyEnd = pair.length;
+    encodeFolded(pair, total, this.#layouts);
+    this.#add(partition, pair, keyEnd);
   }
 
   #add(chosen: number, pair: ByteWriter, keyEnd: number): void {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Folder } from "../../test/harness/folder.ts";
@@ -7,7 +7,9 @@ import { Collector } from "./collector.ts";
 import { zeroCounts } from "./counts.ts";
 import { UnbatchedRecords } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
+import { forgetLayouts } from "./encoding/layouts.ts";
 import { Groups } from "./groups.ts";
+import { withoutDefinitions } from "./layout-records.ts";
 import { FoldedRecords } from "./merge/folded-records.ts";
 import { MergePasses } from "./merge/merge-passes.ts";
 import { findSegment } from "./output-index.ts";
@@ -27,7 +29,9 @@ function runMap(pairs, map, { bufferBytes = 1024, reducers = 1, fold, partition 
 
 function readGroups(segments, { bufferBytes = 1024, fold }) {
   const passes = new MergePasses(Block.arena(bufferBytes), workspace());
-  const merged = new UnbatchedRecords(passes.merge(segments));
+  // A reducer runs in another process than the maps.
+  forgetLayouts();
+  const merged = new UnbatchedRecords(withoutDefinitions(passes.merge(segments)));
   const groups = new Groups(fold ? new FoldedRecords(merged, fold, workspace()) : merged, workspace());
   const result = [];
   for (let first = groups.nextGroup(); first; first = groups.nextGroup()) {
@@ -93,6 +97,18 @@ describe("sort, spill and merge agree with the model", () => {
   it("for records larger than the buffer", () => {
     const text = fc.tuple(word, fc.constantFrom(1, 1, 1, 1, 700)).map(([unit, times]) => unit.repeat(times));
     agrees(splitsOf(text, text), { bufferBytes: fc.constant(1024), reducers });
+  });
+
+  it("for objects of a few layouts, of very many, and inside one another", () => {
+    const name = fc.oneof(fc.constantFrom("a", "b", "__proto__", "7", 'é\n"'), fc.string());
+    const objectOf = (value) =>
+      fc.array(fc.tuple(name, value), { maxLength: 3 }).map((entries) => Object.fromEntries(entries));
+    const flat = objectOf(fc.oneof(fc.nat(), word, fc.constant(null)));
+    const value = fc.oneof(flat, objectOf(fc.oneof(flat, fc.array(flat, { maxLength: 2 }))));
+    const splits = fc.array(fc.array(fc.tuple(word, value), { maxLength: 200, size: "max" }), {
+      maxLength: 3,
+    });
+    agrees(splits, { bufferBytes, reducers });
   });
 
   it("with a partitioner", () => {
@@ -225,5 +241,28 @@ describe("tuples", () => {
     const segments = [findSegment(openSync(folder.at("reused"), "r"), 1, 0)];
     expect(readGroups(segments, { fold })).toEqual([["k", [{ sum: 6 }]]]);
     expect(place.counts).toMatchObject({ MAP_OUTPUT_BYTES: 3 * 10, SPILLED_RECORDS: 1 });
+  });
+});
+
+describe("objects in the shuffle", () => {
+  const pairs = Array.from({ length: 1000 }, (_, i) => [
+    i % 500,
+    { firstField: i, inner: { secondField: "x" } },
+  ]);
+
+  it.each([
+    ["as they were emitted", undefined],
+    ["as they were combined", (a) => ({ ...a })],
+  ])("name their fields a few times, and not in each record, %s", (_, fold) => {
+    runMap(pairs, 0, { bufferBytes: 1 << 20, fold });
+    const output = readFileSync(folder.at("map-0"), "latin1");
+    expect(output.match(/firstField|secondField/g).length).toBeLessThan(6);
+  });
+
+  it("lose their undefined fields, and keep the order of the others", () => {
+    const values = [{ a: 1, b: 2 }, { b: 2, a: 1 }, { a: undefined, b: 2 }, { a: 1 }, {}];
+    const given = [...values, ...values, ...values];
+    const [[[, read]]] = shuffle([given.map((value) => ["key", value])], {});
+    expect(read.map(Object.entries)).toEqual(JSON.parse(JSON.stringify(given)).map(Object.entries));
   });
 });

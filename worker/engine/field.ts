@@ -1,10 +1,10 @@
 import { type Block, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { asData } from "./encoding/data.ts";
-import { toJson } from "./encoding/json.ts";
+import { toJson, writeJson } from "./encoding/json.ts";
 import { BYTES_KEY, decodeKey, encodeKey, STRING_KEY } from "./encoding/key.ts";
 import type { RecordView } from "./encoding/record.ts";
-import { BYTES_VALUE, PLAIN_KEY, TEXT_VALUE } from "./encoding/value.ts";
+import { BYTES_VALUE, PLAIN_KEY, TEXT_VALUE } from "./encoding/value-tags.ts";
 
 /** A key or a value as the bytes that stand for it in a line. One object serves record after record. */
 export class Field {
@@ -88,7 +88,8 @@ export interface FieldSink {
 export function writeText(out: ByteWriter, data: unknown): void {
   if (typeof data === "number") out.decimal(data);
   else if (data instanceof Uint8Array) out.bytes(data);
-  else out.utf8(textOf(data));
+  else if (typeof data === "string") out.utf8(data);
+  else writeJson(out, data);
 }
 
 export function textOf(data: unknown): string {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { BatchStream } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
 import { recordSize, writeRecord } from "./encoding/record.ts";
+import { withDefinitions } from "./layout-records.ts";
 import { writeMapOutput } from "./map-output.ts";
 import { MergePasses } from "./merge/merge-passes.ts";
 import { RunFile } from "./merge/run-file.ts";
@@ -39,10 +40,16 @@ export class Spiller {
     if (!this.#buffer.add(partition, pair, keyEnd, end)) this.#spillAlone(partition, pair, keyEnd, end);
   }
 
-  /** Writes the map's output, and returns its digest. */
-  finish(path: string): number {
-    const partitions = this.#segments.length;
-    if (this.#spills === 0) return writeMapOutput(path, partitions, this.#drain(), this.#workspace);
+  /** Writes the map's output, and returns its digest. `definitions` are those of the layouts that its records use. */
+  finish(path: string, definitions?: Buffer): number {
+    const write = (batchesFor: (partition: number) => BatchStream): number =>
+      writeMapOutput(
+        path,
+        this.#segments.length,
+        (partition) => withDefinitions(batchesFor(partition), definitions),
+        this.#workspace,
+      );
+    if (this.#spills === 0) return write(this.#drain());
 
     this.#spill();
     this.#file?.flush();
@@ -52,7 +59,7 @@ export class Spiller {
       const records = passes.merge(this.#segments[partition]!);
       return this.#spills >= MIN_SPILLS_TO_COMBINE ? this.#combine(records) : records;
     };
-    const digest = writeMapOutput(path, partitions, merged, this.#workspace);
+    const digest = write(merged);
     passes.close();
     this.#file?.discard();
     return digest;

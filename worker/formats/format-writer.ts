@@ -2,11 +2,14 @@ import type { OutputSpec } from "../../api/spec/output.ts";
 import type { PartColumns } from "../../platform/protocol/part-columns.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import type { Field } from "../engine/field.ts";
+import type { CellRow } from "./cell-row.ts";
 
 /** Turns records into the bytes of one part. A record that is refused with an InvalidDataError leaves no trace. */
 export interface FormatWriter {
   emit(key: unknown, value: unknown): void;
   write(row: unknown): void;
+  /** Returns false, and does nothing, for a row that must come through `write`, as the first with its columns may. */
+  writeCells?(row: CellRow): boolean;
   /** Short cuts for a format that need not decode what a command printed, or what the shuffle brought. */
   put?(key: Field, value: Field): void;
   copy?(record: RecordView): void;

@@ -4,7 +4,8 @@ import type { OutputSpec } from "../../api/spec/output.ts";
 import { readCsv } from "./csv/reader.ts";
 import { CsvWriter } from "./csv/writer.ts";
 import type { OutputFormat } from "./format-writer.ts";
-import { readJsonLines, writeJsonLines } from "./json-lines.ts";
+import { readJsonLines } from "./json-lines.ts";
+import { JsonLinesWriter } from "./json-lines-writer.ts";
 import type { InputFormat } from "./record-reader.ts";
 import { readRecordsFile } from "./records/reader.ts";
 import { RecordsWriter } from "./records/writer.ts";
@@ -29,7 +30,7 @@ export const INPUT_FORMATS: Record<NonNullable<InputSpec["format"]>, InputFormat
 export const OUTPUT_FORMATS: Record<NonNullable<OutputSpec["format"]>, OutputFormat> = {
   text: (send, { separator }) => new TextWriter(send, separator),
   csv: (send, { csv = {} }, isCopy) => new CsvWriter(send, csv, isCopy),
-  jsonl: writeJsonLines,
+  jsonl: (send) => new JsonLinesWriter(send),
   parquet: async (send, output) => new (await import("./parquet/write/writer.ts")).ParquetPart(send, output),
   records: (send, { compression }, isCopy) => new RecordsWriter(send, { compression, isCopy }),
 };

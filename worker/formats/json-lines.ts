@@ -1,13 +1,12 @@
 import { messageOf } from "../../api/job-error.ts";
 import type { Stretch } from "../engine/encoding/block.ts";
-import { toJson } from "../engine/encoding/json.ts";
+import type { CellRow } from "./cell-row.ts";
 import { openLines } from "./decoding.ts";
-import type { FormatWriter, Send } from "./format-writer.ts";
+import { JsonTape } from "./json-tape.ts";
 import { jsonParser } from "./json-values.ts";
 import type { LineReader } from "./line-reader.ts";
 import type { RecordReader, StoredPiece } from "./record-reader.ts";
 import { TextReader } from "./text-reader.ts";
-import { TextWriter } from "./text-writer.ts";
 
 const SPACE = 0x20;
 const TAB = 0x09;
@@ -16,21 +15,14 @@ export async function readJsonLines(stored: StoredPiece): Promise<RecordReader> 
   return new JsonLinesReader(await openLines(stored), stored);
 }
 
-export function writeJsonLines(send: Send): FormatWriter {
-  const lines = new TextWriter(send);
-  return {
-    emit: (key, value) => lines.write(toJson({ key, value })),
-    write: (row) => lines.write(toJson(row)),
-    close: () => lines.close(),
-  };
-}
-
 class JsonLinesReader extends TextReader {
   override readonly shape = "row";
+  readonly #tape: JsonTape | undefined;
   readonly #parse: (line: Stretch) => unknown;
 
   constructor(lines: LineReader, stored: StoredPiece) {
     super(lines, stored);
+    this.#tape = stored.isCopy && this.decoder.isPlain ? new JsonTape(undefined, true) : undefined;
     this.#parse = jsonParser(
       stored,
       this.decoder,
@@ -48,6 +40,10 @@ class JsonLinesReader extends TextReader {
       this.counts.BLANK_ROWS++;
     }
     return false;
+  }
+
+  cells(): CellRow | undefined {
+    return this.#tape?.cells(this.lines);
   }
 
   override record(): unknown {

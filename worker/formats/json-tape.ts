@@ -2,13 +2,15 @@
  * Values of JSON, straight from their bytes. A kernel checks all of a value and lists the parts that are used, and only those
  * are made. `JSON.parse` needs a string first, makes every part, and enters each short string in V8's table of unique ones.
  */
+
 import { KIB } from "../../api/limits.ts";
 import { addressOf, Block, NO_BLOCK, type Stretch } from "../engine/encoding/block.ts";
-import { JsonLiteral } from "../engine/encoding/exact.ts";
-import { NO_FIELDS } from "../engine/encoding/shapes.ts";
+import { exactNumber, inOrder, JsonLiteral } from "../engine/encoding/exact.ts";
+import { NO_FIELDS, type Shape } from "../engine/encoding/shapes.ts";
 import { decodeText } from "../engine/encoding/text.ts";
 import { kernels } from "../kernels/kernels.ts";
 import { BUFFER, fixedWords } from "../kernels/memory.ts";
+import { CellRow } from "./cell-row.ts";
 import type { UsedFields } from "./record-reader.ts";
 
 /** These follow `kernels/assembly/json.ts`, which describes the tape and the lists of fields. */
@@ -34,27 +36,76 @@ const numbers = new Float64Array(BUFFER, TAPE, tape.length / 2);
 
 export class JsonTape {
   readonly #used: UsedFields | undefined;
+  readonly #isCopy: boolean;
+  /** The row that `cells` fills, and its shape. */
+  #cellRow = new CellRow([]);
+  #cellShape = NO_FIELDS;
   #bytes = NO_BLOCK.bytes;
   #origin = 0;
   #at = 0;
   #isMade = false;
   #pause = 0;
 
-  constructor(used: UsedFields | undefined) {
+  /** For a copy, values are exact. */
+  constructor(used: UsedFields | undefined, isCopy = false) {
     this.#used = used;
+    this.#isCopy = isCopy;
   }
 
   /** What `parseJson` would give, but for unused fields. Undefined for bytes that are not JSON in UTF-8, and for some that are. */
-  read({ block, start, end }: Stretch): unknown {
-    if (end - start > MAX_VALUE_BYTES || this.#pause-- > 0) return undefined;
+  read(record: Stretch): unknown {
+    if (!this.#scan(record)) return undefined;
+    const value = this.#value();
+    return this.#endValue() ? value : undefined;
+  }
+
+  /** The fields of an object, for a copy. Only a cell that is nested is made. Undefined where `read` has to decide. */
+  cells(record: Stretch): CellRow | undefined {
+    if (!this.#scan(record) || tape[0] !== OBJECT) return undefined;
+    const row = this.#cellRow;
+    const members = tape[1]!;
+    let shape: Shape | undefined = NO_FIELDS;
+    this.#at = ENTRY_WORDS;
+    for (let place = 0; place < members && shape && this.#isMade; place++) {
+      shape = this.#withName(shape);
+      // Only a row of the expected width can be of the expected shape.
+      if (shape && members === row.cells.length) this.#cell(row, place, record.block);
+      else if (shape) this.#value();
+    }
+    if (!this.#endValue() || !shape) return undefined;
+    if (shape === this.#cellShape) return row;
+    // The next row is likely to have these fields too.
+    if (new Set(shape.names).size === members) {
+      this.#cellShape = shape;
+      this.#cellRow = new CellRow(shape.names.map((name) => ({ name })));
+    }
+    return undefined;
+  }
+
+  #cell(row: CellRow, place: number, block: Block): void {
+    const at = this.#at;
+    if (tape[at] === STRING) {
+      row.setText(place, block, this.#origin + tape[at + 2]! + 1, this.#origin + tape[at + 3]! - 1);
+      this.#at += ENTRY_WORDS;
+    } else {
+      row.cells[place] = this.#value();
+    }
+  }
+
+  #scan({ block, start, end }: Stretch): boolean {
+    if (end - start > MAX_VALUE_BYTES || this.#pause-- > 0) return false;
     const address = addressOf(block, start, end);
     this.#bytes = block.bytes;
     this.#origin = start;
     this.#at = 0;
-    this.#isMade = kernels.scanJson(address, address + end - start, wanted(this.#used), TAPE) === 1;
-    const value = this.#isMade ? this.#value() : undefined;
+    this.#isMade =
+      kernels.scanJson(address, address + end - start, wanted(this.#used), TAPE, Number(this.#isCopy)) === 1;
+    return this.#endValue();
+  }
+
+  #endValue(): boolean {
     this.#pause = this.#isMade ? 0 : PAUSED_VALUES;
-    return this.#isMade ? value : undefined;
+    return this.#isMade;
   }
 
   #value(): unknown {
@@ -73,7 +124,7 @@ export class JsonTape {
       case ESCAPED_STRING:
         return JSON.parse(this.#text(at, 0));
       case NUMERAL:
-        return new JsonLiteral(this.#text(at, 0)).value;
+        return this.#isCopy ? exactNumber(this.#text(at, 0)) : new JsonLiteral(this.#text(at, 0)).value;
       default:
         return kind === NULL ? null : kind === TRUE;
     }
@@ -98,20 +149,27 @@ export class JsonTape {
     const cells: unknown[] = new Array(members);
     let shape = NO_FIELDS;
     for (let i = 0; i < members && this.#isMade; i++) {
-      const origin = this.#origin;
-      const longer = shape.with(
-        this.#bytes,
-        origin + tape[this.#at + 2]! + 1,
-        origin + tape[this.#at + 3]! - 1,
-      );
-      // An object that is used as a map has no shape, and `JSON.parse` makes it sooner.
-      this.#isMade = longer !== undefined;
+      const longer = this.#withName(shape);
       if (!longer) return undefined;
       shape = longer;
-      this.#at += ENTRY_WORDS;
       cells[i] = this.#value();
     }
-    return shape.objectOf(cells);
+    const fields = shape.objectOf(cells);
+    return this.#isCopy ? inOrder(fields, shape.names) : fields;
+  }
+
+  /** Takes a name off the tape. */
+  #withName(shape: Shape): Shape | undefined {
+    const at = this.#at;
+    const longer = shape.with(
+      this.#bytes,
+      this.#origin + tape[at + 2]! + 1,
+      this.#origin + tape[at + 3]! - 1,
+    );
+    this.#at += ENTRY_WORDS;
+    // An object that is used as a map has no shape, and `JSON.parse` makes it sooner.
+    this.#isMade = longer !== undefined;
+    return longer;
   }
 }
 

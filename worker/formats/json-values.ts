@@ -10,7 +10,7 @@ export function jsonParser(
   decoder: LineDecoder,
   complain: (error: unknown, text: string) => string,
 ): (record: Stretch) => unknown {
-  const tape = decoder.isPlain && !isCopy ? new JsonTape(usedFields) : undefined;
+  const tape = decoder.isPlain ? new JsonTape(usedFields, isCopy) : undefined;
   const parse = isCopy ? parseExactJson : parseJson;
   return (record) => {
     const value = tape?.read(record);

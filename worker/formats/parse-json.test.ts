@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
+import { decodeValue } from "../engine/encoding/decode-value.ts";
+import { encodeValue } from "../engine/encoding/encode-value.ts";
 import { toJson } from "../engine/encoding/json.ts";
-import { decodeValue, encodeValue } from "../engine/encoding/value.ts";
 import { parseExactJson, parseJson } from "./parse-json.ts";
 
 const number = fc.stringMatching(/^-?(0|[1-9]\d{0,24})(\.\d{1,24})?([eE][+-]?\d{1,3})?$/);

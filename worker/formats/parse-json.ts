@@ -1,6 +1,6 @@
 /** `JSON.parse` does the work. What it would refuse, round or reorder passes through it as a marked string. */
 import { randomUUID } from "node:crypto";
-import { inOrder, JsonLiteral, movesToFront } from "../engine/encoding/exact.ts";
+import { exactNumber, inOrder, JsonLiteral, movesToFront } from "../engine/encoding/exact.ts";
 
 /** No whole number of fewer digits is past what a double can count. */
 const LONG_DIGITS = 16;
@@ -49,11 +49,7 @@ function survivesAsDouble(token: string): boolean {
 
 function exactOf(field: unknown): unknown {
   const token = markedIn(field, VALUE_MARK);
-  if (token !== undefined) {
-    const literal = new JsonLiteral(token);
-    const { value } = literal;
-    return String(value) === token ? value : literal;
-  }
+  if (token !== undefined) return exactNumber(token);
   const isObject = typeof field === "object" && field !== null && !Array.isArray(field);
   if (!isObject || !Object.keys(field).some((name) => name.startsWith(NAME_MARK))) return field;
   const entries = Object.entries(field).map(

@@ -5,6 +5,7 @@ import type { Counts } from "../engine/counts.ts";
 import type { Block } from "../engine/encoding/block.ts";
 import type { Column } from "../engine/encoding/column.ts";
 import type { Field } from "../engine/field.ts";
+import type { CellRow } from "./cell-row.ts";
 import type { ByteSource } from "./chunks.ts";
 
 /**
@@ -21,6 +22,8 @@ export interface RecordReader {
   next(): boolean;
   /** The current record as a module's `map` gets it. */
   record(): unknown;
+  /** In a copy, the current row cell by cell, if it is a usual one. */
+  cells?(): CellRow | undefined;
   /** The current record as one line, for a command or a job without code. */
   line(into: Field): void;
   /** The current pair's key and value, each as it would stand in a line. */

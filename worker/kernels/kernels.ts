@@ -28,7 +28,12 @@ interface Kernels {
     most: number,
   ): number;
   endsInQuotes(start: Address, end: Address, delimiter: number, quote: number, startsOpen: number): Flag;
-  scanJson(start: Address, end: Address, wanted: Address, tape: Address): Flag;
+  scanJson(start: Address, end: Address, wanted: Address, tape: Address, forCopy: number): Flag;
+
+  startDictionary(start: Address, end: Address): void;
+  enterValues(start: Address, end: Address, width: number, places: Address): number;
+  dictionaryEnd(): Address;
+  findBounds(start: Address, end: Address, bounds: Address): void;
 
   startChecksum(state: Address): void;
   updateChecksum(state: Address, start: Address, end: Address): void;

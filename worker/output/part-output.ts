@@ -8,6 +8,7 @@ import { isThenable } from "../attempt/user-module.ts";
 import { checkKey } from "../engine/encoding/key.ts";
 import type { RecordView } from "../engine/encoding/record.ts";
 import type { Field } from "../engine/field.ts";
+import type { CellRow } from "../formats/cell-row.ts";
 import type { FormatWriter } from "../formats/format-writer.ts";
 import { OUTPUT_FORMATS } from "../formats/formats.ts";
 import { stageLeftFiles } from "./left-files.ts";
@@ -28,6 +29,7 @@ interface Part {
  */
 export class PartOutput implements TaskOutput {
   records = 0;
+  readonly writeCells: TaskOutput["writeCells"];
   readonly #attempt: Attempt;
   readonly #stager: Stager;
   readonly #spool: Spool;
@@ -51,6 +53,7 @@ export class PartOutput implements TaskOutput {
     this.#spool = new Spool(join(attempt.folder, "held-output"));
     this.#open = open;
     this.#top = open?.writer ?? this.#queueFor(TOP);
+    this.writeCells = this.#top.writeCells && ((row) => this.#writeCells(row));
   }
 
   emit(key: unknown, value: unknown): void {
@@ -95,6 +98,12 @@ export class PartOutput implements TaskOutput {
     this.#spool.close();
     await stageLeftFiles(this.#attempt.folder, this.#stager);
     return { parts: await this.#stager.finish() };
+  }
+
+  #writeCells(row: CellRow): boolean {
+    if (!this.#top.writeCells?.(row)) return false;
+    this.records++;
+    return true;
   }
 
   async #closePart({ file, writer }: Part, folder: string): Promise<void> {

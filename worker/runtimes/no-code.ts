@@ -5,6 +5,7 @@ import { isReducedByModule } from "../attempt/copying.ts";
 import { watchingText } from "../attempt/stray-bytes.ts";
 import { uncounted } from "../engine/encoding/changes.ts";
 import { Field } from "../engine/field.ts";
+import type { RecordReader } from "../formats/record-reader.ts";
 import { type RecordTaker, readSplit } from "../input/read-split.ts";
 import type { Mapper, Reducer } from "./runtime.ts";
 import { rowShuffler, shuffleCopier } from "./shuffled-rows.ts";
@@ -42,7 +43,7 @@ function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
         const { key, value } = reader.record() as { key: unknown; value: unknown };
         emitter.emit(key, value);
       } else if (reader.shape === "row" && emitter.write) {
-        emitter.write(reader.record());
+        if (!passCells(reader, emitter)) emitter.write(reader.record());
       } else if (reader.shape === "line" || goesToCommand) {
         reader.line(line);
         lines.put(line, noValue);
@@ -52,4 +53,10 @@ function withoutMap(attempt: Attempt, emitter: Emitter): RecordTaker {
       }
     },
   };
+}
+
+/** Returns false if the row has to become an object. */
+function passCells(reader: RecordReader, { writeCells }: Emitter): boolean {
+  const row = writeCells && reader.cells?.();
+  return row !== undefined && writeCells?.(row) === true;
 }

@@ -7,6 +7,7 @@ import { zeroCounts } from "../engine/counts.ts";
 import { UnbatchedRecords } from "../engine/encoding/batch.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { Groups } from "../engine/groups.ts";
+import { withoutDefinitions } from "../engine/layout-records.ts";
 import { readSegment } from "../engine/merge/segment-cursor.ts";
 import { findSegment } from "../engine/output-index.ts";
 import type { Combiner } from "../runtimes/runtime.ts";
@@ -36,7 +37,7 @@ export async function combineOutput(
     const segment = findSegment(fd, config.reducers, partition);
     if (!segment) throw new Error("a spill on this worker's disk is damaged; check the node's disk");
     if (segment.sizeBytes === 0) continue;
-    const records = new UnbatchedRecords(readSegment(segment, window));
+    const records = new UnbatchedRecords(withoutDefinitions(readSegment(segment, window)));
     await combiner(new Groups(records, workspace, keyRules), combined);
   }
   closeSync(fd);

@@ -2,6 +2,7 @@ import type { Attempt, Product } from "../attempt/attempt.ts";
 import { type Batch, type BatchStream, UnbatchedRecords } from "../engine/encoding/batch.ts";
 import { Block } from "../engine/encoding/block.ts";
 import { Groups } from "../engine/groups.ts";
+import { withoutDefinitions } from "../engine/layout-records.ts";
 import { FoldedRecords } from "../engine/merge/folded-records.ts";
 import { MergePasses } from "../engine/merge/merge-passes.ts";
 import { openOutput } from "../output/open-output.ts";
@@ -26,7 +27,7 @@ export async function runReduce(attempt: Attempt): Promise<Product> {
   const { segments, digest } = await new Fetcher(task, attempt.link, store, attempt).run();
 
   const passes = new MergePasses(memory.slice(0, mergeBytes), attempt);
-  const merged = new UnbatchedRecords(metered(passes.merge(segments), attempt));
+  const merged = new UnbatchedRecords(metered(withoutDefinitions(passes.merge(segments)), attempt));
   const output = await openOutput(attempt);
   const ctx = { ...contextOf(attempt, output), key: null };
   await module.setup?.(ctx);

@@ -34,3 +34,8 @@ export function asPlainObject(value: unknown): Record<string, unknown> {
   const hint = value instanceof Promise ? "Await it first." : "Use JSON data, bigints or bytes.";
   throw new InvalidDataError(`${describeType(value)} cannot be a value. ${hint}`);
 }
+
+/** Any other prototype may bring a `toJSON`, or fields that a loop would visit. */
+export function isPlainObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}

@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { anyKey, compareKeys } from "../../../test/harness/model.ts";
 import { ByteWriter } from "./byte-writer.ts";
+import { decodeValue } from "./decode-value.ts";
+import { encodeValue } from "./encode-value.ts";
 import { decodeKey, encodeKey } from "./key.ts";
-import { decodeValue, encodeValue } from "./value.ts";
 
 function encoded(encode, data) {
   const out = new ByteWriter(1);

@@ -25,6 +25,13 @@ export class JsonLiteral {
   }
 }
 
+/** A number or a bigint, if that would be printed with the same digits. */
+export function exactNumber(text: string): unknown {
+  const literal = new JsonLiteral(text);
+  const { value } = literal;
+  return String(value) === text ? value : literal;
+}
+
 /** An empty cell of CSV that had no quotes. In any other format it is an empty string. */
 export const BLANK_CELL: JsonLiteral = new JsonLiteral('""');
 

@@ -1,9 +1,14 @@
 /** In buffers, in files and on the wire, a record is its key's length, its key, its value's length and its value. */
+
 import type { Key } from "../../../api/module.ts";
 import { type Block, commonLength, copyBytes, NO_BLOCK } from "./block.ts";
+import { decodeValue, skipOriginalKey } from "./decode-value.ts";
 import { decodeKey } from "./key.ts";
-import { decodeValue, PLAIN_KEY, skipOriginalKey } from "./value.ts";
+import { knowsLayouts } from "./layouts.ts";
+import { ARRAY, LAID_OUT, OBJECT, PLAIN_KEY, TYPED_ROW } from "./value-tags.ts";
 import { readVarint, varintSize, writeVarint } from "./varint.ts";
+
+const CONTAINERS = [ARRAY, OBJECT, TYPED_ROW, LAID_OUT];
 
 /** Where a record lies. A stream moves one view from record to record, so that it makes no objects. */
 export class RecordView {
@@ -40,6 +45,11 @@ export class RecordView {
   /** Where the value proper starts, past the original key if there is one. */
   get contentStart(): number {
     return skipOriginalKey(this.block, this.valueStart, this.end);
+  }
+
+  get mayUseLayouts(): boolean {
+    const { contentStart } = this;
+    return contentStart < this.end && knowsLayouts() && CONTAINERS.includes(this.block.bytes[contentStart]!);
   }
 
   key(): Key {

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { ByteWriter } from "./byte-writer.ts";
-import { decodeValue, encodeValue } from "./value.ts";
+import { decodeValue } from "./decode-value.ts";
+import { encodeValue } from "./encode-value.ts";
 
 it("decodes objects alike before and after their shape is compiled, and past the tree's limits", () => {
   const odd = ["__proto__", "constructor", '": 1 }; throw 1; //', "\u2028", "é", "", "7", "x".repeat(200)];

@@ -27,9 +27,13 @@ export function signatureOf(columns: readonly Column[]): Buffer {
 export function tableOf(bytes: Buffer, start: number, end: number): Table {
   if (last?.signature.compare(bytes, start, end) === 0) return last.table;
   const signature = Buffer.from(bytes.subarray(start, end));
-  const stored: StoredColumn[] = JSON.parse(signature.toString());
-  const columns = stored.map(([name, type, isRequired]) => ({ name, type: type ?? undefined, isRequired }));
+  const columns = columnsIn(signature.toString());
   const blank = Object.fromEntries(columns.map(({ name }) => [name, null]));
   last = { signature, table: { columns, blank } };
   return last.table;
+}
+
+export function columnsIn(signature: string): Column[] {
+  const stored: StoredColumn[] = JSON.parse(signature);
+  return stored.map(([name, type, isRequired]) => ({ name, type: type ?? undefined, isRequired }));
 }

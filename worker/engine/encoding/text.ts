@@ -9,10 +9,13 @@ const asciiReaders: (AsciiReader | undefined)[] = new Array(SHORT_TEXT_BYTES + 1
 
 /** As `toString` decodes UTF-8. The string is a copy, so a module that keeps it keeps nothing else. */
 export function decodeText(bytes: Buffer, start: number, end: number): string {
+  return decodeShortAscii(bytes, start, end) ?? bytes.toString(undefined, start, end);
+}
+
+/** Undefined for any other text. */
+export function decodeShortAscii(bytes: Uint8Array, start: number, end: number): string | undefined {
   const length = end - start;
-  const ascii =
-    length <= SHORT_TEXT_BYTES ? (asciiReaders[length] ?? compile(length))(bytes, start) : undefined;
-  return ascii ?? bytes.toString(undefined, start, end);
+  return length <= SHORT_TEXT_BYTES ? (asciiReaders[length] ?? compile(length))(bytes, start) : undefined;
 }
 
 /** V8 builds a string in place only if it sees how many arguments `fromCharCode` gets, so each length has its own function. */

@@ -2,9 +2,11 @@
  * A tuple is a number, or a short array or plain object of numbers, such as `{ count, sum }`. It takes fixed room, so totals
  * of it can wait in a table as doubles, and folding it from left to right never copies more than that.
  */
+
 import { ByteWriter } from "./byte-writer.ts";
+import { isPlainObject } from "./data.ts";
+import { encodeValue, numberValueSize } from "./encode-value.ts";
 import { rowMaker } from "./row-maker.ts";
-import { encodeValue, numberValueSize } from "./value.ts";
 
 export const MAX_TUPLE_WIDTH = 16;
 
@@ -86,11 +88,6 @@ function objectForm(names: readonly string[], frameBytes: number): TupleForm {
       return make(cells);
     },
   };
-}
-
-/** Any other prototype may bring a `toJSON`. */
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 function isPlainArray(value: unknown): value is unknown[] {

@@ -1,17 +1,24 @@
 import { isPermanent, permanent } from "../../../api/job-error.ts";
+import { KIB } from "../../../api/limits.ts";
+import { Block } from "../encoding/block.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
 import { InvalidDataError } from "../encoding/data.ts";
+import { encodeValue } from "../encoding/encode-value.ts";
+import type { LayoutCatalog } from "../encoding/layouts.ts";
 import { type RecordStream, RecordView, recordSize, writeRecord } from "../encoding/record.ts";
 import { isTuple } from "../encoding/tuple.ts";
-import { encodeValue } from "../encoding/value.ts";
 import type { Workspace } from "../workspace.ts";
 import { BalancedFold, type Fold } from "./balanced-fold.ts";
 
+/** One stream is folded at a time. */
+const HELD = Block.fixed(16 * KIB);
+const PAIR = Block.fixed(16 * KIB);
+
 /** Encodes what `combine` returned. The error is not one that a module may catch, since values are lost. */
-export function encodeFolded(out: ByteWriter, value: unknown): void {
+export function encodeFolded(out: ByteWriter, value: unknown, layouts?: LayoutCatalog): void {
   try {
     if (value === undefined) throw new InvalidDataError("it returned nothing. Return the combined value.");
-    encodeValue(out, value);
+    encodeValue(out, value, layouts);
   } catch (error) {
     if (!(error instanceof InvalidDataError)) throw error;
     const failure = new Error(`combine: ${error.message}`);
@@ -25,12 +32,14 @@ export class FoldedRecords implements RecordStream {
   readonly #fold: Fold;
   readonly #balanced: BalancedFold;
   readonly #workspace: Workspace;
-  readonly #held = new ByteWriter();
-  readonly #pair = new ByteWriter();
+  readonly #layouts: LayoutCatalog | undefined;
+  readonly #held = new ByteWriter(HELD);
+  readonly #pair = new ByteWriter(PAIR);
   readonly #record = new RecordView();
   #ahead: RecordView | undefined;
 
-  constructor(source: RecordStream, fold: Fold, workspace: Workspace) {
+  constructor(source: RecordStream, fold: Fold, workspace: Workspace, layouts?: LayoutCatalog) {
+    this.#layouts = layouts;
     this.#source = source;
     this.#fold = fold;
     this.#balanced = new BalancedFold(fold);
@@ -43,7 +52,7 @@ export class FoldedRecords implements RecordStream {
     if (first === undefined) return undefined;
     const { counts } = this.#workspace;
     const record = this.#record;
-    this.#held.length = 0;
+    this.#held.clear();
     this.#held.range(first.block, first.start, first.end);
     record.moveTo(this.#held.block, 0);
     counts.COMBINE_INPUT_RECORDS++;
@@ -86,12 +95,12 @@ export class FoldedRecords implements RecordStream {
   #setValue(value: unknown): void {
     const record = this.#record;
     const pair = this.#pair;
-    pair.length = 0;
+    pair.clear();
     pair.range(record.block, record.keyStart, record.keyEnd);
     const keyLength = pair.length;
     pair.range(record.block, record.valueStart, record.contentStart);
-    encodeFolded(pair, value);
-    this.#held.length = 0;
+    encodeFolded(pair, value, this.#layouts);
+    this.#held.clear();
     this.#held.reserve(recordSize(keyLength, pair.length - keyLength));
     writeRecord(pair.block, keyLength, pair.length, this.#held.block, 0);
     record.moveTo(this.#held.block, 0);

@@ -4,10 +4,9 @@ import { BUFFER, fixedRoom, fixedWords } from "../../kernels/memory.ts";
 import type { Counts } from "../counts.ts";
 import { addressOf, Block, WHOLE_MEMORY } from "../encoding/block.ts";
 import { ByteWriter } from "../encoding/byte-writer.ts";
+import { numberValueSize } from "../encoding/encode-value.ts";
 import { MAX_TUPLE_WIDTH, type TupleForm } from "../encoding/tuple.ts";
-import { numberValueSize } from "../encoding/value.ts";
 import type { Fold } from "../merge/balanced-fold.ts";
-import { encodeFolded } from "../merge/folded-records.ts";
 
 /** These follow `kernels/assembly/combine-table.ts`, which describes the table. */
 export const MAX_TABLE_BYTES = 32 * MIB;
@@ -23,7 +22,8 @@ const doubles = new Float64Array(BUFFER);
 const VALUES = fixedRoom(8 * BATCH_RECORDS * MAX_TUPLE_WIDTH);
 const found = fixedWords(BATCH_RECORDS);
 
-export type PassOn = (partition: number, pair: ByteWriter, keyEnd: number) => void;
+/** `pair` holds the key, and has room for the value. */
+export type PassOn = (partition: number, pair: ByteWriter, value: unknown) => void;
 
 /**
  * Folds tuples of one form before they are sorted. It holds their numbers, so no module can change one after emitting it. It
@@ -119,8 +119,7 @@ export class TableCombiner {
     const keyLength = words[(head + KEY_LENGTH_AT) >> 2]!;
     pair.clear();
     pair.range(WHOLE_MEMORY, head + KEY_AT, head + KEY_AT + keyLength);
-    encodeFolded(pair, value);
-    this.#passOn(words[head >> 2]!, pair, keyLength);
+    this.#passOn(words[head >> 2]!, pair, value);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Column } from "../../engine/encoding/column.ts";
 import { BLANK_CELL, ExactObject, movesToFront } from "../../engine/encoding/exact.ts";
 import { compileRow, type Row, type RowMaker, rowMaker } from "../../engine/encoding/row-maker.ts";
 import type { Field } from "../../engine/field.ts";
+import { CellRow } from "../cell-row.ts";
 import { LineDecoder, openLines } from "../decoding.ts";
 import { BadRecordError, type RecordReader, type StoredPiece } from "../record-reader.ts";
 import { type Head, readHead } from "./head.ts";
@@ -48,7 +49,8 @@ class CsvReader implements RecordReader {
   /** Makes only the fields that are used. */
   readonly #readRow: (row: RegularRow) => Row;
   /** Set for a copy in which a plain object would change the columns' order. */
-  readonly #order: Column[] | undefined;
+  readonly #order: readonly Column[] | undefined;
+  readonly #cellRow: CellRow | undefined;
 
   constructor(rows: Rows, head: Head, { counts, input, isCopy, usedFields }: StoredPiece) {
     this.#isCopy = isCopy;
@@ -60,7 +62,8 @@ class CsvReader implements RecordReader {
     this.#makeRow = rowMaker(fields);
     const used = fields.filter(([name]) => usedFields?.has(name) ?? true);
     this.#readRow = compileRow(["row"], used, (place) => `row.cell(${place})`);
-    if (isCopy && head.columns?.some(movesToFront)) this.#order = head.columns.map((name) => ({ name }));
+    this.#cellRow = isCopy && head.columns ? new CellRow(head.columns.map((name) => ({ name }))) : undefined;
+    this.#order = head.columns?.some(movesToFront) ? this.#cellRow?.columns : undefined;
   }
 
   get offset(): number {
@@ -99,6 +102,20 @@ class CsvReader implements RecordReader {
     if (texts.length !== columns.length) checkWidth(texts, columns.length);
     const row = this.#makeRow(cells);
     return this.#order ? new ExactObject(row, this.#order) : row;
+  }
+
+  cells(): CellRow | undefined {
+    const { regular } = this.#rows;
+    const row = this.#cellRow;
+    if (!regular || regular.width !== row?.cells.length) return undefined;
+    for (let place = 0; place < regular.width; place++) {
+      const start = regular.startOf(place);
+      const end = regular.endOf(place);
+      if (start === end) row.cells[place] = regular.isQuoted(place) ? "" : BLANK_CELL;
+      else if (regular.isVerbatim(place)) row.setText(place, regular.block, start, end);
+      else row.cells[place] = regular.cell(place);
+    }
+    return row;
   }
 
   line(into: Field): void {

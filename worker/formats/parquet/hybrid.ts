@@ -52,7 +52,7 @@ function unpack(bytes: Uint8Array, start: number, bits: number, numbers: Int32Ar
 }
 
 /** Takes numbers of up to 24 bits. */
-export function encodeHybrid(out: ByteWriter, bits: number, numbers: readonly number[]): void {
+export function encodeHybrid(out: ByteWriter, bits: number, numbers: ArrayLike<number>): void {
   const end = numbers.length;
   let packedFrom = 0;
   for (let at = 0; at < end; ) {
@@ -73,7 +73,7 @@ export function encodeHybrid(out: ByteWriter, bits: number, numbers: readonly nu
 }
 
 /** The last group is filled up with zeros. */
-function pack(out: ByteWriter, bits: number, numbers: readonly number[], start: number, end: number): void {
+function pack(out: ByteWriter, bits: number, numbers: ArrayLike<number>, start: number, end: number): void {
   if (start === end) return;
   const groups = Math.ceil((end - start) / GROUP);
   out.varint((groups << 1) | 1);

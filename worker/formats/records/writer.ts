@@ -5,15 +5,10 @@ import type { OutputSpec } from "../../../api/spec/output.ts";
 import type { Block } from "../../engine/encoding/block.ts";
 import { ByteWriter } from "../../engine/encoding/byte-writer.ts";
 import { InvalidDataError } from "../../engine/encoding/data.ts";
+import { encodeValue, needsExactTags } from "../../engine/encoding/encode-value.ts";
 import { BYTES_KEY, STRING_KEY } from "../../engine/encoding/key.ts";
 import { type RecordView, recordSize, writeRecord } from "../../engine/encoding/record.ts";
-import {
-  BYTES_VALUE,
-  encodeValue,
-  needsExactTags,
-  PLAIN_KEY,
-  TEXT_VALUE,
-} from "../../engine/encoding/value.ts";
+import { BYTES_VALUE, PLAIN_KEY, TEXT_VALUE } from "../../engine/encoding/value-tags.ts";
 import type { Field } from "../../engine/field.ts";
 import { zstdFrame } from "../compression/compress.ts";
 import type { FormatWriter, Send } from "../format-writer.ts";
@@ -81,7 +76,7 @@ export class RecordsWriter implements FormatWriter {
     this.#add(keyEnd);
   }
 
-  /** Only a key that is neither text nor bytes is decoded. */
+  /** Only a key that is neither text nor bytes is decoded, and a value that may lack the names of its fields. */
   copy(record: RecordView): void {
     const { block, valueStart, contentStart } = record;
     const pair = this.#pair;
@@ -92,7 +87,8 @@ export class RecordsWriter implements FormatWriter {
         : block.bytes[valueStart + 5] === PLAIN_KEY && this.#plainKey(block, valueStart + 6, contentStart);
     if (!isCopied) encodeValue(pair, record.key());
     const keyEnd = pair.length;
-    pair.range(block, contentStart, record.end);
+    if (record.mayUseLayouts) encodeValue(pair, record.value(true));
+    else pair.range(block, contentStart, record.end);
     this.#add(keyEnd);
   }
 

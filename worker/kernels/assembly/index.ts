@@ -3,6 +3,7 @@ export { commonLength, copy, hadoopHash } from "./bytes";
 export { finishChecksum, startChecksum, updateChecksum } from "./checksum";
 export { findEntries, stageKey, startTable } from "./combine-table";
 export { endsInQuotes, splitCsv } from "./csv";
+export { dictionaryEnd, enterValues, findBounds, startDictionary } from "./dictionary";
 export { scanJson } from "./json";
 export { merge, setCursor, setOutsideCursor, startMerge } from "./merge";
 export { wholeRecordsEnd } from "./records";

@@ -61,13 +61,18 @@ const NULL_WORD: u32 = 0x6c6c756e;
 const TRUE_WORD: u32 = 0x65757274;
 const ALSE_WORD: u32 = 0x65736c61;
 
+let isCopy = false;
 let origin: usize = 0;
 let tape: usize = 0;
 /** Of the string that was scanned last. */
 let hasEscapes = false;
 
-/** The tape needs an entry for each byte. The byte at `end` is zero meanwhile, and so ends every loop. */
-export function scanJson(start: usize, end: usize, wanted: usize, tapeStart: usize): bool {
+/**
+ * The tape needs an entry for each byte. The byte at `end` is zero meanwhile, and so ends every loop. For a copy, a number is a
+ * numeral unless JavaScript would print it as it stands.
+ */
+export function scanJson(start: usize, end: usize, wanted: usize, tapeStart: usize, forCopy: bool): bool {
+  isCopy = forCopy;
   const following = load<u8>(end);
   store<u8>(end, 0);
   origin = start;
@@ -224,6 +229,9 @@ function scanNumber(start: usize, wanted: usize): usize {
   }
   if (wanted === NOTHING || end - digits > EXACT_DIGITS) return list(NUMERAL, start, end, wanted);
   const size = decimalOf(digits, point, end);
+  // A fraction may end in a zero, zero may have a sign, and a tiny number would be printed with an exponent.
+  const isOdd = point === end ? size === 0 && digits !== start : byteAt(end - 1) === ZERO || size < 1e-6;
+  if (isCopy && isOdd) return list(NUMERAL, start, end, wanted);
   store<i32>(tape, NUMBER);
   store<f64>(tape, digits === start ? size : -size, 8);
   tape += ENTRY_BYTES;

@@ -2,15 +2,17 @@
  * The values of a page as they are stored, except that text is a string if it is valid, and a whole number is a bigint only
  * if it must be. The usual encodings are decoded a batch at a time, so that values die young. The library does the others.
  */
+
 import { isUtf8 } from "node:buffer";
 import type { SchemaElement, SchemaTree } from "hyparquet";
 import { readDataPage } from "hyparquet/src/datapage.js";
+import { decodeShortAscii } from "../../../engine/encoding/text.ts";
 import { asBuffer } from "../../compression/blocks.ts";
 import { decodeHybrid } from "../hybrid.ts";
 import type { Page } from "./pages.ts";
 
-/** Fills the start of `batch` with the next values. */
-export type ValueReader = (batch: unknown[], count: number) => void;
+/** Fills a stretch of `batch` with the next values. */
+export type ValueReader = (batch: unknown[], start: number, end: number) => void;
 
 export interface LeafForm {
   element: SchemaElement;
@@ -37,13 +39,12 @@ export function valuesOf(
 
 function lookups(places: Int32Array, dictionary: readonly unknown[]): ValueReader {
   let at = 0;
-  return (batch, count) => {
-    for (let i = 0; i < count; i++) {
-      const value = dictionary[places[at + i]!];
+  return (batch, start, end) => {
+    for (let i = start; i < end; i++) {
+      const value = dictionary[places[at++]!];
       if (value === undefined) throw new Error("a page names a value that its dictionary lacks");
       batch[i] = value;
     }
-    at += count;
   };
 }
 
@@ -53,28 +54,28 @@ function plainValues(bytes: Buffer, { element, isText }: LeafForm): ValueReader 
   let at = 0;
   switch (element.type) {
     case "INT32":
-      return (batch, count) => {
-        for (let i = 0; i < count; i++, at += 4) batch[i] = view.getInt32(at, true);
+      return (batch, start, end) => {
+        for (let i = start; i < end; i++, at += 4) batch[i] = view.getInt32(at, true);
       };
     case "INT64":
-      return (batch, count) => {
-        for (let i = 0; i < count; i++, at += 8) batch[i] = wholeAt(view, at);
+      return (batch, start, end) => {
+        for (let i = start; i < end; i++, at += 8) batch[i] = wholeAt(view, at);
       };
     case "FLOAT":
-      return (batch, count) => {
-        for (let i = 0; i < count; i++, at += 4) batch[i] = view.getFloat32(at, true);
+      return (batch, start, end) => {
+        for (let i = start; i < end; i++, at += 4) batch[i] = view.getFloat32(at, true);
       };
     case "DOUBLE":
-      return (batch, count) => {
-        for (let i = 0; i < count; i++, at += 8) batch[i] = view.getFloat64(at, true);
+      return (batch, start, end) => {
+        for (let i = start; i < end; i++, at += 8) batch[i] = view.getFloat64(at, true);
       };
     case "BYTE_ARRAY":
-      return (batch, count) => {
-        for (let i = 0; i < count; i++) {
-          const start = at + 4;
-          at = start + view.getUint32(at, true);
+      return (batch, start, end) => {
+        for (let i = start; i < end; i++) {
+          const valueAt = at + 4;
+          at = valueAt + view.getUint32(at, true);
           if (at > bytes.length) throw new Error("a value runs past its page");
-          batch[i] = isText ? textIn(bytes, start, at) : bytes.subarray(start, at);
+          batch[i] = isText ? textIn(bytes, valueAt, at) : bytes.subarray(valueAt, at);
         }
       };
     default:
@@ -92,6 +93,8 @@ function wholeAt(view: DataView, at: number): number | bigint {
 
 /** Each string is a copy, so one that a module keeps does not hold its page. */
 function textIn(bytes: Buffer, start: number, end: number): string | Buffer {
+  const ascii = decodeShortAscii(bytes, start, end);
+  if (ascii !== undefined) return ascii;
   const text = bytes.toString(undefined, start, end);
   if (!text.includes("\ufffd")) return text;
   const stored = bytes.subarray(start, end);
@@ -121,8 +124,8 @@ function libraryValues(
   >[2];
   const { dataPage: values } = readDataPage(bytes, header, decoder);
   let at = 0;
-  return (batch, count) => {
-    for (let i = 0; i < count; i++) {
+  return (batch, start, end) => {
+    for (let i = start; i < end; i++) {
       const value = values[at++];
       if (value === undefined) throw new Error("a page lacks a value");
       batch[i] = isText ? textIn(asBuffer(value), 0, value.length) : value;

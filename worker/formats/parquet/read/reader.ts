@@ -2,8 +2,10 @@ import type { Compressors, SchemaTree } from "hyparquet";
 import { compressors } from "hyparquet-compressors";
 import { PermanentError } from "../../../../api/job-error.ts";
 import { clip } from "../../../../api/limits.ts";
+import { present } from "../../../../platform/assert.ts";
 import type { Column, TypedColumn } from "../../../engine/encoding/column.ts";
 import type { Field } from "../../../engine/field.ts";
+import { CellRow } from "../../cell-row.ts";
 import { blockUnpacker } from "../../compression/blocks.ts";
 import { damaged } from "../../damage.ts";
 import { Ranges } from "../../ranges.ts";
@@ -82,8 +84,8 @@ class ParquetReader implements RecordReader {
   readonly #ranges: Ranges;
   readonly #groups: Iterator<Group, undefined>;
   readonly #selection: Selection;
+  readonly #cellRow: CellRow;
   #rows: Rows | undefined;
-  #row: unknown;
   #rowsRead = 0;
   #rowsEnd = 0;
 
@@ -91,6 +93,7 @@ class ParquetReader implements RecordReader {
     this.#ranges = ranges;
     this.#groups = groups.values();
     this.#selection = selection;
+    this.#cellRow = new CellRow(selection.columns);
   }
 
   async fill(): Promise<boolean> {
@@ -110,7 +113,7 @@ class ParquetReader implements RecordReader {
     if (!this.#rows || this.#rowsRead === this.#rowsEnd) return false;
     this.lineNumber = ++this.#rowsRead;
     try {
-      this.#row = this.#rows.next();
+      this.#rows.next();
     } catch (error) {
       throw damaged(NAME, error);
     }
@@ -118,17 +121,28 @@ class ParquetReader implements RecordReader {
   }
 
   record(): unknown {
-    if (this.#rows?.fault) throw new BadRecordError(this.#rows.fault);
-    return this.#row;
+    return this.#readable().current;
+  }
+
+  cells(): CellRow {
+    this.#readable().copyCells(this.#cellRow.cells);
+    return this.#cellRow;
   }
 
   line(into: Field): void {
     into.setData(this.record());
   }
 
-  async #load({ chunks }: Group): Promise<Rows> {
+  #readable(): Rows {
+    const rows = present(this.#rows, "a row group");
+    if (rows.fault) throw new BadRecordError(rows.fault);
+    return rows;
+  }
+
+  async #load({ chunks, rows }: Group): Promise<Rows> {
     const wanted = new Set(this.#selection.nodes.map(({ element }) => element.name));
     const leaves = new Map<string, (depth: Depth) => Pages>();
+    let plainBytes = 0;
     for (const chunk of chunks.filter(({ meta }) => wanted.has(meta.path_in_schema[0] ?? ""))) {
       const { codec, path_in_schema } = chunk.meta;
       if (codec !== "UNCOMPRESSED" && !CODECS[codec]) {
@@ -136,10 +150,11 @@ class ParquetReader implements RecordReader {
           `the ${NAME}'s codec ${codec} is not supported. Write it with snappy, gzip or zstd.`,
         );
       }
+      plainBytes += Number(chunk.meta.total_uncompressed_size);
       const { buffer } = await this.#ranges.read(chunk.start, chunk.sizeBytes);
       leaves.set(JSON.stringify(path_in_schema), (depth) => new Pages(chunk, buffer, depth, CODECS));
     }
-    return new Rows(this.#selection, ({ path }, depth) => {
+    return new Rows(this.#selection, { rows, plainBytes }, ({ path }, depth) => {
       const pages = leaves.get(JSON.stringify(path))?.(depth);
       if (!pages) throw damaged(NAME, "a row group lacks a column");
       return pages;

@@ -1,27 +1,21 @@
 /** Puts rows together from their leaf columns. */
+
 import type { SchemaTree } from "hyparquet";
-import { messageOf, PermanentError } from "../../../../api/job-error.ts";
-import type { Column, LeafType } from "../../../engine/encoding/column.ts";
+import { PermanentError } from "../../../../api/job-error.ts";
+import { KIB } from "../../../../api/limits.ts";
+import type { Column } from "../../../engine/encoding/column.ts";
 import { ExactObject, inOrder, movesToFront } from "../../../engine/encoding/exact.ts";
-import { rowMaker } from "../../../engine/encoding/row-maker.ts";
+import { compileRow, type FieldPlace, type Row, rowMaker } from "../../../engine/encoding/row-maker.ts";
 import { leafTypeOf, markOf, type Nesting, nestingOf } from "./columns.ts";
-import { Leaf } from "./leaf.ts";
+import { Leaf, Unreadable } from "./leaf.ts";
 import type { Depth, Pages } from "./pages.ts";
-import { converterFor } from "./values.ts";
+import { conversionFor } from "./values.ts";
 
 type Read = () => unknown;
 
-/** A number of these types needs no conversion. */
-const PLAIN_NUMBERS: readonly LeafType[] = [
-  "int8",
-  "int16",
-  "int32",
-  "int64",
-  "uint8",
-  "uint16",
-  "float",
-  "double",
-];
+const TOP: Depth = { definition: 0, repetition: 0 };
+/** A batch is small, so that its values die young. One of large rows has fewer. */
+const BATCH = { rows: 256, bytes: 256 * KIB };
 
 type PagesOf = (leaf: SchemaTree, depth: Depth) => Pages;
 
@@ -35,25 +29,95 @@ export interface Selection {
   isCopy: boolean;
 }
 
-export class Rows {
-  /** Why a value of the last row could not be given. The rows after it can still be read. */
-  fault: string | undefined;
-  readonly #pagesOf: PagesOf;
-  readonly #leaves: Leaf[] = [];
-  readonly #read: Read;
-  readonly #selection: Selection;
+interface GroupSize {
+  rows: number;
+  /** Of the columns to read, once they are unpacked. */
+  plainBytes: number;
+}
 
-  constructor(selection: Selection, pagesOf: PagesOf) {
-    const { nodes, columns, isCopy } = selection;
+/** Fills the start of a column's cells with those of the next rows. */
+type FillColumn = (cells: unknown[], count: number) => void;
+
+/** The rows of one group. They are decoded a batch at a time, column by column. */
+export class Rows {
+  readonly #pagesOf: PagesOf;
+  readonly #selection: Selection;
+  readonly #leaves: Leaf[] = [];
+  readonly #fills: FillColumn[];
+  readonly #batch: unknown[][];
+  /** For each of the selection's columns, its place in the batch. */
+  readonly #places: (number | undefined)[];
+  readonly #makeRow: (batch: unknown[][], row: number) => Row;
+  /** Why some of the batch's rows cannot be given, by their number in it. */
+  readonly #faults = new Map<number, string>();
+  readonly #mostRows: number;
+  #rowsLeft: number;
+  #batchRows = 0;
+  #row = -1;
+
+  constructor(selection: Selection, { rows, plainBytes }: GroupSize, pagesOf: PagesOf) {
+    const { nodes, columns } = selection;
     this.#selection = selection;
+    this.#rowsLeft = rows;
+    this.#mostRows = Math.min(Math.ceil((rows * BATCH.bytes) / Math.max(plainBytes, 1)), BATCH.rows);
     this.#pagesOf = pagesOf;
-    const read = this.#fields(nodes, columns, { definition: 0, repetition: 0 });
-    this.#read = isCopy ? () => new ExactObject(read(), columns) : read;
+    const fields = placesOf(columns, nodes);
+    this.#places = fields.map(([, place]) => place);
+    this.#makeRow = compileRow(["batch", "row"], fields, (place) => `batch[${place}][row]`);
+    this.#fills = nodes.map((node) => this.#column(node));
+    this.#batch = nodes.map(() => [null]);
   }
 
-  next(): unknown {
-    this.fault = undefined;
-    return this.#read();
+  /** Why a value of the current row cannot be given. The rows after it can still be read. */
+  get fault(): string | undefined {
+    return this.#faults.size === 0 ? undefined : this.#faults.get(this.#row);
+  }
+
+  next(): void {
+    if (++this.#row < this.#batchRows) return;
+    this.#faults.clear();
+    this.#batchRows = Math.min(this.#rowsLeft, this.#mostRows);
+    this.#rowsLeft -= this.#batchRows;
+    for (const [place, fill] of this.#fills.entries()) fill(this.#batch[place]!, this.#batchRows);
+    this.#row = 0;
+  }
+
+  get current(): unknown {
+    const { isCopy, columns } = this.#selection;
+    const row = this.#makeRow(this.#batch, this.#row);
+    return isCopy ? new ExactObject(row, columns) : row;
+  }
+
+  /** The current row's value for each of the selection's columns. */
+  copyCells(cells: unknown[]): void {
+    const places = this.#places;
+    for (let i = 0; i < places.length; i++) {
+      const place = places[i];
+      cells[i] = place === undefined ? null : this.#batch[place]![this.#row];
+    }
+  }
+
+  #column(node: SchemaTree): FillColumn {
+    const kind = node.element.repetition_type;
+    if (node.children.length > 0 || kind === "REPEATED") {
+      const read = this.#field(node, TOP);
+      return (cells, count) => {
+        for (this.#row = 0; this.#row < count; this.#row++) cells[this.#row] = read();
+      };
+    }
+    const leaf = this.#leaf(node, { ...TOP, definition: Number(kind !== "REQUIRED") });
+    return (cells, count) => {
+      leaf.fill(cells, count);
+      if (leaf.hasUnreadable)
+        for (this.#row = 0; this.#row < count; this.#row++) this.#checked(cells[this.#row], node);
+    };
+  }
+
+  #checked(value: unknown, node: SchemaTree): unknown {
+    if (!(value instanceof Unreadable)) return value;
+    if (!this.#faults.has(this.#row))
+      this.#faults.set(this.#row, `the column ${nameOf(node)} cannot be read: ${value.reason}`);
+    return null;
   }
 
   /** `content` reads the field where it is there, and this adds its being absent or repeated. */
@@ -81,7 +145,10 @@ export class Rows {
   }
 
   #content(node: SchemaTree, depth: Depth): Read {
-    if (node.children.length === 0) return this.#leaf(node, depth);
+    if (node.children.length === 0) {
+      const leaf = this.#leaf(node, depth);
+      return () => this.#checked(leaf.take(), node);
+    }
     if (markOf(node.element) === "VARIANT") {
       const advice = "Cast it to JSON, or leave it out of the input's parquet.columns.";
       throw new PermanentError(`the column ${nameOf(node)} is a VARIANT, which is not supported. ${advice}`);
@@ -93,50 +160,27 @@ export class Rows {
     return this.#field(repeated, depth, element && ((inner) => this.#field(element, inner)));
   }
 
-  #leaf(node: SchemaTree, depth: Depth): Read {
+  #leaf(node: SchemaTree, depth: Depth): Leaf {
     const { element } = node;
     const { binaryAsString, isCopy } = this.#selection;
     const type = leafTypeOf(element, binaryAsString);
-    const convert = converterFor(type, isCopy);
-    const leaf = new Leaf(
-      this.#pagesOf(node, depth),
-      { element, isText: type === "string" },
-      depth.definition,
-    );
-    const holdsPlainNumbers = PLAIN_NUMBERS.includes(type);
+    const form = { element, isText: type === "string" };
+    const leaf = new Leaf(this.#pagesOf(node, depth), form, conversionFor(type, isCopy), depth.definition);
     this.#leaves.push(leaf);
-    return () => {
-      const stored = leaf.take();
-      const isFinished = typeof stored === "string" || (typeof stored === "number" && holdsPlainNumbers);
-      if (stored === null || isFinished) return stored;
-      try {
-        return convert(stored);
-      } catch (error) {
-        this.fault ??= `the column ${nameOf(node)} cannot be read: ${messageOf(error)}`;
-        return null;
-      }
-    };
+    return leaf;
   }
 
   #struct({ children }: SchemaTree, depth: Depth): Read {
     const columns = children.map(({ element: { name } }) => ({ name }));
-    const read = this.#fields(children, columns, depth);
-    const keepsOrder = this.#selection.isCopy && columns.some(({ name }) => movesToFront(name));
-    return keepsOrder ? () => new ExactObject(read(), columns) : read;
-  }
-
-  #fields(nodes: SchemaTree[], columns: readonly Column[], depth: Depth): () => Record<string, unknown> {
-    if (new Set(columns.map(({ name }) => name)).size < columns.length) {
-      throw new PermanentError("two of the Parquet file's columns have the same name. Rename one.");
-    }
-    const places = new Map(nodes.map(({ element }, place) => [element.name, place]));
-    const makeRow = rowMaker(columns.map(({ name }) => [name, places.get(name)]));
-    const reads = nodes.map((node) => this.#field(node, depth));
+    const makeRow = rowMaker(placesOf(columns, children));
+    const reads = children.map((node) => this.#field(node, depth));
     const cells: unknown[] = reads.map(() => null);
-    return () => {
+    const read = (): Row => {
       for (let i = 0; i < reads.length; i++) cells[i] = reads[i]!();
       return makeRow(cells);
     };
+    const keepsOrder = this.#selection.isCopy && columns.some(({ name }) => movesToFront(name));
+    return keepsOrder ? () => new ExactObject(read(), columns) : read;
   }
 
   /** Only text can name an object's field, so other maps stay lists of keys and values. */
@@ -160,6 +204,13 @@ export class Rows {
         : map;
     };
   }
+}
+
+function placesOf(columns: readonly Column[], nodes: readonly SchemaTree[]): FieldPlace[] {
+  if (new Set(columns.map(({ name }) => name)).size < columns.length)
+    throw new PermanentError("two of the Parquet file's columns have the same name. Rename one.");
+  const places = new Map(nodes.map(({ element }, place) => [element.name, place]));
+  return columns.map(({ name }) => [name, places.get(name)]);
 }
 
 function nameOf({ path }: SchemaTree): string {

@@ -15,6 +15,35 @@ type Whole = number | bigint;
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const JSON_NULL = new JsonLiteral("null");
 
+/** A number of these types needs no conversion. */
+const PLAIN_NUMBERS: readonly LeafType[] = [
+  "int8",
+  "int16",
+  "int32",
+  "int64",
+  "uint8",
+  "uint16",
+  "float",
+  "double",
+];
+/** A module can change a value of these types, so no two rows may share one. */
+const MUTABLE = ["bytes", "json", "interval", "fixed", "marked"];
+
+export interface Conversion {
+  convert: Convert;
+  keepsNumbers: boolean;
+  /** Rows may share a value, so a dictionary is converted once. */
+  isShared: boolean;
+}
+
+export function conversionFor(type: LeafType, isCopy: boolean): Conversion {
+  return {
+    convert: converterFor(type, isCopy),
+    keepsNumbers: PLAIN_NUMBERS.includes(type),
+    isShared: !MUTABLE.includes(typeof type === "string" ? type : type.kind),
+  };
+}
+
 export function converterFor(type: LeafType, isCopy: boolean): Convert {
   if (typeof type === "string") return simpleConverter(type, isCopy);
   switch (type.kind) {

@@ -1,22 +1,5 @@
-import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Bounds } from "./bounds.ts";
-
-function boundsOf([first, ...others]) {
-  const bounds = new Bounds();
-  for (const batch of [[first], [], others]) bounds.add(batch);
-  return bounds.range;
-}
-
-it("gives strings no bounds, or those of their bytes", () => {
-  const text = fc.string({ unit: fc.constantFrom("a", "é", "\uff21", "😀"), maxLength: 2 });
-  const property = fc.property(fc.array(text, { minLength: 1, maxLength: 4 }), (values) => {
-    const sorted = values.toSorted((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
-    expect([undefined, [sorted[0], sorted.at(-1)]]).toContainEqual(boundsOf(values));
-  });
-  fc.assert(property, { numRuns: 300 });
-  expect(boundsOf(["b", "é", "a", "b😀"])).toEqual(["a", "é"]);
-});
 
 it.each([
   [
@@ -26,6 +9,9 @@ it.each([
   [[0], [-0, 0]],
   [[1, Number.NaN, 2], undefined],
   [[Number.NaN, 1], undefined],
-])("bounds %o by %o", (values, bounds) => {
-  expect(boundsOf(values)).toEqual(bounds);
+  [["😀", "\uff21", "é"].map((text) => Buffer.from(text)), ["é", "😀"].map((text) => Buffer.from(text))],
+])("bounds %o by %o", (values, range) => {
+  const bounds = new Bounds();
+  for (const value of values) bounds.add(value);
+  expect(bounds.range).toEqual(range);
 });

@@ -3,15 +3,14 @@ import { crc32 } from "node:zlib";
 import { ByteWriter as ThriftWriter } from "hyparquet-writer";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
 import type { writeMetadata } from "hyparquet-writer/src/metadata.js";
-import { MIB } from "../../../../api/limits.ts";
 import { present } from "../../../../platform/assert.ts";
 import { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
 import { bitsFor, encodeHybrid } from "../hybrid.ts";
-import { type Bound, Bounds } from "./bounds.ts";
+import type { Bounds } from "./bounds.ts";
 import type { Codec } from "./codecs.ts";
-import { Dictionary } from "./dictionary.ts";
-import { writePlain } from "./plain.ts";
-import type { ShreddedLeaf } from "./shredding.ts";
+import { boundsIn, Dictionary } from "./dictionary.ts";
+import type { LeafBuffer, LeafContent, PlainPage } from "./leaf-buffer.ts";
+import { packBits, widthOf } from "./plain.ts";
 
 export type RowGroup = Parameters<typeof writeMetadata>[1]["row_groups"][number];
 type PageHeader = Omit<
@@ -19,8 +18,8 @@ type PageHeader = Omit<
   "compressed_page_size" | "uncompressed_page_size"
 >;
 
-/** A page ends with the first batch that takes it past one of these. */
-const PAGE_LIMITS = { entries: 20_000, bytes: MIB };
+/** The page that is being put together. */
+const page = new ByteWriter();
 
 export interface Chunk {
   pieces: Uint8Array[];
@@ -29,58 +28,48 @@ export interface Chunk {
   describe(offset: number): RowGroup["columns"][number];
 }
 
+/** Takes the row group's values out of a leaf. */
+export function chunkOf(leaf: LeafBuffer, codec: Codec): Chunk {
+  return new ChunkWriter(leaf, leaf.endGroup(), codec).write();
+}
+
 /** It starts with a dictionary, and goes on without once that is full. */
-export class ChunkWriter {
-  readonly #leaf: ShreddedLeaf;
+class ChunkWriter {
+  readonly #leaf: LeafBuffer;
+  readonly #pages: PlainPage[];
+  readonly #bounds: Bounds;
   readonly #codec: Codec;
-  readonly #bounds = new Bounds();
-  readonly #dictionary = new Dictionary();
-  usesDictionary: boolean;
-  /** The values of the open page, in one of two forms. Its levels wait in the leaf. */
-  readonly #places: number[] = [];
-  readonly #plain = new ByteWriter();
-  /** How many of the leaf's levels belong to values that the open page has. */
-  #pageEntries = 0;
-  readonly #pages: Uint8Array[] = [];
+  readonly #dictionary: Dictionary;
   readonly #encodings = new Set<"PLAIN" | "RLE" | "RLE_DICTIONARY">(["PLAIN", "RLE"]);
+  #usesDictionary: boolean;
   #plainBytes = 0;
-  #entries = 0;
-  #values = 0;
 
-  constructor(leaf: ShreddedLeaf, codec: Codec, triesDictionary: boolean) {
+  constructor(leaf: LeafBuffer, { pages, bounds }: LeafContent, codec: Codec) {
     this.#leaf = leaf;
+    this.#pages = pages;
+    this.#bounds = bounds;
     this.#codec = codec;
-    this.usesDictionary = triesDictionary && leaf.element.type !== "BOOLEAN";
+    this.#dictionary = new Dictionary(widthOf(leaf.element));
+    this.#usesDictionary = leaf.element.type !== "BOOLEAN";
   }
 
-  /** Encodes the whole rows that the leaf has gained, while they are still in the processor's cache. */
-  takeBatch(): void {
-    const { element, values, definitions } = this.#leaf;
-    if (this.usesDictionary && !this.#dictionary.encode(values, this.#places)) {
-      this.#endPage();
-      this.usesDictionary = false;
-    }
-    // Booleans are bits, so a page's are written at once.
-    if (element.type !== "BOOLEAN") this.#takeValues();
-    this.#pageEntries = definitions.length;
-    if (this.#pageEntries >= PAGE_LIMITS.entries || this.#plain.length >= PAGE_LIMITS.bytes) this.#endPage();
-  }
-
-  finish(): Chunk {
-    const { element, path, writer } = this.#leaf;
-    this.#endPage();
+  write(): Chunk {
+    const { element, place, isUnordered } = this.#leaf;
+    const body = this.#pages.flatMap((each) => this.#dataPage(each));
     const head = this.#encodings.has("RLE_DICTIONARY") ? this.#dictionaryPage() : [];
-    const pieces = [...head, ...this.#pages];
-    const [least, greatest] = writer.isUnordered ? [] : (this.#bounds.range ?? []);
+    const pieces = [...head, ...body];
+    const [least, greatest] = isUnordered ? [] : (this.#bounds.range ?? []);
+    const entries = this.#pages.reduce((sum, each) => sum + each.entries, 0);
+    const values = this.#pages.reduce((sum, each) => sum + each.values, 0);
     const meta = {
       type: present(element.type, "a leaf's type"),
       encodings: [...this.#encodings],
-      path_in_schema: path,
+      path_in_schema: place.path,
       codec: this.#codec.name,
-      num_values: BigInt(this.#entries),
+      num_values: BigInt(entries),
       total_uncompressed_size: BigInt(this.#plainBytes),
       total_compressed_size: BigInt(sizeOf(pieces)),
-      statistics: { null_count: BigInt(this.#entries - this.#values), min_value: least, max_value: greatest },
+      statistics: { null_count: BigInt(entries - values), min_value: least, max_value: greatest },
     };
     const describe: Chunk["describe"] = (offset) => ({
       file_offset: BigInt(offset),
@@ -93,52 +82,48 @@ export class ChunkWriter {
     return { pieces, plainBytes: this.#plainBytes, describe };
   }
 
-  #takeValues(): void {
-    const { element, values } = this.#leaf;
-    if (!this.usesDictionary) {
-      writePlain(this.#plain, element, values);
-      this.#bounds.add(values as Bound[]);
-    }
-    this.#values += values.length;
-    values.length = 0;
-  }
-
-  #endPage(): void {
-    const { element, definitions, repetitions, maxDefinition, maxRepetition } = this.#leaf;
-    const count = this.#pageEntries;
-    if (count === 0) return;
-    if (element.type === "BOOLEAN") this.#takeValues();
-    const page = new ByteWriter();
-    writeLevels(page, maxRepetition, repetitions.splice(0, count));
-    writeLevels(page, maxDefinition, definitions.splice(0, count));
-    const encoding = this.#places.length > 0 ? "RLE_DICTIONARY" : "PLAIN";
-    if (encoding === "PLAIN") page.bytes(this.#plain.written());
-    else writePlaces(page, this.#dictionary.entries.length, this.#places.splice(0));
-    const levels = { definition_level_encoding: "RLE", repetition_level_encoding: "RLE" } as const;
-    this.#pages.push(
-      ...this.#packed(
-        { type: "DATA_PAGE", data_page_header: { num_values: count, encoding, ...levels } },
-        page,
-      ),
-    );
+  #dataPage({ entries, values, levels, plain }: PlainPage): Uint8Array[] {
+    const places = this.#usesDictionary && values > 0 ? this.#dictionary.enter(plain, values) : undefined;
+    if (values > 0 && !places) this.#usesDictionary = false;
+    page.clear();
+    page.bytes(levels);
+    if (places) this.#writePlaces(places);
+    else this.#writeValues(plain);
+    const encoding = places ? "RLE_DICTIONARY" : "PLAIN";
     this.#encodings.add(encoding);
-    this.#entries += count;
-    this.#pageEntries = 0;
-    this.#plain.length = 0;
+    const ofLevels = { definition_level_encoding: "RLE", repetition_level_encoding: "RLE" } as const;
+    return this.#packed({
+      type: "DATA_PAGE",
+      data_page_header: { num_values: entries, encoding, ...ofLevels },
+    });
   }
 
   #dictionaryPage(): Uint8Array[] {
-    const { entries } = this.#dictionary;
-    const page = new ByteWriter();
-    writePlain(page, this.#leaf.element, entries);
-    this.#bounds.add(entries as Bound[]);
-    return this.#packed(
-      { type: "DICTIONARY_PAGE", dictionary_page_header: { num_values: entries.length, encoding: "PLAIN" } },
-      page,
-    );
+    const { plain, count } = this.#dictionary;
+    page.clear();
+    this.#writeValues(plain);
+    return this.#packed({
+      type: "DICTIONARY_PAGE",
+      dictionary_page_header: { num_values: count, encoding: "PLAIN" },
+    });
   }
 
-  #packed(header: PageHeader, page: ByteWriter): Uint8Array[] {
+  #writePlaces(places: Int32Array): void {
+    const bits = Math.max(bitsFor(this.#dictionary.count - 1), 1);
+    page.byte(bits);
+    encodeHybrid(page, bits, places);
+  }
+
+  #writeValues(plain: Buffer): void {
+    const { element, isUnordered } = this.#leaf;
+    page.bytes(element.type === "BOOLEAN" ? packBits(plain) : plain);
+    if (element.type !== "BYTE_ARRAY" || isUnordered) return;
+    const found = boundsIn(plain);
+    if (!found) this.#bounds.isInDoubt = true;
+    for (const bound of found ?? []) this.#bounds.add(bound);
+  }
+
+  #packed(header: PageHeader): Uint8Array[] {
     const stored = this.#codec.pack(page.written());
     const sizes = { compressed_page_size: stored.length, uncompressed_page_size: page.length };
     const out = new ThriftWriter();
@@ -150,18 +135,4 @@ export class ChunkWriter {
 
 function sizeOf(pieces: readonly Uint8Array[]): number {
   return pieces.reduce((sum, piece) => sum + piece.length, 0);
-}
-
-function writeLevels(page: ByteWriter, most: number, levels: readonly number[]): void {
-  if (most === 0) return;
-  const lengthAt = page.length;
-  page.int32(0);
-  encodeHybrid(page, bitsFor(most), levels);
-  page.block.view.setInt32(lengthAt, page.length - lengthAt - 4, true);
-}
-
-function writePlaces(page: ByteWriter, entries: number, places: readonly number[]): void {
-  const bits = Math.max(bitsFor(entries - 1), 1);
-  page.byte(bits);
-  encodeHybrid(page, bits, places);
 }

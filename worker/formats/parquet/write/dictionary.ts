@@ -1,34 +1,61 @@
-import { MIB } from "../../../../api/limits.ts";
+/** What the kernels find out about a page's values, which are in the plain encoding. */
+import { KIB, MIB } from "../../../../api/limits.ts";
+import { Block, WHOLE_MEMORY } from "../../../engine/encoding/block.ts";
+import { kernels } from "../../../kernels/kernels.ts";
+import { fixedWords } from "../../../kernels/memory.ts";
 
-const MOST = { entries: 20_000, chars: MIB };
+const LENGTH_BYTES = 4;
+const IS_FULL = -1;
 
-/** The distinct values of a column chunk, for as long as they are few. */
+/** Only a page with a huge row is larger. It gets neither a dictionary nor bounds. */
+const page = Block.fixed(2 * MIB);
+const places = fixedWords(256 * KIB);
+const entries = Block.fixed(MIB);
+const bounds = fixedWords(2);
+
+/** The distinct values of a column chunk, for as long as they are few. Making one ends the last. */
 export class Dictionary {
-  readonly entries: unknown[] = [];
-  readonly #places = new Map<unknown, number>();
-  #chars = 0;
+  count = 0;
+  /** Of a value, or zero if each has its own length. */
+  readonly #width: number;
+  #sizeBytes = 0;
 
-  /** Appends the place of each value. Returns false, and appends none, if the dictionary is of no use for them. */
-  encode(values: readonly unknown[], places: number[]): boolean {
-    const lengthBefore = places.length;
-    for (const value of values) {
-      // A Map takes the two zeros for one.
-      const place = Object.is(value, -0) ? undefined : (this.#places.get(value) ?? this.#enter(value));
-      if (place === undefined) {
-        places.length = lengthBefore;
-        return false;
-      }
-      places.push(place);
-    }
-    return true;
+  constructor(width: number) {
+    this.#width = width;
+    kernels.startDictionary(entries.address, entries.address + entries.bytes.length);
   }
 
-  #enter(value: unknown): number | undefined {
-    if (typeof value === "string") this.#chars += value.length;
-    // A Map tells bytes apart by their identity.
-    if (typeof value === "object" || this.entries.length === MOST.entries || this.#chars > MOST.chars)
-      return undefined;
-    this.#places.set(value, this.entries.length);
-    return this.entries.push(value) - 1;
+  get plain(): Buffer {
+    return entries.bytes.subarray(0, this.#sizeBytes);
   }
+
+  /** The place of each value, valid until the next call. Undefined if they do not fit, and then no more may be entered. */
+  enter(plain: Buffer, values: number): Int32Array | undefined {
+    if (values > places.length || !stage(plain)) return undefined;
+    const count = kernels.enterValues(
+      page.address,
+      page.address + plain.length,
+      this.#width,
+      places.byteOffset,
+    );
+    if (count === IS_FULL) return undefined;
+    this.count = count;
+    this.#sizeBytes = kernels.dictionaryEnd() - entries.address;
+    return places.subarray(0, values);
+  }
+}
+
+/** The least and the greatest of values that have lengths, if there are any. Undefined if they cannot be told. */
+export function boundsIn(plain: Buffer): Buffer[] | undefined {
+  if (plain.length === 0) return [];
+  if (!stage(plain)) return undefined;
+  kernels.findBounds(page.address, page.address + plain.length, bounds.byteOffset);
+  const { bytes } = WHOLE_MEMORY;
+  return Array.from(bounds, (at) =>
+    Buffer.from(bytes.subarray(at + LENGTH_BYTES, at + LENGTH_BYTES + bytes.readUInt32LE(at))),
+  );
+}
+
+function stage(plain: Buffer): boolean {
+  return plain.length <= page.bytes.length && plain.copy(page.bytes) === plain.length;
 }

@@ -13,10 +13,11 @@ import {
 import { asData, InvalidDataError } from "../../../engine/encoding/data.ts";
 import { JsonLiteral } from "../../../engine/encoding/exact.ts";
 import { toJson } from "../../../engine/encoding/json.ts";
-import type { Chunk } from "./chunk.ts";
+import { TextCell } from "../../cell-row.ts";
+import { type Chunk, chunkOf } from "./chunk.ts";
 import type { Codec } from "./codecs.ts";
-import { ColumnEncoder } from "./column-encoder.ts";
 import { type ColumnWriter, columnWriterFor, Misfit } from "./nesting.ts";
+import { type Shredder, shredderFor } from "./shredding.ts";
 
 /** What chose a column's type: `output.parquet.columns`, the file that its rows are copied from, or its first value. */
 type Origin = "spec" | "input" | "values";
@@ -27,17 +28,19 @@ const ADVICE: Record<Origin, string> = {
   values: "The first rows chose its type. Convert the value, or give the types in output.parquet.columns.",
 };
 
+const HEAP_BYTES = { cell: 24, array: 160 };
+
 /** A column with a type, and the way to write it. */
 interface Typed {
   column: TypedColumn;
   writer: ColumnWriter;
 }
 
-/** One column of a part. Its cells wait on the heap for a batch or, while its type may change, for the first row group. */
+/** One column of a part. While its type may change, its cells wait on the heap, at most until the first row group is full. */
 export class OutputColumn {
   readonly name: string;
   #cells: unknown[] = [];
-  #encoder: ColumnEncoder | undefined;
+  #shredder: Shredder | undefined;
   readonly #origin: Origin;
   #typed: Typed | undefined;
   #isWhole = true;
@@ -73,12 +76,17 @@ export class OutputColumn {
       );
     }
     const allowsOtherNulls = own?.isRequired !== isRequired || !isDeepStrictEqual(own?.type, type);
-    if (own && allowsOtherNulls && !this.#encoder) this.#typed = typedAs(nullable(own));
+    if (own && allowsOtherNulls && !this.#shredder) this.#typed = typedAs(nullable(own));
   }
 
   /** Changes nothing, so that a row which another column refuses leaves no trace. */
   check(given: unknown): void {
-    const value = asData(given) ?? null;
+    if (!(given instanceof TextCell)) this.#checkValue(asData(given) ?? null);
+    else if (this.#shredder && this.#typed?.column.type === "string") this.#checked = given;
+    else this.#checkValue(given.toString());
+  }
+
+  #checkValue(value: unknown): void {
     const typed = value === null ? this.#typed : this.#typedFor(value);
     if (this.#origin === "values" && typed?.column.type === "double" && isRounded(value))
       throw this.#misfit(new Misfit(value, "doubles, and would round it"));
@@ -90,28 +98,26 @@ export class OutputColumn {
     }
   }
 
-  /** Takes the value that was checked last, and returns it as it is stored. */
-  add(): unknown {
+  /** Takes the value that was checked last, and returns about how much memory it takes. */
+  add(): number {
     const stored = this.#checked;
+    if (this.#shredder) return this.#shredder.add(stored, 0);
     if (typeof stored === "number" && !Number.isSafeInteger(stored)) this.#isWhole = false;
     this.#typed = this.#checkedAs;
     this.#cells.push(stored);
-    return stored;
-  }
-
-  endBatch(codec: Codec): void {
-    if (this.#encoder || this.#isFinal()) this.#encode(codec);
+    if (this.#isFinal()) this.#shred();
+    return heapBytesOf(stored);
   }
 
   endGroup(codec: Codec): Chunk[] {
-    return this.#encode(codec).endGroup();
+    return this.#shred().leaves.map((leaf) => chunkOf(leaf, codec));
   }
 
-  #encode(codec: Codec): ColumnEncoder {
-    this.#encoder ??= new ColumnEncoder(this.settle().writer.nodes, codec);
-    this.#encoder.add(this.#cells);
+  #shred(): Shredder {
+    this.#shredder ??= shredderFor(this.settle().writer.nodes);
+    for (const cell of this.#cells) this.#shredder.add(cell, 0);
     this.#cells = [];
-    return this.#encoder;
+    return this.#shredder;
   }
 
   /** Whole numbers may yet turn out to be int64, and a column without nulls may meet a file that has some. */
@@ -123,7 +129,7 @@ export class OutputColumn {
 
   #mayWiden(): boolean {
     return (
-      this.#origin === "values" && !this.#encoder && this.#typed?.column.type === "double" && this.#isWhole
+      this.#origin === "values" && !this.#shredder && this.#typed?.column.type === "double" && this.#isWhole
     );
   }
 
@@ -146,6 +152,13 @@ export class OutputColumn {
       `${shown} does not fit the column ${JSON.stringify(this.name)}, which holds ${holds}. ${ADVICE[this.#origin]}`,
     );
   }
+}
+
+function heapBytesOf(stored: unknown): number {
+  if (typeof stored === "string") return HEAP_BYTES.cell + stored.length;
+  if (typeof stored !== "object" || stored === null) return HEAP_BYTES.cell;
+  if (stored instanceof Uint8Array) return HEAP_BYTES.array + stored.length;
+  return (stored as unknown[]).reduce((sum: number, element) => sum + heapBytesOf(element), HEAP_BYTES.array);
 }
 
 function typedAs(column: TypedColumn): Typed {

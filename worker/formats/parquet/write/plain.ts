@@ -1,54 +1,61 @@
 /** Parquet's plain encoding: each value in full, one after another. */
 import { unconvert } from "hyparquet-writer/src/unconvert.js";
 import type { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
+import { TextCell } from "../../cell-row.ts";
 import type { SchemaElement } from "./leaves.ts";
 
-export function writePlain(out: ByteWriter, element: SchemaElement, values: readonly unknown[]): void {
+const WIDTHS = { BOOLEAN: 1, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12, BYTE_ARRAY: 0 };
+
+/** The bytes of each value, or zero if each has its own length. */
+export function widthOf({ type = "BYTE_ARRAY", type_length = 0 }: SchemaElement): number {
+  return type === "FIXED_LEN_BYTE_ARRAY" ? type_length : WIDTHS[type];
+}
+
+/** A boolean takes a byte, until `packBits` has its whole page. */
+export function writePlain(out: ByteWriter, element: SchemaElement, value: unknown): void {
   switch (element.type) {
-    case "BOOLEAN":
-      writeBits(out, values);
-      break;
     case "BYTE_ARRAY":
-      for (const value of values) writeWithLength(out, value as string | Uint8Array);
+      writeWithLength(out, value as string | Uint8Array | TextCell);
       break;
-    case "INT96":
-    case "FIXED_LEN_BYTE_ARRAY":
-      // The library knows the bytes of a decimal, a UUID and a float of 16 bits.
-      for (const bytes of unconvert(element, values as unknown[])) out.bytes(bytes);
+    case "INT64":
+    case "DOUBLE":
+    case "INT32":
+    case "FLOAT":
+      writeNumber(out, element.type, value as number | bigint);
+      break;
+    case "BOOLEAN":
+      out.byte(Number(value));
       break;
     default:
-      writeNumbers(out, element, values as readonly (number | bigint)[]);
+      // The library knows the bytes of a decimal, a UUID and a float of 16 bits.
+      out.bytes(unconvert(element, [value])[0]);
   }
 }
 
-function writeBits(out: ByteWriter, values: readonly unknown[]): void {
-  for (let start = 0; start < values.length; start += 8) {
-    let byte = 0;
-    for (let bit = 0; bit < 8; bit++) if (values[start + bit]) byte |= 1 << bit;
-    out.byte(byte);
-  }
+export function packBits(booleans: Buffer): Buffer {
+  const bits = Buffer.alloc(Math.ceil(booleans.length / 8));
+  for (let i = 0; i < booleans.length; i++) bits[i >> 3]! |= booleans[i]! << (i & 7);
+  return bits;
 }
 
-function writeWithLength(out: ByteWriter, value: string | Uint8Array): void {
+function writeWithLength(out: ByteWriter, value: string | Uint8Array | TextCell): void {
   const lengthAt = out.length;
   out.int32(0);
   if (typeof value === "string") out.utf8(value);
+  else if (value instanceof TextCell) out.range(value.block, value.start, value.end);
   else out.bytes(value);
   out.block.view.setInt32(lengthAt, out.length - lengthAt - 4, true);
 }
 
-function writeNumbers(out: ByteWriter, { type }: SchemaElement, values: readonly (number | bigint)[]): void {
-  const width = type === "INT32" || type === "FLOAT" ? 4 : 8;
-  out.reserve(width * values.length);
+function writeNumber(out: ByteWriter, type: SchemaElement["type"], value: number | bigint): void {
+  out.reserve(8);
   const { view } = out.block;
-  for (let i = 0, at = out.length; i < values.length; i++, at += width) {
-    const value = values[i]!;
-    if (type === "DOUBLE") view.setFloat64(at, Number(value), true);
-    else if (type === "FLOAT") view.setFloat32(at, Number(value), true);
-    else if (type === "INT32") view.setInt32(at, Number(value), true);
-    else setWhole(view, at, value);
-  }
-  out.length += width * values.length;
+  const at = out.length;
+  if (type === "INT64") setWhole(view, at, value);
+  else if (type === "DOUBLE") view.setFloat64(at, Number(value), true);
+  else if (type === "INT32") view.setInt32(at, Number(value), true);
+  else view.setFloat32(at, Number(value), true);
+  out.length += type === "INT64" || type === "DOUBLE" ? 8 : 4;
 }
 
 function setWhole(view: DataView, at: number, value: number | bigint): void {

@@ -1,29 +1,18 @@
 /** Takes a column's cells apart into its leaves, each with the levels from which a reader puts them together again. */
 import { present } from "../../../../platform/assert.ts";
-import type { LeafWriter, SchemaElement } from "./leaves.ts";
+import { LeafBuffer, type Place } from "./leaf-buffer.ts";
+import type { SchemaElement } from "./leaves.ts";
 import type { SchemaNode } from "./nesting.ts";
 
-export interface ShreddedLeaf {
-  path: string[];
-  element: SchemaElement;
-  writer: LeafWriter;
-  maxDefinition: number;
-  maxRepetition: number;
-  /** One of each for every value, null and empty list. */
-  definitions: number[];
-  repetitions: number[];
-  values: unknown[];
-}
+/** What the levels of an entry take, at the most. */
+const LEVEL_BYTES = 8;
 
-interface Place {
-  path: string[];
-  definition: number;
-  repetition: number;
-}
+/** Returns about how many bytes the value takes in the leaves. */
+type Add = (value: unknown, repetition: number) => number;
 
 export interface Shredder {
-  leaves: ShreddedLeaf[];
-  add(value: unknown, repetition: number): void;
+  leaves: LeafBuffer[];
+  add: Add;
 }
 
 /** Each cell is added with the repetition 0, which starts a row. */
@@ -41,51 +30,25 @@ function shredderOf(nodes: Iterator<SchemaNode, undefined>, parent: Place): Shre
     repetition: parent.repetition + Number(kind === "REPEATED"),
   };
   const { leaves, add } = node.leaf
-    ? leafShredder(node.element, node.leaf, place)
+    ? leafShredder(new LeafBuffer(node.element, place, node.leaf.isUnordered))
     : groupShredder(node.element, nodes, place);
-  const addAbsent = (repetition: number): void => {
-    for (const leaf of leaves) {
-      leaf.definitions.push(parent.definition);
-      leaf.repetitions.push(repetition);
-    }
+  const addAbsent = (repetition: number): number => {
+    for (const leaf of leaves) leaf.addLevels(parent.definition, repetition);
+    return LEVEL_BYTES * leaves.length;
   };
-  const addOne: Shredder["add"] = (value, repetition) =>
+  const addOne: Add = (value, repetition) =>
     value === null ? addAbsent(repetition) : add(value, repetition);
-  const addAll: Shredder["add"] = (value, repetition) => {
+  const addAll: Add = (value, repetition) => {
     const list = value as unknown[];
-    if (list.length === 0) addAbsent(repetition);
-    for (let i = 0; i < list.length; i++) add(list[i], i === 0 ? repetition : place.repetition);
+    let sizeBytes = list.length === 0 ? addAbsent(repetition) : 0;
+    for (let i = 0; i < list.length; i++) sizeBytes += add(list[i], i === 0 ? repetition : place.repetition);
+    return sizeBytes;
   };
   return { leaves, add: kind === "REPEATED" ? addAll : addOne };
 }
 
-function leafShredder(
-  element: SchemaElement,
-  writer: LeafWriter,
-  { path, definition, repetition }: Place,
-): Shredder {
-  const definitions: number[] = [];
-  const repetitions: number[] = [];
-  const values: unknown[] = [];
-  return {
-    leaves: [
-      {
-        path,
-        element,
-        writer,
-        maxDefinition: definition,
-        maxRepetition: repetition,
-        definitions,
-        repetitions,
-        values,
-      },
-    ],
-    add: (value, valueRepetition) => {
-      definitions.push(definition);
-      repetitions.push(valueRepetition);
-      values.push(value);
-    },
-  };
+function leafShredder(leaf: LeafBuffer): Shredder {
+  return { leaves: [leaf], add: (value, repetition) => LEVEL_BYTES + leaf.add(value, repetition) };
 }
 
 function groupShredder(
@@ -101,7 +64,10 @@ function groupShredder(
   return {
     leaves: fields.flatMap(({ leaves }) => leaves),
     add: (value, repetition) => {
-      for (let i = 0; i < fields.length; i++) fields[i]!.add((value as unknown[])[i], repetition);
+      let sizeBytes = 0;
+      for (let i = 0; i < fields.length; i++)
+        sizeBytes += fields[i]!.add((value as unknown[])[i], repetition);
+      return sizeBytes;
     },
   };
 }

@@ -1,21 +1,21 @@
 import { permanent } from "../../../../api/job-error.ts";
 import { LIMITS, MIB } from "../../../../api/limits.ts";
 import type { OutputSpec } from "../../../../api/spec/output.ts";
+import { present } from "../../../../platform/assert.ts";
 import type { PartColumns } from "../../../../platform/protocol/part-columns.ts";
 import { type Column, describeColumnType } from "../../../engine/encoding/column.ts";
 import { asData, InvalidDataError } from "../../../engine/encoding/data.ts";
 import { ExactObject } from "../../../engine/encoding/exact.ts";
+import type { CellRow } from "../../cell-row.ts";
 import type { FormatWriter, Send } from "../../format-writer.ts";
-import { columnsOf, fieldsOf } from "../../table-row.ts";
+import { columnsOf, fieldsOf, Header } from "../../table-row.ts";
 import { arrowSchemas } from "../arrow-schema.ts";
 import { CODECS, type Codec } from "./codecs.ts";
 import { ParquetFile } from "./file.ts";
 import { OutputColumn } from "./output-column.ts";
 
-const BATCH_ROWS = 256;
-/** A row group waits in memory until it is full. Its size is judged as if all of its cells were on the heap. */
-const GROUP_LIMITS = { rows: 100_000, heapBytes: 24 * MIB };
-const HEAP_BYTES = { cell: 24, array: 160 };
+/** A row group waits in memory until it is full. */
+const GROUP_LIMITS = { rows: 100_000, bytes: 24 * MIB };
 
 /** A row is an object or, if the columns are given, an array of cells. A record with a key is `key` and `value`. */
 export class ParquetPart implements FormatWriter {
@@ -26,12 +26,14 @@ export class ParquetPart implements FormatWriter {
   readonly #codec: Codec;
   readonly #groupRows: number;
   #columns: OutputColumn[] | undefined;
+  /** Set once the part has a row. */
+  #header: Header | undefined;
   /** The columns of the input file whose rows are being copied, once their types have been checked. */
   #copied: readonly Column[] | undefined;
   #arrowSchema: string | undefined;
   #file: ParquetFile | undefined;
   #rows = 0;
-  #heapBytes = 0;
+  #sizeBytes = 0;
 
   constructor(send: Send, output: OutputSpec, groupRows = GROUP_LIMITS.rows) {
     this.#send = send;
@@ -49,6 +51,11 @@ export class ParquetPart implements FormatWriter {
 
   write(given: unknown): void {
     const row = asData(given);
+    const header = this.#header;
+    if (header?.spread(row)) {
+      this.#addCells(header.cells);
+      return;
+    }
     const fields = fieldsOf(row);
     const cells = fields ? undefined : this.#checkWidth(Array.isArray(row) ? row : [row]);
     const columns = this.#columns ?? outputColumnsOf(row);
@@ -56,7 +63,15 @@ export class ParquetPart implements FormatWriter {
     if (fields) checkFields(fields, columns);
     else for (const [place, column] of columns.entries()) column.check(cells?.[place]);
     this.#columns = columns;
+    this.#header ??= new Header(columns.map(({ name }) => name));
     this.#addChecked(columns);
+  }
+
+  writeCells({ columns, cells }: CellRow): boolean {
+    if (!this.#header?.matches(columns)) return false;
+    if (columns !== this.#copied) this.#admit(columns, present(this.#columns, "the part's columns"));
+    this.#addCells(cells);
+    return true;
   }
 
   /** With no row and no given columns there is no schema, and a part that made one up would contradict the others. */
@@ -72,11 +87,16 @@ export class ParquetPart implements FormatWriter {
       this.chosenColumns = settled.map(({ column }) => [column.name, describeColumnType(column.type)]);
   }
 
+  #addCells(cells: readonly unknown[]): void {
+    const columns = present(this.#columns, "the part's columns");
+    for (let place = 0; place < columns.length; place++) columns[place]!.check(cells[place]);
+    this.#addChecked(columns);
+  }
+
   #addChecked(columns: readonly OutputColumn[]): void {
-    for (const column of columns) this.#heapBytes += heapBytesOf(column.add());
+    for (const column of columns) this.#sizeBytes += column.add();
     this.#rows++;
-    if (this.#rows === this.#groupRows || this.#heapBytes >= GROUP_LIMITS.heapBytes) this.#flush(columns);
-    else if (this.#rows % BATCH_ROWS === 0) for (const column of columns) column.endBatch(this.#codec);
+    if (this.#rows === this.#groupRows || this.#sizeBytes >= GROUP_LIMITS.bytes) this.#flush(columns);
   }
 
   /** Meets the rows of another input file. */
@@ -106,19 +126,13 @@ export class ParquetPart implements FormatWriter {
         columns.flatMap((column) => column.endGroup(this.#codec)),
       );
     this.#rows = 0;
-    this.#heapBytes = 0;
+    this.#sizeBytes = 0;
     return this.#file;
   }
 }
 
-/** Most rows have just the columns' fields, in their order, and then no field has to be looked up. */
 function checkFields(fields: Record<string, unknown>, columns: readonly OutputColumn[]): void {
   const names = Object.keys(fields);
-  if (names.length === columns.length && columns.every((column, place) => column.name === names[place])) {
-    const values = Object.values(fields);
-    for (let place = 0; place < values.length; place++) columns[place]!.check(values[place]);
-    return;
-  }
   const owned = columns.filter(({ name }) => Object.hasOwn(fields, name));
   if (owned.length < names.length) {
     const known = new Set(owned.map(({ name }) => name));
@@ -141,11 +155,4 @@ function outputColumnsOf(firstRow: unknown): OutputColumn[] {
     );
   }
   return columns.map((column) => OutputColumn.fromRow(column));
-}
-
-function heapBytesOf(stored: unknown): number {
-  if (typeof stored === "string") return HEAP_BYTES.cell + stored.length;
-  if (typeof stored !== "object" || stored === null) return HEAP_BYTES.cell;
-  if (stored instanceof Uint8Array) return HEAP_BYTES.array + stored.length;
-  return (stored as unknown[]).reduce((sum: number, element) => sum + heapBytesOf(element), HEAP_BYTES.array);
 }
