@@ -21,7 +21,7 @@ export class RecordView {
   /** Whether the bytes stay where they are when the view moves on once more. */
   isLasting = false;
 
-  /** If the record is cut short, `end` comes out past the cut, whatever bytes follow it. */
+  /** If the record may be cut short, ask `endsBy` before its bounds are used. */
   moveTo(block: Block, start: number): void {
     const { bytes } = block;
     const keyLength = readVarint(bytes, start);
@@ -32,6 +32,12 @@ export class RecordView {
     const valueLength = this.keyEnd < bytes.length ? readVarint(bytes, this.keyEnd) : 0;
     this.valueStart = this.keyEnd + varintSize(valueLength);
     this.end = this.valueStart + valueLength;
+  }
+
+  /** Zeros after a cut make a length read as a smaller one, of fewer bytes. The last of those then says that more follow. */
+  endsBy(limit: number): boolean {
+    const { bytes } = this.block;
+    return this.end <= limit && bytes[this.keyStart - 1]! < 0x80 && bytes[this.valueStart - 1]! < 0x80;
   }
 
   hasKey(block: Block, start: number, end: number): boolean {

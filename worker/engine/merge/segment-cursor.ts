@@ -50,7 +50,7 @@ class FileCursor implements BatchStream<Stretch> {
     if (this.#at === this.#limit) return this.#at;
     const record = new RecordView();
     record.moveTo(this.#block, this.#at);
-    return record.end <= this.#limit ? record.end : this.#at;
+    return record.endsBy(this.#limit) ? record.end : this.#at;
   }
 
   /** Moves the start of a cut record to the front, and reads on. Only a record that needs it gets more room. */

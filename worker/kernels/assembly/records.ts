@@ -28,10 +28,15 @@ export function wholeRecordsEnd(start: usize, limit: usize): usize {
   let at = start;
   while (at < limit) {
     const keyEnd = fieldEnd(at);
-    if (keyEnd >= limit) break;
+    if (keyEnd >= limit || isCutLength(at)) break;
     const end = fieldEnd(keyEnd);
-    if (end > limit) break;
+    if (end > limit || isCutLength(keyEnd)) break;
     at = end;
   }
   return at;
+}
+
+/** Zeros after the cut make a length read as a smaller one, of fewer bytes. The last of those then says that more follow. */
+function isCutLength(at: usize): bool {
+  return load<u8>(at + varintSize(readVarint(at)) - 1) >= 0x80;
 }
