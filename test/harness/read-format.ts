@@ -12,9 +12,15 @@ const folder = Folder.temporary();
 let files = 0;
 
 export async function readFormat(content, input, splitBytes = Number.POSITIVE_INFINITY) {
+  const records = [];
+  await visitFormat(content, input, (reader) => records.push(reader.record()), splitBytes);
+  return records;
+}
+
+/** Shows `visit` the reader at each record. */
+export async function visitFormat(content, input, visit, splitBytes = Number.POSITIVE_INFINITY) {
   const name = `${files++}-${input.path ?? "data"}`;
   const file = await storage.stat(folder.write({ [name]: content }).at(name));
-  const records = [];
   let inQuotes = false;
   for (let start = 0; start < file.sizeBytes; start += splitBytes) {
     const piece = { ...file, input: 0, start, end: Math.min(start + splitBytes, file.sizeBytes), inQuotes };
@@ -27,14 +33,13 @@ export async function readFormat(content, input, splitBytes = Number.POSITIVE_IN
     });
     try {
       const reader = await INPUT_FORMATS[input.format ?? "text"](open);
-      while (await reader.fill()) while (reader.next()) records.push(reader.record());
+      while (await reader.fill()) while (reader.next()) visit(reader);
       if (input.format === "csv" && piece.end < file.sizeBytes)
         inQuotes = (await followQuotes(open, () => {}))[Number(inQuotes)];
     } finally {
       await open.close();
     }
   }
-  return records;
 }
 
 export async function writeFormat(output, write) {
@@ -44,7 +49,7 @@ export async function writeFormat(output, write) {
     output,
     output.isCopy,
   );
-  write(writer);
+  await write(writer);
   await writer.close();
   return Buffer.concat(chunks);
 }

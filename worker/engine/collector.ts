@@ -3,7 +3,7 @@ import { KIB, LIMITS, MAX_ENCODED_RECORD_BYTES, MIB } from "../../api/limits.ts"
 import type { Key } from "../../api/module.ts";
 import type { Observation } from "../../platform/protocol/task.ts";
 import type { Counts } from "./counts.ts";
-import { batchesOf, UnbatchedRecords } from "./encoding/batch.ts";
+import { type BatchStream, batchesOf, UnbatchedRecords } from "./encoding/batch.ts";
 import { Block } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import { InvalidDataError } from "./encoding/data.ts";
@@ -46,6 +46,10 @@ export class Collector {
   /** The first record decides whether there is a combiner, and for what form. Until then, this is its memory. */
   #tableMemory: Block | undefined;
   #combiner: TableCombiner | undefined;
+  /** The same, if it may be given strings as they are. */
+  #textCombiner: TableCombiner | undefined;
+  #hasBypassedTable = false;
+  #isFinishing = false;
   /** One bit for each type of key that was seen. */
   #keyTags = 0;
 
@@ -58,19 +62,31 @@ export class Collector {
     this.#spiller = new Spiller(
       memory.slice(tableBytes, memory.bytes.length),
       reducers,
-      fold &&
-        ((all) => batchesOf(new FoldedRecords(new UnbatchedRecords(all), fold, workspace, this.#layouts))),
+      fold && ((records) => this.#fold(records, fold, workspace)),
       workspace,
     );
     this.#tableMemory = fold && memory.slice(0, tableBytes);
   }
 
   emit(key: unknown, value: unknown): void {
+    if (typeof key !== "string" || !this.#combineText(key, value)) this.#encode(key, value);
+  }
+
+  #combineText(key: string, value: unknown): boolean {
+    const combiner = this.#textCombiner;
+    const tupleBytes = combiner?.isOpen ? combiner.stage(value) : 0;
+    if (tupleBytes === 0 || !combiner?.addText(BY_HASH, key)) return false;
+    this.#counts.MAP_OUTPUT_RECORDS++;
+    this.#counts.MAP_OUTPUT_BYTES += 1 + key.length + tupleBytes;
+    return true;
+  }
+
+  #encode(key: unknown, value: unknown): void {
     const pair = this.#pair;
     pair.clear();
     const isExact = encodeKey(pair, key);
     const keyEnd = pair.length;
-    if (this.#tableMemory) this.#chooseCombiner(this.#tableMemory, value);
+    if (this.#tableMemory) this.#chooseCombiner(this.#tableMemory, key, value);
     const combiner = this.#combiner;
     const tupleBytes = isExact && combiner?.isOpen ? combiner.stage(value) : 0;
     if (tupleBytes > 0 && keyEnd <= MAX_TABLE_KEY_BYTES) {
@@ -82,11 +98,13 @@ export class Collector {
     encodeValue(pair, value, this.#layouts);
     this.#count(pair.length);
     if (tupleBytes === 0 && combiner?.isOpen) combiner.close();
+    this.#hasBypassedTable = true;
     this.#add(this.#partition(key as Key, keyEnd), pair, keyEnd);
   }
 
   put(key: Field, value: Field): void {
     this.#tableMemory = undefined;
+    this.#hasBypassedTable = true;
     if (this.#combiner?.isOpen) this.#combiner.close();
     const pair = this.#pair;
     pair.clear();
@@ -103,6 +121,7 @@ export class Collector {
   /** Writes the map's output, and returns its digest. */
   finish(path: string): number {
     this.#combiner?.close();
+    this.#isFinishing = true;
     return this.#spiller.finish(path, this.#layouts.close());
   }
 
@@ -111,12 +130,21 @@ export class Collector {
     return [...saw(STRING_KEY, "stringKeys"), ...saw(NUMBER_KEY, "numberKeys")];
   }
 
-  #chooseCombiner(memory: Block, firstValue: unknown): void {
-    const { fold } = this.#options;
+  #fold(records: BatchStream, fold: Fold, workspace: Workspace): BatchStream {
+    // Keys that differ in the table can still have one sort key.
+    const areKeysDistinct = this.#isFinishing && this.#combiner?.hasTotalsOnly && !this.#hasBypassedTable;
+    if (areKeysDistinct && !this.#options.rules?.writeSortKey) return records;
+    return batchesOf(new FoldedRecords(new UnbatchedRecords(records), fold, workspace, this.#layouts));
+  }
+
+  #chooseCombiner(memory: Block, firstKey: unknown, firstValue: unknown): void {
+    const { fold, partition, rules } = this.#options;
     const form = tupleFormOf(firstValue);
     this.#tableMemory = undefined;
     this.#combiner =
       fold && form && new TableCombiner(memory, form, fold, this.#passTotal.bind(this), this.#counts);
+    const isByHash = !partition && !rules?.partition && !rules?.hash;
+    if (isByHash && typeof firstKey === "string") this.#textCombiner = this.#combiner;
   }
 
   #passTotal(partition: number, pair: ByteWriter, total: unknown): void {

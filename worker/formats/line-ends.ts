@@ -26,6 +26,11 @@ export class LineEnds {
     }
   }
 
+  /** What lies before this need not be listed. */
+  skipTo(place: number): void {
+    this.#listedTo = Math.max(this.#listedTo, place);
+  }
+
   /** So many bytes have left the front of the block. */
   drop(droppedBytes: number): void {
     for (let i = this.#next; i < this.#count; i++) this.#places[i]! -= droppedBytes;

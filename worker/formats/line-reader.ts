@@ -110,6 +110,16 @@ export class LineReader {
     into.set("text", this.block, this.start, this.end);
   }
 
+  /** Adds the lines that follow to the current one, as far as they are at hand, owned, and fit. It does not count them. */
+  extend(mostBytes: number): void {
+    const limit = Math.min(this.#data.length, this.#rangeEnd - this.#dataOffset, this.start + mostBytes);
+    const end = limit > this.#at ? this.#data.lastIndexOf(LF, limit - 1) : -1;
+    if (end < this.#at) return;
+    this.end = end;
+    this.#at = end + 1;
+    this.#ends.skipTo(this.#at);
+  }
+
   /** Opens a record of several lines with the current one. The range owns it to its end, and its bytes are kept. */
   hold(): void {
     this.#heldFrom = this.start;

@@ -119,6 +119,11 @@ async function readRecords(attempt: Attempt, reading: Reading, taker: RecordTake
   }
 }
 
+/** The fraction costs more than a quick record does. A slow map is likely to have few records at hand, or to await each. */
+function isWorthTelling(taken: number): boolean {
+  return taken < 64 || (taken & 63) === 0;
+}
+
 /** Stops early at a call that has to be awaited. */
 function takeAtHand(
   attempt: Attempt,
@@ -127,9 +132,10 @@ function takeAtHand(
 ): PromiseLike<unknown> | undefined {
   const { counts, progress } = attempt;
   try {
-    while (reader.next()) {
+    for (let taken = 0; reader.next(); taken++) {
       counts.MAP_INPUT_RECORDS++;
-      progress.reach(fractionAt(reader.offset));
+      if (isWorthTelling(taken)) progress.reach(fractionAt(reader.offset));
+      else progress.beat();
       const result = taker.take(reader);
       if (isThenable(result)) return result;
     }

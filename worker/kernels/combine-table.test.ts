@@ -5,7 +5,6 @@ import { noise, room, tyingKey } from "../../test/harness/kernels.ts";
 import { Random } from "../../test/harness/random.ts";
 import { zeroCounts } from "../engine/counts.ts";
 import { tupleFormOf } from "../engine/encoding/tuple.ts";
-import { decodeValue } from "../engine/encoding/value.ts";
 import { MAX_TABLE_KEY_BYTES, TableCombiner } from "../engine/sort/table-combiner.ts";
 
 const MODULUS = 1_000_003;
@@ -32,10 +31,8 @@ function totalsOf(records) {
 /** What a table of this size passes on. Its memory, and that after each key, holds what an earlier user left. */
 function combine(records, sizeBytes) {
   const passed = [];
-  const passOn = (partition, pair, keyEnd) => {
-    const key = Buffer.from(pair.block.bytes.subarray(0, keyEnd));
-    passed.push({ key, partition, value: decodeValue(pair.block, keyEnd, pair.length) });
-  };
+  const passOn = (partition, pair, value) =>
+    passed.push({ key: Buffer.from(pair.written()), partition, value });
   const memory = room(0, sizeBytes);
   memory.bytes.fill(0xa5);
   const table = new TableCombiner(memory, tupleFormOf([0, 0]), compose, passOn, zeroCounts());

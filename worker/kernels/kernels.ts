@@ -40,8 +40,7 @@ interface Kernels {
   finishChecksum(state: Address): number;
 
   startTable(start: Address, sizeBytes: number, width: number): Address;
-  stageKey(key: Address, length: number, partition: number): void;
-  findEntries(values: Address, found: Address): Address;
+  findEntries(staged: number, values: Address, found: Address): Address;
 
   wholeRecordsEnd(start: Address, limit: Address): Address;
   indexByPartition(

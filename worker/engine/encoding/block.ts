@@ -32,8 +32,13 @@ export class Block {
 
   /** For the rest of this attempt. It is inside, unless the attempt has asked for very many. */
   static scratch(sizeBytes: number): Block {
+    return Block.spareScratch(sizeBytes) ?? Block.allocate(sizeBytes);
+  }
+
+  /** The same, but only if it can be inside. */
+  static spareScratch(sizeBytes: number): Block | undefined {
     const address = scratchRoom(sizeBytes);
-    return address ? new Block(Buffer.from(BUFFER, address, sizeBytes)) : Block.allocate(sizeBytes);
+    return address ? new Block(Buffer.from(BUFFER, address, sizeBytes)) : undefined;
   }
 
   /**

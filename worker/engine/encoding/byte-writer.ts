@@ -3,7 +3,7 @@ import { noteChange } from "./changes.ts";
 import { MAX_VARINT_BYTES, writeVarint } from "./varint.ts";
 
 /** Up to this length, a loop over a string beats the native encoder. */
-const SHORT_STRING_CHARS = 24;
+export const SHORT_STRING_CHARS = 32;
 const MEASURED_STRING_CHARS = 1 << 16;
 
 /** A buffer that grows. Set `length` to take back what was written. */
@@ -69,15 +69,8 @@ export class ByteWriter {
     this.reserve(text.length < MEASURED_STRING_CHARS ? 3 * text.length : Buffer.byteLength(text));
     const { bytes } = this.block;
     const at = this.length;
-    let i = 0;
-    if (text.length <= SHORT_STRING_CHARS) {
-      for (; i < text.length; i++) {
-        const code = text.charCodeAt(i);
-        if (code >= 0x80) break;
-        bytes[at + i] = code;
-      }
-    }
-    const written = i === text.length ? i : bytes.write(text, at);
+    const written =
+      text.length <= SHORT_STRING_CHARS && writeAscii(bytes, at, text) ? text.length : bytes.write(text, at);
     if (written !== text.length && !text.isWellFormed()) noteChange("LONE_SURROGATES");
     this.length += written;
   }
@@ -108,4 +101,16 @@ export class ByteWriter {
     this.block.bytes.copy(this.#largest.bytes, 0, 0, this.length);
     this.block = this.#largest;
   }
+}
+
+/** Returns false, having written something else, unless the text is ASCII. */
+export function writeAscii(bytes: Uint8Array, at: number, text: string): boolean {
+  const { length } = text;
+  let allBits = 0;
+  for (let i = 0; i < length; i++) {
+    const code = text.charCodeAt(i);
+    allBits |= code;
+    bytes[at + i] = code;
+  }
+  return allBits < 0x80;
 }

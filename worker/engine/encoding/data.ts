@@ -37,5 +37,10 @@ export function asPlainObject(value: unknown): Record<string, unknown> {
 
 /** Any other prototype may bring a `toJSON`, or fields that a loop would visit. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+  if (typeof value !== "object" || value === null) return false;
+  // Once V8 has read a field, it knows the object's shape, and so its prototype without a call.
+  return (
+    typeof (value as { toJSON?: unknown }).toJSON !== "function" &&
+    Object.getPrototypeOf(value) === Object.prototype
+  );
 }

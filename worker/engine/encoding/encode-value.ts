@@ -131,13 +131,13 @@ function encodeContainer(out: ByteWriter, value: unknown, depth: number, layouts
 function encodeLaidOut(
   out: ByteWriter,
   fields: Record<string, unknown>,
-  { id, names }: Layout,
+  layout: Layout,
   depth: number,
   layouts: Layouts,
 ): void {
   out.byte(LAID_OUT);
-  out.float64(id);
-  for (let i = 0; i < names.length; i++) encodeData(out, fields[names[i]!], depth + 1, layouts);
+  out.float64(layout.id);
+  for (const cell of layout.cellsOf(fields)) encodeData(out, cell, depth + 1, layouts);
 }
 
 /** Whether the encoding of a value has one of the tags that only copies make. */

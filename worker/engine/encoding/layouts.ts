@@ -25,6 +25,7 @@ export class Layout {
   readonly names: readonly string[];
   readonly isTyped: boolean;
   readonly signature: Buffer;
+  #spread: ((row: Row) => unknown[]) | undefined;
   #make: ((cells: CellSource) => Row) | undefined;
 
   constructor(columns: readonly Column[]) {
@@ -33,6 +34,15 @@ export class Layout {
     this.isTyped = columns.some(({ type }) => type);
     this.signature = signatureOf(columns);
     this.id = Number(createHash("sha1").update(this.signature).digest().readBigUInt64BE() >> ID_SHIFT);
+  }
+
+  /** A read by a fixed name costs far less than one by a name that varies. A name enters the code only as a string literal. */
+  cellsOf(row: Row): unknown[] {
+    this.#spread ??= new Function(
+      "row",
+      `return [${this.names.map((name) => `row[${JSON.stringify(name)}]`)}];`,
+    ) as (row: Row) => unknown[];
+    return this.#spread(row);
   }
 
   /** Reads one cell for each column. */

@@ -6,7 +6,7 @@
 import { ByteWriter } from "./byte-writer.ts";
 import { isPlainObject } from "./data.ts";
 import { encodeValue, numberValueSize } from "./encode-value.ts";
-import { rowMaker } from "./row-maker.ts";
+import { compileRow, type Row } from "./row-maker.ts";
 
 export const MAX_TUPLE_WIDTH = 16;
 
@@ -14,23 +14,24 @@ export const MAX_TUPLE_WIDTH = 16;
 export interface TupleForm {
   /** How many numbers it has. */
   width: number;
-  /** What an encoded one takes, besides its numbers. */
-  frameBytes: number;
-  /** Returns false, having perhaps written some numbers, if the value has another form. */
-  pack(value: unknown, to: Float64Array, at: number): boolean;
+  /** Returns the value's encoded size. Or else 0, having perhaps written some numbers, if it has another form. */
+  pack(value: unknown, to: Float64Array, at: number): number;
   unpack(from: Float64Array, at: number): unknown;
 }
 
-const NUMBER: TupleForm = {
-  width: 1,
-  frameBytes: 0,
-  pack: (value, to, at) => {
-    if (typeof value !== "number") return false;
-    to[at] = value;
-    return true;
-  },
-  unpack: (from, at) => from[at],
-};
+const NUMBER: TupleForm = { width: 1, pack: packNumber, unpack: numberAt };
+
+function packNumber(value: unknown, to: Float64Array, at: number): number {
+  if (typeof value !== "number") return 0;
+  to[at] = value;
+  return numberValueSize(value);
+}
+
+/** Once V8 has seen a field get a double, it gives that field memory of its own in every such object. */
+function numberAt(from: Float64Array, at: number): number {
+  const number = from[at]!;
+  return Object.is(number | 0, number) ? number | 0 : number;
+}
 
 export function isTuple(value: unknown): boolean {
   if (typeof value === "number") return true;
@@ -52,18 +53,23 @@ export function tupleFormOf(value: unknown): TupleForm | undefined {
     : objectForm(Object.keys(value as object), frameBytes);
 }
 
+/** `frameBytes` is what an encoded one takes, besides its numbers. */
 function arrayForm(width: number, frameBytes: number): TupleForm {
   return {
     width,
-    frameBytes,
     pack: (value, to, at) => {
-      if (!isPlainArray(value) || value.length !== width) return false;
-      for (let i = 0; i < width; i++) if (!NUMBER.pack(value[i], to, at + i)) return false;
-      return true;
+      if (!isPlainArray(value) || value.length !== width) return 0;
+      let sizeBytes = frameBytes;
+      for (let i = 0; i < width; i++) {
+        const numberBytes = packNumber(value[i], to, at + i);
+        if (numberBytes === 0) return 0;
+        sizeBytes += numberBytes;
+      }
+      return sizeBytes;
     },
     unpack: (from, at) => {
       const numbers: number[] = [];
-      for (let i = 0; i < width; i++) numbers.push(from[at + i]!);
+      for (let i = 0; i < width; i++) numbers.push(numberAt(from, at + i));
       return numbers;
     },
   };
@@ -71,22 +77,25 @@ function arrayForm(width: number, frameBytes: number): TupleForm {
 
 function objectForm(names: readonly string[], frameBytes: number): TupleForm {
   const width = names.length;
-  const make = rowMaker(names.map((name, place) => [name, place]));
-  const cells = new Float64Array(width);
+  const make: (read: typeof numberAt, from: Float64Array, at: number) => Row = compileRow(
+    ["numberAt", "from", "at"],
+    names.map((name, place) => [name, place]),
+    (place) => `numberAt(from, at + ${place})`,
+  );
   return {
     width,
-    frameBytes,
     pack: (value, to, at) => {
-      if (!isPlainObject(value)) return false;
+      if (typeof value !== "object" || value === null) return 0;
+      let sizeBytes = frameBytes;
       let count = 0;
-      for (const name in value)
-        if (name !== names[count] || !NUMBER.pack(value[name], to, at + count++)) return false;
-      return count === width;
+      for (const name in value) {
+        const numberBytes = name === names[count] ? packNumber((value as Row)[name], to, at + count++) : 0;
+        if (numberBytes === 0) return 0;
+        sizeBytes += numberBytes;
+      }
+      return count === width && isPlainObject(value) ? sizeBytes : 0;
     },
-    unpack: (from, at) => {
-      for (let i = 0; i < width; i++) cells[i] = from[at + i]!;
-      return make(cells);
-    },
+    unpack: (from, at) => make(numberAt, from, at),
   };
 }
 

@@ -3,7 +3,8 @@
 export const MAX_VARINT_BYTES = 5;
 
 export function varintSize(value: number): number {
-  return value < 0x80 ? 1 : (((31 - Math.clz32(value)) / 7) | 0) + 1;
+  // For up to 31 bits this divides by seven, and it has no branch to mispredict.
+  return (((31 - Math.clz32(value | 1)) * 37) >> 8) + 1;
 }
 
 /** Returns the position after it. */

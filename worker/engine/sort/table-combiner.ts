@@ -2,9 +2,9 @@ import { MIB } from "../../../api/limits.ts";
 import { kernels } from "../../kernels/kernels.ts";
 import { BUFFER, fixedRoom, fixedWords } from "../../kernels/memory.ts";
 import type { Counts } from "../counts.ts";
-import { addressOf, Block, WHOLE_MEMORY } from "../encoding/block.ts";
-import { ByteWriter } from "../encoding/byte-writer.ts";
-import { numberValueSize } from "../encoding/encode-value.ts";
+import { Block, copyBytes, WHOLE_MEMORY } from "../encoding/block.ts";
+import { ByteWriter, SHORT_STRING_CHARS, writeAscii } from "../encoding/byte-writer.ts";
+import { STRING_KEY } from "../encoding/key.ts";
 import { MAX_TUPLE_WIDTH, type TupleForm } from "../encoding/tuple.ts";
 import type { Fold } from "../merge/balanced-fold.ts";
 
@@ -17,6 +17,7 @@ const IS_NEW = -1;
 const KEY_LENGTH_AT = 4;
 const KEY_AT = 8;
 
+const bytes = new Uint8Array(BUFFER);
 const words = new Int32Array(BUFFER);
 const doubles = new Float64Array(BUFFER);
 const VALUES = fixedRoom(8 * BATCH_RECORDS * MAX_TUPLE_WIDTH);
@@ -33,6 +34,8 @@ export type PassOn = (partition: number, pair: ByteWriter, value: unknown) => vo
 export class TableCombiner {
   /** Once it is closed, it takes no more records. */
   isOpen = true;
+  /** Whether it has passed on nothing but totals, and so no key twice. */
+  hasTotalsOnly = true;
   readonly #fold: Fold;
   readonly #passOn: PassOn;
   readonly #counts: Counts;
@@ -41,10 +44,12 @@ export class TableCombiner {
   readonly #heads: number;
   readonly #entries: number;
   #entriesEnd: number;
+  #nextHead = 0;
   #waiting = 0;
 
   constructor(memory: Block, form: TupleForm, fold: Fold, passOn: PassOn, counts: Counts) {
     this.#heads = kernels.startTable(memory.address, memory.bytes.length, form.width);
+    this.#nextHead = this.#heads;
     this.#entries = memory.address;
     this.#entriesEnd = memory.address;
     this.#form = form;
@@ -55,17 +60,40 @@ export class TableCombiner {
 
   /** Copies a value, for `add` to take. Returns its encoded size, or 0 if it has another form. */
   stage(value: unknown): number {
-    const form = this.#form;
-    const at = this.#placeOfValue(this.#waiting);
-    if (!form.pack(value, doubles, at)) return 0;
-    let sizeBytes = form.frameBytes;
-    for (let i = 0; i < form.width; i++) sizeBytes += numberValueSize(doubles[at + i]!);
-    return sizeBytes;
+    return this.#form.pack(value, doubles, this.#placeOfValue(this.#waiting));
   }
 
   /** Adds the value that was staged last. The key lies at the start of `key`. */
   add(partition: number, key: Block, keyLength: number): void {
-    kernels.stageKey(addressOf(key, 0, keyLength), keyLength, partition);
+    const keyAt = this.#startHead(partition, keyLength);
+    copyBytes(key, 0, keyLength, WHOLE_MEMORY, keyAt);
+    this.#endHead(keyLength);
+  }
+
+  /** The same for the usual key, which need not be encoded first. Returns false for one that is long, or not ASCII. */
+  addText(partition: number, key: string): boolean {
+    const { length } = key;
+    if (length > SHORT_STRING_CHARS) return false;
+    const keyAt = this.#startHead(partition, 1 + length);
+    bytes[keyAt] = STRING_KEY;
+    if (!writeAscii(bytes, keyAt + 1, key)) return false;
+    this.#endHead(1 + length);
+    return true;
+  }
+
+  /** Returns where the key goes. */
+  #startHead(partition: number, keyLength: number): number {
+    const word = this.#nextHead >> 2;
+    const lastWord = word + (paddedLength(keyLength) >> 2);
+    words[lastWord] = 0;
+    words[lastWord + 1] = 0;
+    words[word] = partition;
+    words[word + 1] = keyLength;
+    return this.#nextHead + KEY_AT;
+  }
+
+  #endHead(keyLength: number): void {
+    this.#nextHead += KEY_AT + paddedLength(keyLength);
     if (++this.#waiting === BATCH_RECORDS) this.#flush();
   }
 
@@ -79,7 +107,8 @@ export class TableCombiner {
     const form = this.#form;
     const count = this.#waiting;
     this.#waiting = 0;
-    this.#entriesEnd = kernels.findEntries(VALUES, found.byteOffset);
+    this.#nextHead = this.#heads;
+    this.#entriesEnd = kernels.findEntries(count, VALUES, found.byteOffset);
     let passed = 0;
     for (let i = 0, head = this.#heads; i < count; i++, head = headEnd(head)) {
       const place = found[i]!;
@@ -90,9 +119,10 @@ export class TableCombiner {
         passed++;
       } else {
         const total = this.#fold(form.unpack(doubles, place), value);
-        if (!form.pack(total, doubles, place)) this.#empty({ place, total });
+        if (form.pack(total, doubles, place) === 0) this.#empty({ place, total });
       }
     }
+    if (passed > 0) this.hasTotalsOnly = false;
     this.#counts.COMBINE_INPUT_RECORDS += count - passed;
   }
 
@@ -124,5 +154,9 @@ export class TableCombiner {
 }
 
 function headEnd(head: number): number {
-  return head + KEY_AT + ((words[(head + KEY_LENGTH_AT) >> 2]! + 7) & ~7);
+  return head + KEY_AT + paddedLength(words[(head + KEY_LENGTH_AT) >> 2]!);
+}
+
+function paddedLength(keyLength: number): number {
+  return (keyLength + 7) & ~7;
 }

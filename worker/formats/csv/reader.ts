@@ -1,5 +1,6 @@
 import type { QuotesAnswer } from "../../../platform/protocol/questions.ts";
 import type { Counts } from "../../engine/counts.ts";
+import { STAGE_BYTES } from "../../engine/encoding/block.ts";
 import type { Column } from "../../engine/encoding/column.ts";
 import { BLANK_CELL, ExactObject, movesToFront } from "../../engine/encoding/exact.ts";
 import { compileRow, type Row, type RowMaker, rowMaker } from "../../engine/encoding/row-maker.ts";
@@ -28,6 +29,7 @@ export async function followQuotes(stored: StoredPiece, onBlock: () => void): Pr
   let fromInside = true;
   while (await lines.fill()) {
     while (lines.next()) {
+      if (regular?.followsManyLines) lines.extend(STAGE_BYTES);
       const haveMet: boolean = fromOutside === fromInside;
       fromOutside = endsOpen(fromOutside);
       fromInside = haveMet ? fromOutside : endsOpen(fromInside);

@@ -40,6 +40,11 @@ export class RegularRow {
     this.#commentByte = Buffer.from(comment)[0] ?? NO_BYTE;
   }
 
+  /** Whether `endsOpen` can be given many lines at once. A comment would have to be found first. */
+  get followsManyLines(): boolean {
+    return this.#quoteByte !== NO_BYTE && this.#commentByte === NO_BYTE;
+  }
+
   /** Whether a quoted cell is open at the end of a line. Undefined for a line that only a parser can judge. */
   endsOpen(line: Stretch, startsOpen: boolean): boolean | undefined {
     if (!this.#takes(line) || this.#quoteByte === NO_BYTE) return undefined;

@@ -17,3 +17,19 @@ it("prints a time as Date does, and reads it back in any zone", () => {
   });
   fc.assert(property, { numRuns: 500 });
 });
+
+it("takes a time as the reader prints it just as it takes one with a space, valid or not", () => {
+  const two = (max) => fc.nat(max).map((number) => String(number).padStart(2, "0"));
+  const year = fc.constantFrom("0000", "1677", "1969", "2024", "2255", "9999");
+  const parts = fc.tuple(year, two(13), two(32), two(25), two(60), two(60), fc.stringMatching(/^\d{9}$/));
+  const property = fc.property(
+    parts,
+    fc.constantFrom(3, 6, 9),
+    fc.boolean(),
+    ([y, month, day, hour, minute, second, fraction], digits, isUtc) => {
+      const text = `${y}-${month}-${day}T${hour}:${minute}:${second}.${fraction.slice(0, digits)}${isUtc ? "Z" : ""}`;
+      expect(ticksOf(text, digits, isUtc)).toBe(ticksOf(text.replace("T", " "), digits, isUtc));
+    },
+  );
+  fc.assert(property, { numRuns: 500 });
+});

@@ -2,7 +2,7 @@
  * A hash table of running totals, which never evicts. An entry holds its key beside its total, so a lookup costs at most two
  * cache misses. Keys wait in a batch, so that those misses overlap. There is one table at a time.
  */
-import { copy, firstWord, tableHash } from "./bytes";
+import { copy, tableHash } from "./bytes";
 
 /** Bounds the cost of keys that were made to collide. */
 const MAX_PROBES: u32 = 32;
@@ -19,6 +19,8 @@ const BATCH_KEYS: usize = 256;
 const MAX_KEY_BYTES: usize = 256;
 const HEADS = memory.data(<i32>(BATCH_KEYS * (KEY + MAX_KEY_BYTES)), 16);
 const HASHES = memory.data(<i32>(BATCH_KEYS * 4), 16);
+/** For each key, the head of the entry that is likely its own, or else its own head in the batch. */
+const GUESSES = memory.data(<i32>(BATCH_KEYS * 4), 16);
 /** What the touching loaded is stored here, or the compiler would drop the loads. */
 const SINK = memory.data(4);
 
@@ -30,8 +32,6 @@ let entryCount: u32 = 0;
 let slots: usize = 0;
 let slotCount: u32 = 0;
 let maxSlots: u32 = 0;
-let headsEnd: usize = HEADS;
-let staged: usize = 0;
 
 /** The memory starts on a multiple of eight, and has at most 32 MiB. Returns where the heads of a batch wait. */
 export function startTable(start: usize, sizeBytes: usize, width: usize): usize {
@@ -41,59 +41,65 @@ export function startTable(start: usize, sizeBytes: usize, width: usize): usize 
   entriesEnd = start;
   totalBytes = 8 * width;
   entryCount = 0;
-  headsEnd = HEADS;
-  staged = 0;
   resize(min(FIRST_SLOTS, maxSlots));
   return HEADS;
 }
 
-export function stageKey(key: usize, length: usize, partition: i32): void {
-  const head = headsEnd;
-  store<i32>(head, partition);
-  store<usize>(head, length, KEY_LENGTH);
-  for (let i: usize = 0; i < length; i += 8) store<u64>(head + i, firstWord(key + i, length - i), KEY);
-  headsEnd = head + headBytes(head);
-  staged++;
-}
-
 /**
- * Empties the batch. For each key, `found` gets the place of its total among the memory's doubles, or `NO_ROOM`, or `IS_NEW`.
+ * Takes so many heads, which follow one another. For each key, `found` gets the place of its total among the memory's doubles, or `NO_ROOM`, or `IS_NEW`.
  * A new entry has taken its total from `values`. Returns where the entries end.
  */
-export function findEntries(values: usize, found: usize): usize {
+export function findEntries(staged: usize, values: usize, found: usize): usize {
   while (entryCount + <u32>staged > slotCount / 2 && slotCount < maxSlots) resize(2 * slotCount);
-  touch();
+  guessEntries(staged);
   let head = HEADS;
   for (let i: usize = 0; i < staged; i++) {
-    store<i32>(found + 4 * i, find(head, load<u32>(HASHES + 4 * i), values + i * totalBytes));
+    const guess = load<usize>(GUESSES + 4 * i);
+    const isRight = guess !== head && haveOneKey(guess, head);
+    store<i32>(
+      found + 4 * i,
+      isRight ? totalOf(guess) : find(head, load<u32>(HASHES + 4 * i), values + i * totalBytes),
+    );
     head += headBytes(head);
   }
-  headsEnd = HEADS;
-  staged = 0;
   return entriesEnd;
 }
 
-function touch(): void {
+/** Each miss of the cache comes in a short loop without a branch, so that the processor can wait for many at once. */
+function guessEntries(staged: usize): void {
   let head = HEADS;
   for (let i: usize = 0; i < staged; i++) {
     store<u32>(HASHES + 4 * i, hashOf(head));
+    store<usize>(GUESSES + 4 * i, head);
     head += headBytes(head);
   }
   let loaded: u32 = 0;
   for (let i: usize = 0; i < staged; i++) loaded ^= load<u32>(slotOf(load<u32>(HASHES + 4 * i)));
   for (let i: usize = 0; i < staged; i++) {
-    const entry = headIn(load<u32>(slotOf(load<u32>(HASHES + 4 * i))));
-    loaded ^= load<u32>(entry - totalBytes) ^ load<u32>(entry, KEY + 8);
+    const slot = likelySlot(load<u32>(HASHES + 4 * i));
+    if (slot !== 0) store<usize>(GUESSES + 4 * i, headIn(slot));
+  }
+  for (let i: usize = 0; i < staged; i++) {
+    const guess = load<usize>(GUESSES + 4 * i);
+    loaded ^= load<u32>(guess - totalBytes) ^ load<u32>(guess, KEY + 8);
   }
   store<u32>(SINK, loaded);
+}
+
+/** The first that has this hash's bits, or zero. */
+function likelySlot(hash: u32): u32 {
+  for (let probe: u32 = 0; probe < MAX_PROBES; probe++) {
+    const slot = load<u32>(slotOf(hash + probe));
+    if (slot === 0 || ((slot ^ hash) & ~PLACE_MASK) === 0) return slot;
+  }
+  return 0;
 }
 
 function find(head: usize, hash: u32, value: usize): i32 {
   for (let probe: u32 = 0; probe < MAX_PROBES; probe++) {
     const slot = load<u32>(slotOf(hash + probe));
     if (slot === 0) return add(head, hash, slotOf(hash + probe), value);
-    if (((slot ^ hash) & ~PLACE_MASK) === 0 && haveOneKey(headIn(slot), head))
-      return <i32>((headIn(slot) - totalBytes) >> 3);
+    if (((slot ^ hash) & ~PLACE_MASK) === 0 && haveOneKey(headIn(slot), head)) return totalOf(headIn(slot));
   }
   return NO_ROOM;
 }
@@ -127,6 +133,10 @@ function haveOneKey(a: usize, b: usize): bool {
   for (let i: usize = 0; i < length; i += 8)
     if (load<u64>(a + i, KEY) !== load<u64>(b + i, KEY)) return false;
   return true;
+}
+
+function totalOf(head: usize): i32 {
+  return <i32>((head - totalBytes) >> 3);
 }
 
 function hashOf(head: usize): u32 {

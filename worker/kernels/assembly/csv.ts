@@ -1,4 +1,4 @@
-import { find, isUtf8 } from "./text";
+import { CR, find, isUtf8, LF } from "./text";
 
 /** A cell is its start and its end, without its quotes and as distances from the line's start, and then its form. */
 const CELL_BYTES: usize = 12;
@@ -48,13 +48,17 @@ function list(cell: usize, start: usize, end: usize, form: i32): void {
   store<i32>(cell, form, 8);
 }
 
-/** Whether a quoted cell is open at the end of a line. Text after a closing quote is taken to run up to the next delimiter. */
+/** Whether a quoted cell is open at the end of some lines. Text after a closing quote is taken to run up to the next delimiter. */
 export function endsInQuotes(start: usize, end: usize, delimiter: i32, quote: i32, startsOpen: bool): bool {
   let isOpen = startsOpen;
   for (let at = find(start, end, quote); at < end; at = find(at + 1, end, quote)) {
-    if (!isOpen) isOpen = at === start || <i32>load<u8>(at - 1) === delimiter;
+    if (!isOpen) isOpen = at === start || endsCell(<i32>load<u8>(at - 1), delimiter);
     else if (at + 1 < end && <i32>load<u8>(at + 1) === quote) at++;
     else isOpen = false;
   }
   return isOpen;
+}
+
+function endsCell(byte: i32, delimiter: i32): bool {
+  return byte === delimiter || byte === LF || byte === CR;
 }

@@ -1,7 +1,7 @@
 /** The kernels, in AssemblyScript. They allocate nothing: each works on addresses that its caller gives it. */
 export { commonLength, copy, hadoopHash } from "./bytes";
 export { finishChecksum, startChecksum, updateChecksum } from "./checksum";
-export { findEntries, stageKey, startTable } from "./combine-table";
+export { findEntries, startTable } from "./combine-table";
 export { endsInQuotes, splitCsv } from "./csv";
 export { dictionaryEnd, enterValues, findBounds, startDictionary } from "./dictionary";
 export { scanJson } from "./json";

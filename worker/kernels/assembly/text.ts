@@ -1,7 +1,7 @@
 import { matches } from "./bytes";
 
-const LF = 0x0a;
-const CR = 0x0d;
+export const LF = 0x0a;
+export const CR = 0x0d;
 
 /**
  * Lists each LF and CR as its distance from `origin`, until the list may run out of room. Returns the end of the list, and

@@ -3,13 +3,13 @@ import type { InputSpec } from "../../../api/spec/input.ts";
 import type { Attempt, Emitter } from "../../attempt/attempt.ts";
 import { isThenable, type UserModule } from "../../attempt/user-module.ts";
 import { toJson } from "../../engine/encoding/json.ts";
-import type { RecordView } from "../../engine/encoding/record.ts";
 import { type Groups, GroupValues, type ValueListener } from "../../engine/groups.ts";
 import { groupKey } from "../../engine/sort/key-rules.ts";
 import type { UsedFields } from "../../formats/record-reader.ts";
 import { entryOf } from "../../input/pieces.ts";
 import { type RecordTaker, readSplit } from "../../input/read-split.ts";
 import type { LiveMapContext, LiveReduceContext, Runtime } from "../runtime.ts";
+import { CurrentKey } from "./current-key.ts";
 import { GuardedMap } from "./guarded-map.ts";
 import { sourceOf } from "./load-module.ts";
 
@@ -74,11 +74,9 @@ async function reduceGroups(
   ctx: LiveReduceContext,
 ): Promise<void> {
   const { keyRules } = attempt;
-  const followKey = (record: RecordView): void => {
-    ctx.key = record.key();
-  };
+  const currentKey = keyRules.groupBy === undefined ? undefined : new CurrentKey(ctx);
   const listener: ValueListener = {
-    onRecord: keyRules.groupBy === undefined ? undefined : followKey,
+    onRecord: currentKey && ((record) => currentKey.follow(record)),
     onFault: (error) => attempt.noteFault(error),
   };
   const describeKey = (): string => `the key ${clip(toJson(ctx.key), 200)}`;

@@ -54,11 +54,11 @@ class ChunkWriter {
   }
 
   write(): Chunk {
-    const { element, place, isUnordered } = this.#leaf;
+    const { element, place, writer } = this.#leaf;
     const body = this.#pages.flatMap((each) => this.#dataPage(each));
     const head = this.#encodings.has("RLE_DICTIONARY") ? this.#dictionaryPage() : [];
     const pieces = [...head, ...body];
-    const [least, greatest] = isUnordered ? [] : (this.#bounds.range ?? []);
+    const [least, greatest] = writer.isUnordered ? [] : (this.#bounds.range ?? []);
     const entries = this.#pages.reduce((sum, each) => sum + each.entries, 0);
     const values = this.#pages.reduce((sum, each) => sum + each.values, 0);
     const meta = {
@@ -115,9 +115,9 @@ class ChunkWriter {
   }
 
   #writeValues(plain: Buffer): void {
-    const { element, isUnordered } = this.#leaf;
+    const { element, writer } = this.#leaf;
     page.bytes(element.type === "BOOLEAN" ? packBits(plain) : plain);
-    if (element.type !== "BYTE_ARRAY" || isUnordered) return;
+    if (element.type !== "BYTE_ARRAY" || writer.isUnordered) return;
     const found = boundsIn(plain);
     if (!found) this.#bounds.isInDoubt = true;
     for (const bound of found ?? []) this.#bounds.add(bound);

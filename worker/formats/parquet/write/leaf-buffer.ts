@@ -1,12 +1,16 @@
-import { MIB } from "../../../../api/limits.ts";
+import { KIB } from "../../../../api/limits.ts";
+import { Block } from "../../../engine/encoding/block.ts";
 import { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
 import { bitsFor, encodeHybrid } from "../hybrid.ts";
 import { type Bound, Bounds } from "./bounds.ts";
-import type { SchemaElement } from "./leaves.ts";
+import type { LeafWriter, SchemaElement } from "./leaves.ts";
 import { writePlain } from "./plain.ts";
 
 /** A page ends with the first row that takes it past one of these. */
-const PAGE_LIMITS = { entries: 20_000, bytes: MIB };
+const PAGE_LIMITS = { entries: 20_000, bytes: 128 * KIB };
+const PAGE_ROOM = 160 * KIB;
+/** What the levels of an entry take, at the most. */
+export const LEVEL_BYTES = 8;
 const FIRST_LEVELS = 16;
 
 /** Where a leaf lies in the schema, and how many of the fields down to it are optional or repeated, and repeated. */
@@ -36,20 +40,22 @@ export interface LeafContent {
 export class LeafBuffer {
   readonly element: SchemaElement;
   readonly place: Place;
-  readonly isUnordered: boolean;
+  readonly writer: LeafWriter;
   readonly #tracksBounds: boolean;
   #content: LeafContent = { pages: [], bounds: new Bounds() };
-  #plain = new ByteWriter();
+  /** The first few dozen leaves of a task get room in the kernels' memory, where a copy is quickest. */
+  readonly #room = Block.spareScratch(PAGE_ROOM);
+  #plain = new ByteWriter(this.#room);
   #definitions: Int32Array = new Int32Array(FIRST_LEVELS);
   #repetitions: Int32Array = new Int32Array(FIRST_LEVELS);
   #entries = 0;
   #values = 0;
 
-  constructor(element: SchemaElement, place: Place, isUnordered = false) {
+  constructor(element: SchemaElement, place: Place, writer: LeafWriter) {
     this.element = element;
     this.place = place;
-    this.isUnordered = isUnordered;
-    this.#tracksBounds = !isUnordered && element.type !== "BYTE_ARRAY";
+    this.writer = writer;
+    this.#tracksBounds = !writer.isUnordered && element.type !== "BYTE_ARRAY";
   }
 
   /** Returns how many bytes it takes. */
@@ -59,7 +65,7 @@ export class LeafBuffer {
     writePlain(this.#plain, this.element, value);
     if (this.#tracksBounds) this.#content.bounds.add(value as Bound);
     this.#values++;
-    return this.#plain.length - before;
+    return LEVEL_BYTES + this.#plain.length - before;
   }
 
   /** By themselves, they stand for a null or an empty list. */
@@ -79,7 +85,7 @@ export class LeafBuffer {
     const content = this.#content;
     this.#content = { pages: [], bounds: new Bounds() };
     // Or each of many columns would keep room for the largest page that it ever had.
-    this.#plain = new ByteWriter();
+    this.#plain = new ByteWriter(this.#room);
     return content;
   }
 
@@ -90,7 +96,7 @@ export class LeafBuffer {
     writeLevels(levels, this.place.definition, this.#definitions.subarray(0, entries));
     const plain = Buffer.from(this.#plain.written());
     this.#content.pages.push({ entries, values: this.#values, levels: levels.written(), plain });
-    this.#plain.length = 0;
+    this.#plain.clear();
     this.#entries = 0;
     this.#values = 0;
   }

@@ -6,6 +6,7 @@ import {
   type Column,
   type ColumnType,
   describeColumnType,
+  isNested,
   type LeafType,
   nullable,
   type TypedColumn,
@@ -16,6 +17,7 @@ import { toJson } from "../../../engine/encoding/json.ts";
 import { TextCell } from "../../cell-row.ts";
 import { type Chunk, chunkOf } from "./chunk.ts";
 import type { Codec } from "./codecs.ts";
+import type { LeafBuffer } from "./leaf-buffer.ts";
 import { type ColumnWriter, columnWriterFor, Misfit } from "./nesting.ts";
 import { type Shredder, shredderFor } from "./shredding.ts";
 
@@ -41,6 +43,8 @@ export class OutputColumn {
   readonly name: string;
   #cells: unknown[] = [];
   #shredder: Shredder | undefined;
+  /** The shredder's one leaf, unless the column is nested. Most cells go straight to it. */
+  #flat: LeafBuffer | undefined;
   readonly #origin: Origin;
   #typed: Typed | undefined;
   #isWhole = true;
@@ -81,8 +85,11 @@ export class OutputColumn {
 
   /** Changes nothing, so that a row which another column refuses leaves no trace. */
   check(given: unknown): void {
+    const isPrimitive = typeof given === "string" || typeof given === "number";
+    this.#checked = isPrimitive ? this.#flat?.writer.store(given) : undefined;
+    if (this.#checked !== undefined) return;
     if (!(given instanceof TextCell)) this.#checkValue(asData(given) ?? null);
-    else if (this.#shredder && this.#typed?.column.type === "string") this.#checked = given;
+    else if (this.#flat && this.#typed?.column.type === "string") this.#checked = given;
     else this.#checkValue(given.toString());
   }
 
@@ -101,6 +108,7 @@ export class OutputColumn {
   /** Takes the value that was checked last, and returns about how much memory it takes. */
   add(): number {
     const stored = this.#checked;
+    if (this.#flat && stored !== null) return this.#flat.add(stored, 0);
     if (this.#shredder) return this.#shredder.add(stored, 0);
     if (typeof stored === "number" && !Number.isSafeInteger(stored)) this.#isWhole = false;
     this.#typed = this.#checkedAs;
@@ -117,6 +125,7 @@ export class OutputColumn {
     this.#shredder ??= shredderFor(this.settle().writer.nodes);
     for (const cell of this.#cells) this.#shredder.add(cell, 0);
     this.#cells = [];
+    if (!isNested(this.settle().column.type)) this.#flat = this.#shredder.leaves[0];
     return this.#shredder;
   }
 

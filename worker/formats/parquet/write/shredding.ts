@@ -1,11 +1,8 @@
 /** Takes a column's cells apart into its leaves, each with the levels from which a reader puts them together again. */
 import { present } from "../../../../platform/assert.ts";
-import { LeafBuffer, type Place } from "./leaf-buffer.ts";
+import { LEVEL_BYTES, LeafBuffer, type Place } from "./leaf-buffer.ts";
 import type { SchemaElement } from "./leaves.ts";
 import type { SchemaNode } from "./nesting.ts";
-
-/** What the levels of an entry take, at the most. */
-const LEVEL_BYTES = 8;
 
 /** Returns about how many bytes the value takes in the leaves. */
 type Add = (value: unknown, repetition: number) => number;
@@ -30,7 +27,7 @@ function shredderOf(nodes: Iterator<SchemaNode, undefined>, parent: Place): Shre
     repetition: parent.repetition + Number(kind === "REPEATED"),
   };
   const { leaves, add } = node.leaf
-    ? leafShredder(new LeafBuffer(node.element, place, node.leaf.isUnordered))
+    ? leafShredder(new LeafBuffer(node.element, place, node.leaf))
     : groupShredder(node.element, nodes, place);
   const addAbsent = (repetition: number): number => {
     for (const leaf of leaves) leaf.addLevels(parent.definition, repetition);
@@ -48,7 +45,7 @@ function shredderOf(nodes: Iterator<SchemaNode, undefined>, parent: Place): Shre
 }
 
 function leafShredder(leaf: LeafBuffer): Shredder {
-  return { leaves: [leaf], add: (value, repetition) => LEVEL_BYTES + leaf.add(value, repetition) };
+  return { leaves: [leaf], add: (value, repetition) => leaf.add(value, repetition) };
 }
 
 function groupShredder(
