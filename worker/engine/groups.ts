@@ -1,7 +1,7 @@
 import { Block, commonLength, NO_BLOCK } from "./encoding/block.ts";
 import { ByteWriter } from "./encoding/byte-writer.ts";
 import type { RecordStream, RecordView } from "./encoding/record.ts";
-import type { KeyRules, Span } from "./sort/key-rules.ts";
+import { type KeyRules, Span } from "./sort/key-rules.ts";
 import type { Workspace } from "./workspace.ts";
 
 const KEY_BYTES = 1024;
@@ -12,7 +12,7 @@ export class Groups {
   readonly #workspace: Workspace;
   readonly #locate: KeyRules["locateGroup"];
   /** The bytes of the record that was read last which name its group. */
-  readonly #span: Span = { start: 0, end: 0 };
+  readonly #span = new Span();
   readonly #keyCopy = new ByteWriter(Block.scratch(KEY_BYTES));
   #keyBlock: Block = NO_BLOCK;
   #keyStart = 0;

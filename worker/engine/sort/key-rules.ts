@@ -16,9 +16,10 @@ export interface KeyRules {
   locateGroup?(record: RecordView, span: Span): void;
 }
 
-export interface Span {
-  start: number;
-  end: number;
+/** A class, since a literal would share its shape with the ranges of files, and V8 would keep its fields as doubles. */
+export class Span {
+  start = 0;
+  end = 0;
 }
 
 /** What `partition` and `reduce` get as the key. */
