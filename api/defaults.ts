@@ -4,7 +4,7 @@ import { MIB } from "./limits.ts";
 export const DEFAULT_MAX_PODS = 8;
 export const DEFAULT_MAX_ATTEMPTS = 4;
 export const DEFAULT_PROGRESS_TIMEOUT_SECONDS = 600;
-/** Holds a default split of 100-byte lines without a second spill. */
+/** Holds a default split of 100-byte lines, with their index, without a second spill. */
 export const DEFAULT_SORT_BUFFER_BYTES = 96 * MIB;
 
 const DEFAULT_MOST_MAPS = 200_000;
@@ -22,3 +22,5 @@ export function defaultReducers(inputBytes: number): number {
 
 /** The chart's `jobs.waitSeconds.storage` has the same default. */
 export const DEFAULT_STORAGE_WAIT_SECONDS = 900;
+
+export const DEFAULT_BATCH_SIZE = 100;

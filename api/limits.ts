@@ -20,6 +20,8 @@ export const LIMITS = {
   /** What the aliases of a YAML file may stand for, all told. */
   aliasBytes: 1024 * KIB,
   moduleBytes: 64 * MIB,
+  requirements: 5000,
+  requirementChars: 32 * KIB,
   sideFiles: 256,
   sideFileBytes: 4 * GIB,
   sideFolderEntries: 50_000,
@@ -31,6 +33,8 @@ export const LIMITS = {
   filesSearchedForColumns: 1000,
   partNameChars: 512,
   concurrency: 10_000,
+  batchSize: 100_000,
+  callAttempts: 100,
   nestingDepth: 100,
   userCounters: 1000,
   counterNameChars: 128,

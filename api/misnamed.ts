@@ -7,6 +7,7 @@ type Export = (typeof MODULE_EXPORTS)[number];
 /** What Hadoop, mrjob and test frameworks call them, in lower case and without underscores. */
 const OTHER_NAMES: Record<Export, readonly string[]> = {
   map: ["mapper", "flatmap"],
+  mapBatch: ["mapbatches", "batchmap", "mappartitions"],
   combine: ["combiner"],
   partition: ["partitioner", "getpartition"],
   reduce: ["reducer"],

@@ -53,6 +53,15 @@ export interface StepAccess<Broadcast = Record<string, unknown>> {
   read<Name extends keyof Broadcast & string>(name: Name): AsyncIterable<Broadcast[Name]>;
 }
 
+/** What outlives an attempt. */
+export interface SharedAccess {
+  /**
+   * Calls `make` once in a task's process, and gives later attempts of the same step and round its value, such as a model or a
+   * pool of connections. A promise that is rejected is not kept.
+   */
+  shared<Shared>(name: string, make: () => Shared): Shared;
+}
+
 interface TaskContext<Params, Emitted extends AnyPair, Row> {
   readonly role: "map" | "reduce";
   readonly task: TaskInfo;
@@ -69,12 +78,12 @@ interface TaskContext<Params, Emitted extends AnyPair, Row> {
 }
 
 /**
- * Every job gives `step`, `counters` and `read`. They are optional here, so that a test which builds a context by hand
- * need not have them. To use them, type the functions with `Step`, or the context as `MapContext & StepAccess`.
+ * Every job gives `step`, `counters`, `read` and `shared`. They are optional here, so that a test which builds a context by hand
+ * need not have them. To use them, type the functions with `Step`, or the context as `MapContext & StepAccess & SharedAccess`.
  */
 export interface Context<Params = Record<string, unknown>>
   extends TaskContext<Params, Pair, Value>,
-    Partial<StepAccess> {}
+    Partial<StepAccess & SharedAccess> {}
 
 export interface MapContext<Params = Record<string, unknown>> extends Context<Params> {
   /** Where the current record comes from. */
@@ -89,6 +98,12 @@ export interface ReduceContext<Params = Record<string, unknown>> extends Context
 export type Mapper<Input = string, Params = Record<string, unknown>> = (
   record: Input,
   ctx: MapContext<Params>,
+) => void | Promise<void>;
+
+/** Used where there is no `map`. `ctx.input` is that of the first record. */
+export type BatchMapper<Input = string, Params = Record<string, unknown>> = (
+  records: Input[],
+  ctx: MapContext<Params> & StepAccess & SharedAccess,
 ) => void | Promise<void>;
 
 /** An associative fold over the values of one key. It need not be commutative. */
@@ -143,7 +158,8 @@ type RowOf<Types> = Field<
 
 interface StepContext<Types, Emitted extends AnyPair>
   extends TaskContext<Field<Types, "params", Record<string, unknown>>, Emitted, RowOf<Types>>,
-    StepAccess<Field<Types, "broadcast", Record<string, unknown>>> {}
+    StepAccess<Field<Types, "broadcast", Record<string, unknown>>>,
+    SharedAccess {}
 
 export interface StepMapContext<Types> extends StepContext<Types, MapOutput<Types>> {
   readonly role: "map";
@@ -162,6 +178,7 @@ type StepHook<Types> = (ctx: StepMapContext<Types> | StepReduceContext<Types>) =
 interface StepFunctions<Types> {
   setup?: StepHook<Types>;
   map?: (record: Field<Types, "input", string>, ctx: StepMapContext<Types>) => void | Promise<void>;
+  mapBatch?: (records: Field<Types, "input", string>[], ctx: StepMapContext<Types>) => void | Promise<void>;
   combine?: Combiner<MapOutput<Types>["value"]>;
   partition?: Partitioner<MapOutput<Types>["key"]>;
   reduce?: (
@@ -173,13 +190,18 @@ interface StepFunctions<Types> {
 }
 
 /** A function may be left out only where what it would get is also what it would emit. */
-type RequiredUnlessSame<Types, Name extends "map" | "reduce", Gets, Emits> = [Gets] extends [Emits]
+type RequiredUnlessSame<Types, Name extends "map" | "mapBatch" | "reduce", Gets, Emits> = [Gets] extends [
+  Emits,
+]
   ? unknown
   : Required<Pick<StepFunctions<Types>, Name>>;
 
 /** The functions of one step, each of which gets what the one before emits. */
 export type Step<Types extends OnlyStepTypes<Types> = Record<never, never>> = StepFunctions<Types> &
-  RequiredUnlessSame<Types, "map", Field<Types, "input", never>, MapOutput<Types>> &
+  (
+    | RequiredUnlessSame<Types, "map", Field<Types, "input", never>, MapOutput<Types>>
+    | RequiredUnlessSame<Types, "mapBatch", Field<Types, "input", never>, MapOutput<Types>>
+  ) &
   RequiredUnlessSame<Types, "reduce", MapOutput<Types>, Output<Types>>;
 
 /** The records that a later step gets from this one, in `map` or from `ctx.read`. */
@@ -247,6 +269,7 @@ export interface InMemoryStep {
   sort?: InMemoryOptions["sort"] & { total?: boolean };
   /** `tasks: 0` skips the sort, `combine` and `reduce`. Any other number runs one reducer. */
   reduce?: { tasks?: number };
+  /** Of its fields, only `batchSize` has an effect. */
   map?: object;
   /** The step's own module, already imported. */
   module?: object;
@@ -263,6 +286,8 @@ export interface InMemoryOptions {
   params?: object;
   /** `spec.sort`. */
   sort?: { groupBy?: number; order?: readonly ("asc" | "desc")[] };
+  /** `spec.map.batchSize`. */
+  batchSize?: number;
   /** Skips the sort, `combine` and `reduce`, as `reduce.tasks: 0` does. */
   mapOnly?: boolean;
   /** Adds the `name=value` folders of each file's path to its objects, as `partitions: true` on each input does. */
@@ -279,7 +304,7 @@ export interface InMemoryResult {
 }
 
 /**
- * Runs a module's `map`, `combine`, `reduce`, `setup` and `cleanup` in this process, for a unit test. Keys and values
+ * Runs a module's `map` or `mapBatch`, `combine`, `reduce`, `setup` and `cleanup` in this process, for a unit test. Keys and values
  * are checked, copied, sorted and grouped as in a job with one reducer.
  */
 export declare function runInMemory(

@@ -20,7 +20,16 @@ export function partName(index: number): string {
   return `part-${String(index).padStart(5, "0")}`;
 }
 
-export const MODULE_FUNCTIONS = ["map", "combine", "partition", "reduce", "setup", "cleanup"] as const;
+export const MODULE_FUNCTIONS = [
+  "map",
+  "mapBatch",
+  "combine",
+  "partition",
+  "reduce",
+  "setup",
+  "cleanup",
+] as const;
+export type FunctionName = (typeof MODULE_FUNCTIONS)[number];
 export const MODULE_EXPORTS = [...MODULE_FUNCTIONS, "inputFormat", "outputFormat"] as const;
 
 /** What an output holds beside its parts. */

@@ -28,7 +28,9 @@ export const specSchema = z
     output: outputSchema.describe("Where the job writes."),
     module: moduleSchema
       .optional()
-      .describe("The job's code: one JavaScript or TypeScript module. A job without one sorts its input."),
+      .describe(
+        "The job's code: one JavaScript, TypeScript or Python module. A job without one sorts its input.",
+      ),
     steps: stepsSchema
       .optional()
       .describe(
@@ -45,7 +47,9 @@ export const specSchema = z
       .describe("Separators, key fields and the other options of commands."),
     image: objectName
       .optional()
-      .describe("The workers' image, which need not contain Node. Default: the operator's."),
+      .describe(
+        "The workers' image, which need not contain Node. Default: the operator's, or for Python the chart's jobs.pythonImage.",
+      ),
     map: mapSchema.optional().describe("The map tasks and their pods."),
     reduce: reduceSchema.optional().describe("The reduce tasks and their pods."),
     appMaster: appMasterSchema.optional().describe("The pod that plans, schedules and commits the job."),

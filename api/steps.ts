@@ -1,3 +1,4 @@
+import { isPython } from "./spec/code.ts";
 import { dataflowOf, type Flow } from "./spec/dataflow.ts";
 import type { StepSpec } from "./spec/steps.ts";
 import type { JobSpec } from "./spec.ts";
@@ -33,4 +34,14 @@ export function stepsOf(spec: JobSpec): Step[] {
       ownModule: own.module,
     };
   });
+}
+
+export function hasPython({ module, steps = [] }: JobSpec): boolean {
+  return [module, ...steps.map((step) => step.module)].some((each) => each && isPython(each));
+}
+
+/** Such a step needs no code of a module. */
+export function hasCommand({ map, reduce, streaming }: Step): boolean {
+  const commands = [map.command, map.combineCommand, reduce.command];
+  return [...commands, streaming?.map?.identity, streaming?.reduce?.aggregate].some(Boolean);
 }

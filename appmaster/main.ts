@@ -6,11 +6,13 @@ import { createLogger } from "../platform/logger.ts";
 import { ownerFrom } from "../platform/owner.ts";
 import { takePodEnvironment, untilStopped } from "../platform/pod-environment.ts";
 import { HEARTBEAT_PATH, heartbeatSchema } from "../platform/protocol/heartbeat.ts";
+import { PERMITS_PATH, permitRequestSchema } from "../platform/protocol/permits.ts";
 import { httpTransport } from "../platform/transport/client.ts";
 import { authorize, listen, parseBody, readJson } from "../platform/transport/server.ts";
 import { workerTokenOf } from "../platform/transport/tokens.ts";
 import type { storageResolver } from "../storage/resolve.ts";
 import { AppMaster, type Dismissal } from "./appmaster.ts";
+import { CallRate } from "./call-rate.ts";
 import type { Pace } from "./core/events.ts";
 
 /** How long an AppMaster that is told to stop listens for whether its job is over. */
@@ -53,6 +55,10 @@ export async function runAppMaster(
   const checkToken = authorize(() => workerTokenOf(token));
   const routes = Router().post(HEARTBEAT_PATH, checkToken, readJson, async (request, response) => {
     response.json(await appMaster.onHeartbeat(parseBody(heartbeatSchema, request)));
+  });
+  const callRate = new CallRate();
+  routes.post(PERMITS_PATH, checkToken, readJson, (request, response) => {
+    response.json(callRate.grant(parseBody(permitRequestSchema, request), systemClock.elapsed()));
   });
   const { url } = await listen(routes, port, host);
   const dismissal = await Promise.race([appMaster.serve(url), stopped]);

@@ -42,8 +42,9 @@ program
   .description("run each work beside Hadoop, Spark, GNU sort and DuckDB")
   .addArgument(new Argument("[works...]", "default: all").choices(Object.keys(WORKS)))
   .option("--no-peers", "install nothing, and run only us and GNU sort")
+  .option("--only <peer>", "leave out the other peers, such as all but DuckDB")
   .option("--chart <file>", "write an SVG of the times")
-  .action((names: string[], { peers, chart }: { peers: boolean; chart?: string }) =>
+  .action((names: string[], { peers, only, chart }: { peers: boolean; only?: string; chart?: string }) =>
     inFolder(async ({ folder, scale, runs }) => {
       if (peers) execFileSync("bench/peers/install", [TOOLS], { stdio: "inherit" });
       console.log(HEADER);
@@ -55,7 +56,7 @@ program
           continue;
         }
         const contenders = (await work.contenders(new Inputs(folder), scale)).filter(
-          ({ isPeer }) => peers || !isPeer,
+          ({ isPeer, name }) => !isPeer || (peers && name.startsWith(only ?? "")),
         );
         const own = await race({ ...work, contenders, runs, folder });
         results.set(work.title, own);

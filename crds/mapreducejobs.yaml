@@ -357,7 +357,7 @@ spec:
                       description: Replace the parts that an earlier job wrote here, once the new result is complete.
                       type: boolean
                 module:
-                  description: "The job's code: one JavaScript or TypeScript module. A job without one sorts its input."
+                  description: "The job's code: one JavaScript, TypeScript or Python module. A job without one sorts its input."
                   type: object
                   x-kubernetes-validations:
                     - rule: "[has(self.inline), has(self.path), has(self.configMap)].exists_one(x, x)"
@@ -388,6 +388,21 @@ spec:
                           type: string
                           minLength: 1
                           maxLength: 253
+                    language:
+                      description: "javascript, which includes TypeScript, or python. Default: python if the path or key ends in
+                        .py."
+                      type: string
+                      enum:
+                        - javascript
+                        - python
+                    requirements:
+                      description: "For Python: lines of a requirements file, which pip installs once for each pod."
+                      maxItems: 5000
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 32768
                 steps:
                   description: "Each is one map and reduce. They run in order, and the last writes the output. Default: one."
                   minItems: 1
@@ -402,7 +417,8 @@ spec:
                         type: string
                         maxLength: 40
                         pattern: ^[A-Za-z_][A-Za-z0-9_]*$
-                        description: The module's export of this name is an object that holds the step's functions.
+                        description: The module's export of this name is an object that holds the step's functions. In Python it is a
+                          class.
                       from:
                         description: "The inputs and earlier steps that it reads, in order. Default: the step before, or for the first
                           step all inputs, less what it broadcasts."
@@ -483,6 +499,21 @@ spec:
                                 type: string
                                 minLength: 1
                                 maxLength: 253
+                          language:
+                            description: "javascript, which includes TypeScript, or python. Default: python if the path or key ends in
+                              .py."
+                            type: string
+                            enum:
+                              - javascript
+                              - python
+                          requirements:
+                            description: "For Python: lines of a requirements file, which pip installs once for each pod."
+                            maxItems: 5000
+                            type: array
+                            items:
+                              type: string
+                              minLength: 1
+                              maxLength: 32768
                       params:
                         description: Merged over the job's params, by top-level field.
                         type: object
@@ -556,6 +587,22 @@ spec:
                             type: integer
                             minimum: 1
                             maximum: 10000
+                          batchSize:
+                            description: "How many records a call of mapBatch gets, or fewer at the end of a file or split. Default: 100."
+                            type: integer
+                            minimum: 1
+                            maximum: 100000
+                          callAttempts:
+                            description: "How often one call of map or mapBatch may throw, with growing waits, before its records are bad.
+                              Default: 1."
+                            type: integer
+                            minimum: 1
+                            maximum: 100
+                          callsPerSecond:
+                            description: A cap on the calls of map or mapBatch, for the whole job and retries included. With it,
+                              speculative defaults to false.
+                            type: number
+                            minimum: 0.001
                           maxBadRecords:
                             description: "How many records of the job may be skipped and saved, if they do not parse or make map throw.
                               Default: 0."
@@ -970,7 +1017,8 @@ spec:
                       minimum: 0
                       maximum: 100
                 image:
-                  description: "The workers' image, which need not contain Node. Default: the operator's."
+                  description: "The workers' image, which need not contain Node. Default: the operator's, or for Python the
+                    chart's jobs.pythonImage."
                   type: string
                   minLength: 1
                   maxLength: 253
@@ -1043,6 +1091,22 @@ spec:
                       type: integer
                       minimum: 1
                       maximum: 10000
+                    batchSize:
+                      description: "How many records a call of mapBatch gets, or fewer at the end of a file or split. Default: 100."
+                      type: integer
+                      minimum: 1
+                      maximum: 100000
+                    callAttempts:
+                      description: "How often one call of map or mapBatch may throw, with growing waits, before its records are bad.
+                        Default: 1."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    callsPerSecond:
+                      description: A cap on the calls of map or mapBatch, for the whole job and retries included. With it,
+                        speculative defaults to false.
+                      type: number
+                      minimum: 0.001
                     maxBadRecords:
                       description: "How many records of the job may be skipped and saved, if they do not parse or make map throw.
                         Default: 0."
@@ -1305,6 +1369,18 @@ spec:
                     self.map.concurrency == oldSelf.map.concurrency : !(has(oldSelf.map) &&
                     has(oldSelf.map.concurrency))"
                   message: map.concurrency cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.batchSize) ? has(oldSelf.map) && has(oldSelf.map.batchSize) &&
+                    self.map.batchSize == oldSelf.map.batchSize : !(has(oldSelf.map) &&
+                    has(oldSelf.map.batchSize))"
+                  message: map.batchSize cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.callAttempts) ? has(oldSelf.map) && has(oldSelf.map.callAttempts) &&
+                    self.map.callAttempts == oldSelf.map.callAttempts : !(has(oldSelf.map) &&
+                    has(oldSelf.map.callAttempts))"
+                  message: map.callAttempts cannot change; delete the job and apply it again
+                - rule: "has(self.map) && has(self.map.callsPerSecond) ? has(oldSelf.map) && has(oldSelf.map.callsPerSecond) &&
+                    self.map.callsPerSecond == oldSelf.map.callsPerSecond : !(has(oldSelf.map) &&
+                    has(oldSelf.map.callsPerSecond))"
+                  message: map.callsPerSecond cannot change; delete the job and apply it again
                 - rule: "has(self.map) && has(self.map.maxBadRecords) ? has(oldSelf.map) && has(oldSelf.map.maxBadRecords) &&
                     self.map.maxBadRecords == oldSelf.map.maxBadRecords : !(has(oldSelf.map) &&
                     has(oldSelf.map.maxBadRecords))"

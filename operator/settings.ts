@@ -22,6 +22,8 @@ const settingsSchema = z.strictObject({
     queueSeconds: seconds,
     storageSeconds: seconds,
   }),
+  /** For a job with a Python module. A chart from before that does not set it. */
+  pythonImage: z.string().optional(),
   podTemplate: z.looseObject({}),
 });
 

@@ -1,5 +1,5 @@
 /** Bundles the product into dist/, which needs nothing but Node. */
-import { copyFile, rm } from "node:fs/promises";
+import { copyFile, cp, rm } from "node:fs/promises";
 import { build } from "esbuild";
 import { bundle } from "./bundle.ts";
 import { buildKernels } from "./kernels.ts";
@@ -37,3 +37,9 @@ await build({
   logLevel: "warning",
 });
 await copyFile("api/module.ts", "dist/index.d.ts");
+// A worker runs these with the image's own Python.
+for (const name of ["start_worker.py", "mapreduce_operator"])
+  await cp(`sdk/python/${name}`, `dist/python/${name}`, {
+    recursive: true,
+    filter: (path) => !path.endsWith("__pycache__"),
+  });

@@ -17,6 +17,7 @@ const ROOMS = {
   programs: ["api", "platform", "storage", "cli", ...PROGRAMS],
 };
 
+const bundlesIn = (dist) => dist.names().filter((name) => name.endsWith(".mjs"));
 const importsOf = (folder) => importsIn(folder).map(([, imported]) => imported);
 
 it.each(Object.entries(ROOMS))("%s imports only %j", (folder, allowed) => {
@@ -60,13 +61,13 @@ it("the controller reaches nothing of Kubernetes, processes or the network", () 
 
 it("the AWS SDK is loaded only when a path needs it", () => {
   const dist = new Folder("dist");
-  const holders = dist
-    .names()
-    .filter((name) => dist.text(name).includes("// node_modules/@aws-sdk/client-s3/"));
+  const holders = bundlesIn(dist).filter((name) =>
+    dist.text(name).includes("// node_modules/@aws-sdk/client-s3/"),
+  );
   expect(holders).toHaveLength(1);
-  const importers = dist
-    .names()
-    .flatMap((name) => dist.text(name).match(RegExp(`.{7}"./${holders[0]}"`, "g")) ?? []);
+  const importers = bundlesIn(dist).flatMap(
+    (name) => dist.text(name).match(RegExp(`.{7}"./${holders[0]}"`, "g")) ?? [],
+  );
   expect([...new Set(importers)]).toEqual([`import("./${holders[0]}"`]);
 });
 
@@ -90,7 +91,7 @@ it.each([
 
 it("the bundle holds none of the Kubernetes client's generated APIs", () => {
   const dist = new Folder("dist");
-  const modules = dist.names().flatMap((name) => dist.text(name).match(/^\/\/ .*client-node.*/gm) ?? []);
+  const modules = bundlesIn(dist).flatMap((name) => dist.text(name).match(/^\/\/ .*client-node.*/gm) ?? []);
   expect(modules).toContainEqual(expect.stringContaining("/watch.js"));
   expect(modules.filter((path) => path.includes("/apis/CoreV1Api"))).toEqual([]);
 });

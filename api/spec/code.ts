@@ -13,11 +13,29 @@ export const moduleSchema = withOneOf(
     inline: z.string().max(LIMITS.specBytes).optional().describe("The module's source."),
     path: path.optional().describe("A file that holds the module's source."),
     configMap: configMapKey.optional().describe("A ConfigMap that holds the module's source."),
+    language: z
+      .enum(["javascript", "python"])
+      .optional()
+      .describe(
+        "javascript, which includes TypeScript, or python. Default: python if the path or key ends in .py.",
+      ),
+    requirements: z
+      .array(z.string().min(1).max(LIMITS.requirementChars))
+      .max(LIMITS.requirements)
+      .optional()
+      .describe("For Python: lines of a requirements file, which pip installs once for each pod."),
   }),
   "inline",
   "path",
   "configMap",
 );
+
+export type ModuleSpec = z.infer<typeof moduleSchema>;
+
+/** From the spec alone, since the operator has to choose an image before anyone has read the module. */
+export function isPython({ language, path, configMap }: ModuleSpec): boolean {
+  return language === undefined ? (path ?? configMap?.key ?? "").endsWith(".py") : language === "python";
+}
 
 export const fileSchema = withOneOf(
   z.strictObject({

@@ -43,6 +43,23 @@ export const mapSchema = z.strictObject({
   concurrency: count(1, LIMITS.concurrency)
     .optional()
     .describe("How many calls of an async map may overlap in one task. Their order is kept. Default: 1."),
+  batchSize: count(1, LIMITS.batchSize)
+    .optional()
+    .describe(
+      "How many records a call of mapBatch gets, or fewer at the end of a file or split. Default: 100.",
+    ),
+  callAttempts: count(1, LIMITS.callAttempts)
+    .optional()
+    .describe(
+      "How often one call of map or mapBatch may throw, with growing waits, before its records are bad. Default: 1.",
+    ),
+  callsPerSecond: z
+    .number()
+    .min(0.001)
+    .optional()
+    .describe(
+      "A cap on the calls of map or mapBatch, for the whole job and retries included. With it, speculative defaults to false.",
+    ),
   maxBadRecords: count(0)
     .optional()
     .describe(

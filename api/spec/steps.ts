@@ -33,7 +33,9 @@ const repeatSchema = z.strictObject({
 });
 
 const stepSchema = z.strictObject({
-  name: stepName.describe("The module's export of this name is an object that holds the step's functions."),
+  name: stepName.describe(
+    "The module's export of this name is an object that holds the step's functions. In Python it is a class.",
+  ),
   from: sourceNames
     .min(1)
     .optional()

@@ -20,6 +20,8 @@ const ALTERNATIVES = [
   ["streaming.reduce.output: jsonl", "map.combineCommand"],
   // A command prints no arrays.
   ["map.command", "sort.groupBy"],
+  // Sampling the keys would spend calls on records whose results are thrown away.
+  ["map.callsPerSecond", "sort.total"],
   ["an input's format", "the module's inputFormat"],
   ["output.format", "the module's outputFormat"],
 ];
@@ -44,6 +46,8 @@ export function checkCode(
   );
   const exports = [...functions, ...formatNames].map((name) => `the module's ${name}`);
   const present = new Set([...settingsOf(spec, step), ...exports]);
+  // A step without such calls only inherits the cap.
+  if (!functions.includes("map") && !functions.includes("mapBatch")) present.delete("map.callsPerSecond");
   const among = (names: string[]): string[] => names.filter((name) => present.has(name));
   const subject = spec.steps ? `The step ${step.name}` : "A job";
   for (const [first, second] of ALTERNATIVES.map(among)) {
@@ -56,13 +60,28 @@ export function checkCode(
     .map((role) => `${role}.command runs in place of the module's ${role}.`);
   const unused = step.reduce.tasks === 0 ? among(NEED_REDUCERS) : [];
   if (unused.length > 0) warnings.push(`reduce.tasks is 0, so ${unused.join(" and ")} will not run.`);
+  warnings.push(...idleCallSettings(spec, step, functions));
   return spec.steps ? warnings.map((warning) => `In the step ${step.name}, ${warning}`) : warnings;
+}
+
+/** A step that only inherits one of these is not meant by it. */
+function idleCallSettings({ steps }: JobSpec, step: Step, functions: readonly string[]): string[] {
+  const own = (steps ? steps[step.index]?.map : step.map) ?? {};
+  const called = step.map.command ? undefined : ["map", "mapBatch"].find((name) => functions.includes(name));
+  const idle = (["callAttempts", "callsPerSecond"] as const).filter((name) => own[name] && !called);
+  const warnings = idle.map(
+    (name) => `map.${name} has no effect, since no map or mapBatch of a module runs.`,
+  );
+  if (own.batchSize && called !== "mapBatch")
+    warnings.push("map.batchSize has no effect, since no mapBatch runs.");
+  return warnings;
 }
 
 function settingsOf({ input, output }: JobSpec, { map, reduce, streaming, sort }: Step): string[] {
   const settings = {
     "an input's format": input.some(({ format }) => format),
     "output.format": output.format,
+    "map.callsPerSecond": map.callsPerSecond,
     "map.command": map.command,
     "map.combineCommand": map.combineCommand,
     "reduce.command": reduce.command,

@@ -19,13 +19,15 @@ export function functionsOf(
   const own = plan.ownModules[step.index] ?? undefined;
   if (own !== undefined) return { functions: own };
   if (!spec.steps) return spec.module ? { functions: JOBS_MODULE } : {};
-  return jobExports(spec, plan).includes(step.name) ? { functions: JOBS_MODULE, export: step.name } : {};
+  const mayHaveIt =
+    isPythonAt(plan, spec.module && JOBS_MODULE) || jobExports(spec, plan).includes(step.name);
+  return mayHaveIt ? { functions: JOBS_MODULE, export: step.name } : {};
 }
 
-/** Undefined where they are the fields of an object, which only running the module can tell. */
+/** Undefined where they are the fields of an object or are in Python, which only running the module can tell. */
 export function functionNamesOf(spec: JobSpec, plan: Modules, step: Step): string[] | undefined {
   const place = functionsOf(spec, plan, step);
-  if (place.export !== undefined) return undefined;
+  if (place.export !== undefined || isPythonAt(plan, place.functions)) return undefined;
   if (place.functions === undefined) return [];
   const { exports } = present(plan.config.modules[place.functions], "a step's module");
   return MODULE_FUNCTIONS.filter((name) => exports.includes(name));
@@ -43,4 +45,8 @@ export function formatsOf(spec: JobSpec, plan: Modules): Pick<CodePlaces, "input
 
 export function jobExports(spec: JobSpec, plan: Modules): readonly string[] {
   return spec.module ? present(plan.config.modules[JOBS_MODULE], "the job's module").exports : [];
+}
+
+export function isPythonAt(plan: Modules, place: number | undefined): boolean {
+  return place !== undefined && plan.config.modules[place]?.python !== undefined;
 }

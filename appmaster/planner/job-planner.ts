@@ -8,10 +8,10 @@ import type { JobSpec } from "../../api/spec.ts";
 import { type Step, stepsOf } from "../../api/steps.ts";
 import { present } from "../../platform/assert.ts";
 import type { Pool } from "../../platform/pools.ts";
-import { exportsAnswerSchema } from "../../platform/protocol/questions.ts";
 import type { BroadcastSpec, Planner } from "../core/stage-spec.ts";
 import { checkCode } from "./check-code.ts";
-import { formatsOf, functionNamesOf, functionsOf, JOBS_MODULE } from "./code.ts";
+import { formatsOf, functionsOf } from "./code.ts";
+import { findFunctions, isPython } from "./find-functions.ts";
 import { entryOf, filesOf, wholeFile } from "./input-tasks.ts";
 import { findListedColumns } from "./listed-columns.ts";
 import { verdictOn } from "./loops.ts";
@@ -37,6 +37,8 @@ class JobPlanner {
   /** The step whose result is the output. */
   readonly #final: Step;
   readonly #planners = new Map<Step, StepPlanner>();
+  /** Those for which a Python module has no class. Their images need no Python. */
+  readonly #codeless = new Set<Step>();
   /** By the place of their step. */
   readonly #latest = new Map<number, StepOutcome>();
   #listedColumns: StepRun["listedColumns"];
@@ -64,33 +66,20 @@ class JobPlanner {
     if (this.#final.loop) yield* this.#writeResult();
   }
 
-  /** A step's functions are the fields of an object, so a worker loads the module and names them. */
   *#checkCode(): Planner {
-    const known = this.#steps.map((step) => functionNamesOf(this.#spec, this.#plan, step));
-    const unknown = this.#steps.filter(({ index }) => known[index] === undefined);
-    const found = yield* this.#askForFunctions(unknown);
+    const runs = this.#steps.map((step) => this.#bareRunOf(step, 0));
+    const found = yield* findFunctions(runs);
     const formats = formatsOf(this.#spec, this.#plan);
     for (const warning of unusedExports(this.#spec, this.#plan)) this.#warn(warning);
-    for (const step of this.#steps) {
-      const names = known[step.index] ?? present(found[unknown.indexOf(step)], "a step's functions");
+    for (const run of runs) {
+      const { step } = run;
+      const names = found.get(step) ?? [];
       const functions = MODULE_FUNCTIONS.filter((name) => names.includes(name));
-      for (const warning of unusedFields(step.name, names)) this.#warn(warning);
+      if (found.get(step) === null) this.#codeless.add(step);
+      for (const warning of unusedFields(step.name, names, isPython(run))) this.#warn(warning);
       for (const warning of checkCode(this.#spec, step, functions, formats)) this.#warn(warning);
       this.#planners.set(step, new StepPlanner(functions));
     }
-  }
-
-  *#askForFunctions(steps: readonly Step[]): Planner<string[][]> {
-    const [first] = steps;
-    if (!first) return [];
-    const run = this.#bareRunOf(first, 0);
-    const stage = {
-      ...stageOf(run, "exports", "answer", [{ sizeBytes: 1 }]),
-      place: { kind: "exports" as const },
-    };
-    const question = { kind: "exports" as const, module: JOBS_MODULE, steps: steps.map(({ name }) => name) };
-    const { answers } = yield { ...groupOf(run, [stage], { question }), step: undefined, stepsDone: 0 };
-    return exportsAnswerSchema.parse(JSON.parse(String(answers[0])));
   }
 
   *#runLoop(loop: Loop): Planner {
@@ -116,7 +105,7 @@ class JobPlanner {
       feeds: from.map((source) => this.#feedOf(source)),
       broadcasts: broadcast.map((source) => this.#broadcastOf(source)),
       code: {
-        ...functionsOf(this.#spec, this.#plan, step),
+        ...(!this.#codeless.has(step) && functionsOf(this.#spec, this.#plan, step)),
         inputFormat: readsInput ? inputFormat : undefined,
         outputFormat: writesOutput ? outputFormat : undefined,
       },

@@ -64,7 +64,7 @@ export function stageOf(
     output,
     tasks,
     maxAttempts: step[role].maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
-    speculative: step[role].speculative ?? true,
+    speculative: step[role].speculative ?? (role === "reduce" || step.map.callsPerSecond === undefined),
     maxFailedTasks: kind === "map" || kind === "keys" ? (step.map.maxFailedTasks ?? byShare) : 0,
   };
 }
@@ -115,6 +115,9 @@ function configOf(run: StepRun, [maps, reducers]: GroupSpec["stages"]): GroupCon
     commands: { map: map.command, combine: map.combineCommand, reduce: reduce.command },
     streaming: step.streaming ?? {},
     concurrency: map.concurrency ?? 1,
+    batchSize: map.batchSize,
+    callAttempts: map.callAttempts,
+    callsPerSecond: map.callsPerSecond,
     maxBadRecords: map.maxBadRecords ?? 0,
     sort: step.sort ?? {},
     listedColumns: run.listedColumns,

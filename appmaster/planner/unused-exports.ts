@@ -22,8 +22,12 @@ export function unusedExports(spec: JobSpec, { config }: Modules): string[] {
 }
 
 /** `fields` are those of the step's object. */
-export function unusedFields(step: string, fields: readonly string[]): string[] {
+export function unusedFields(step: string, fields: readonly string[], isPython = false): string[] {
   const subject = `The step ${step} has`;
+  if (isPython) {
+    const warnings = misnamedAmong(fields, MODULE_FUNCTIONS, subject);
+    return warnings.map((warning) => warning.replace(/mapBatch\?$/, "map_batch?"));
+  }
   const formats = fields
     .filter((field) => FORMATS.includes(field))
     .map((format) => `${subject} ${format}, which nothing calls. Export it from the job's module.`);
@@ -35,6 +39,7 @@ function misnamedAmong(names: readonly string[], usable: readonly string[], subj
   return names.flatMap((name) => {
     const meant = meantBy(name);
     if (meant === undefined || !usable.includes(meant) || names.includes(meant)) return [];
+    if (meant === "mapBatch" && names.includes("map")) return [];
     return [`${subject} ${name}, which the job does not call. Did you mean ${meant}?`];
   });
 }

@@ -1,13 +1,16 @@
 /** Reads and compiles a job's modules, and checks that they export what its steps need. */
+
 import { JobError } from "../../api/job-error.ts";
 import { MODULE_EXPORTS, MODULE_FUNCTIONS } from "../../api/names.ts";
+import { isPython, type ModuleSpec } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
-import { type Step, stepsOf } from "../../api/steps.ts";
+import { hasCommand, type Step, stepsOf } from "../../api/steps.ts";
 import type { CompiledModule } from "../../platform/protocol/config.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import type { Plan } from "../planner/plan.ts";
 import { compileModule } from "./compile-module.ts";
 import { readModule } from "./module-source.ts";
+import { pythonModule, refusePythonInDisguise } from "./python-module.ts";
 
 const FORMATS = ["inputFormat", "outputFormat"];
 
@@ -15,15 +18,21 @@ export async function loadModules(
   spec: JobSpec,
   storageFor: StorageResolver,
 ): Promise<Pick<Plan, "ownModules"> & { modules: CompiledModule[] }> {
-  const shared = spec.module && (await compileModule(await readModule(spec.module, undefined, storageFor)));
-  if (shared && !spec.steps) requireOneOf(MODULE_EXPORTS, shared);
+  const load = async (module: ModuleSpec, step?: number): Promise<CompiledModule> => {
+    const source = await readModule(module, step, storageFor);
+    if (isPython(module)) return pythonModule(source, module);
+    refusePythonInDisguise(source, module);
+    return compileModule(source);
+  };
+  const shared = spec.module && (await load(spec.module));
+  // What a Python module holds is checked once a worker has run it.
+  if (shared && !shared.python && !spec.steps) requireOneOf(MODULE_EXPORTS, shared);
   const modules = shared ? [shared] : [];
   const ownModules: Plan["ownModules"] = [];
   for (const step of stepsOf(spec)) {
-    const own =
-      step.ownModule && (await compileModule(await readModule(step.ownModule, step.index, storageFor)));
-    if (own) checkOwnModule(own, step);
-    else if (spec.steps) requireExport(shared, step);
+    const own = step.ownModule && (await load(step.ownModule, step.index));
+    if (own && !own.python) checkOwnModule(own, step);
+    if (!own && spec.steps && !shared?.python) requireExport(shared, step);
     ownModules.push(own ? modules.push(own) - 1 : null);
   }
   return { modules, ownModules };
@@ -42,17 +51,11 @@ function checkOwnModule(module: CompiledModule, { name }: Step): void {
   requireOneOf(MODULE_FUNCTIONS, module);
 }
 
-function requireExport(module: CompiledModule | undefined, { name, map, reduce, streaming }: Step): void {
+function requireExport(module: CompiledModule | undefined, step: Step): void {
+  const { name } = step;
   if (FORMATS.includes(name))
     throw invalid(`A step cannot be named ${name}, since that export is a format. Rename it.`);
-  const commands = [
-    map.command,
-    map.combineCommand,
-    reduce.command,
-    streaming?.map?.identity,
-    streaming?.reduce?.aggregate,
-  ];
-  if (commands.some(Boolean) || module?.exports.includes(name)) return;
+  if (hasCommand(step) || module?.exports.includes(name)) return;
   const found = module
     ? `${module.name} has no such export. ${whatItExports(module)}`
     : "the job has no module.";

@@ -38,6 +38,8 @@ jobs:
     queue: 86400
     # For a storage that is away.
     storage: 900
+  # The workers' image for a job with a Python module, unless the job or a template names one.
+  pythonImage: python:3.13-slim
   # A PodTemplateSpec for the pods of every job, which each job's own settings are merged over.
   podTemplate: {}
 

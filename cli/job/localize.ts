@@ -6,7 +6,7 @@ import type { S3Spec } from "../../api/spec/s3.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import type { ConfigMap } from "./manifest.ts";
-import { type ModuleSpec, mapModules } from "./modules.ts";
+import { type ModuleSpec, mapModules, withSource } from "./modules.ts";
 
 export function absolutePath(folder: string, path: string): string {
   return schemeOf(path) === undefined ? resolve(folder, path) : path;
@@ -43,14 +43,14 @@ function localModule(
   folder: string,
   configMaps: readonly ConfigMap[],
 ): ModuleSpec {
-  if (module.path !== undefined) return { path: absolutePath(folder, module.path) };
+  if (module.path !== undefined) return { ...module, path: absolutePath(folder, module.path) };
   if (!module.configMap) return module;
   const { name, key } = module.configMap;
   const data = configMaps.find(({ metadata }) => metadata.name === name)?.data ?? {};
   const files = Object.entries(data);
   const isMeant = (file: string): boolean => (key === undefined ? files.length === 1 : file === key);
   const inline = files.find(([file]) => isMeant(file))?.[1];
-  if (inline !== undefined) return { inline };
+  if (inline !== undefined) return withSource(module, { inline });
   const advice = "Put the ConfigMap in the same file and name its key, or use module.path.";
   throw new JobError(
     "InvalidSpec",

@@ -1,7 +1,8 @@
 /** The modules of a spec: the job's, and its steps' own. */
+import { isPython, type ModuleSpec } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
 
-export type ModuleSpec = NonNullable<JobSpec["module"]>;
+export type { ModuleSpec };
 
 /** Each once, however many steps name it. */
 export function modulePathsOf({ module, steps = [] }: JobSpec): string[] {
@@ -25,5 +26,14 @@ export function replaceModules(
   spec: JobSpec,
   replacements: ReadonlyMap<string | undefined, ModuleSpec>,
 ): JobSpec {
-  return mapModules(spec, (module) => replacements.get(module.path) ?? module);
+  return mapModules(spec, (module) => {
+    const source = replacements.get(module.path);
+    return source ? withSource(module, source) : module;
+  });
+}
+
+/** The same module from another place, whose name may no longer tell its language. */
+export function withSource(module: ModuleSpec, source: ModuleSpec): ModuleSpec {
+  const { language = isPython(module) ? "python" : undefined, requirements } = module;
+  return { ...source, ...(language && { language }), ...(requirements && { requirements }) };
 }

@@ -1,4 +1,5 @@
 /** A job's pods and its Secret, made from its spec alone. What is set here, no template can change. */
+
 import { createHash } from "node:crypto";
 import {
   API_VERSION,
@@ -10,6 +11,7 @@ import {
   SLOT_LABEL,
   UID_LABEL,
 } from "../../api/names.ts";
+import { hasPython } from "../../api/steps.ts";
 import { present } from "../../platform/assert.ts";
 import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
 import { parsePodName } from "../../platform/pod-names.ts";
@@ -30,7 +32,7 @@ const DEFAULT_REQUESTS = {
 };
 
 export interface PodContext {
-  settings: Pick<Settings, "image" | "imagePullPolicy" | "controlUrl" | "podTemplate">;
+  settings: Pick<Settings, "image" | "imagePullPolicy" | "controlUrl" | "podTemplate" | "pythonImage">;
   signingKey: string;
   installation: string;
   avoidNodes: readonly string[];
@@ -82,7 +84,9 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
 function withImage(job: Job, order: PodOrder, template: Template, context: PodContext): PodParts {
   const { image, imagePullPolicy } = context.settings;
   const runtime = { image: job.status.runtime?.image ?? image, imagePullPolicy };
-  const main = mainContainer(job, order, mainOf(template), context);
+  const shaped = mainOf(template);
+  const ownImage = shaped.image ?? (hasPython(job.spec) ? context.settings.pythonImage : undefined);
+  const main = mainContainer(job, order, { ...shaped, image: ownImage }, context);
   if (order.role !== "appmaster" && main.image && main.image !== runtime.image)
     return withRuntime({ pod: template.spec, main }, runtime);
   return { pod: template.spec, main: { imagePullPolicy, ...main, image: runtime.image } };

@@ -11,11 +11,19 @@ import { sideFileSchema } from "./side-file.ts";
 
 export const compiledModuleSchema = z.object({
   name: z.string(),
-  /** JavaScript, in which each line stands where it does in the source. */
+  /** JavaScript, in which each line stands where it does in the source. Or else Python, as it was written. */
   code: z.string(),
   /** What the user wrote, if that differs. */
   source: z.string().optional(),
+  /** Of a Python module, only a worker can tell them. */
   exports: z.array(z.string()),
+  python: z
+    .object({
+      requirements: z.array(z.string()),
+      /** The files that it imports, each with its path from the module's folder. */
+      neighbours: z.array(z.tuple([z.string(), z.string()])),
+    })
+    .optional(),
 });
 export type CompiledModule = z.infer<typeof compiledModuleSchema>;
 
@@ -66,6 +74,9 @@ export const groupConfigSchema = z.object({
   commands: z.object({ map: commandSchema, combine: commandSchema, reduce: commandSchema }).partial(),
   streaming: streamingSchema,
   concurrency: naturalSchema,
+  batchSize: naturalSchema.optional(),
+  callAttempts: naturalSchema.optional(),
+  callsPerSecond: z.number().optional(),
   maxBadRecords: naturalSchema,
   sort: sortSchema,
   /** Under `sort.total`: the bytes at which each part but the first starts, in base64. */

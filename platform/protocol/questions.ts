@@ -5,14 +5,15 @@
 import * as z from "zod";
 
 export const questionSchema = z.discriminatedUnion("kind", [
+  /** Among `steps`, the empty name stands for the module's top level. */
   z.object({ kind: z.literal("exports"), module: z.int(), steps: z.array(z.string()) }),
   z.object({ kind: z.enum(["splits", "lines", "quotes", "columns"]) }),
   z.object({ kind: z.literal("keys"), keysPerTask: z.int() }),
 ]);
 export type Question = z.infer<typeof questionSchema>;
 
-/** For each step that was asked about, the functions that its export holds, and the fields that were perhaps meant as such. */
-export const exportsAnswerSchema = z.array(z.array(z.string()));
+/** For each step that was asked about, the functions that its export holds, and the fields that were perhaps meant as such. It is null if a Python module has no such class. */
+export const exportsAnswerSchema = z.array(z.array(z.string()).nullable());
 export type ExportsAnswer = z.infer<typeof exportsAnswerSchema>;
 
 /** What the module's `inputFormat.splits` gave. */

@@ -1,5 +1,7 @@
 /** Checks a test's steps as a spec's are checked, and finds each one's functions. */
+
 import * as z from "zod";
+import { DEFAULT_BATCH_SIZE } from "../../api/defaults.ts";
 import type { InMemoryOptions, InMemoryStep } from "../../api/module.ts";
 import { checkDataflow, dataflowOf, type Flow } from "../../api/spec/dataflow.ts";
 import { stepsSchema } from "../../api/spec/steps.ts";
@@ -15,6 +17,7 @@ export interface RunnableStep extends Flow {
   functions: UserModule;
   params: object;
   sort: InMemoryOptions["sort"];
+  batchSize: number;
   isMapOnly: boolean;
   /** Whether it writes the job's output itself, and so may write into folders. */
   writesOutput: boolean;
@@ -31,10 +34,10 @@ export function runnableSteps(
   inputs: readonly InputEntry[],
   options: InMemoryOptions,
 ): RunnableStep[] {
-  const { steps, params = {}, sort, mapOnly = false } = options;
+  const { steps, params = {}, sort, mapOnly = false, batchSize = DEFAULT_BATCH_SIZE } = options;
   if (!steps) {
     const flow = present(dataflowOf({ input: inputs })[0], "the only step");
-    const settings = { params, sort, isMapOnly: mapOnly, writesOutput: true, idPrefix: undefined };
+    const settings = { params, sort, batchSize, isMapOnly: mapOnly, writesOutput: true, idPrefix: undefined };
     return [{ ...flow, ...settings, index: 0, name: SOLE_STEP, functions: module }];
   }
   if (sort)
@@ -57,6 +60,7 @@ export function runnableSteps(
       functions: functionsOf(step, module),
       params: { ...params, ...step.params },
       sort: step.sort,
+      batchSize: map?.batchSize ?? batchSize,
       isMapOnly: reduce?.tasks === undefined ? mapOnly : reduce.tasks === 0,
       writesOutput: index === steps.length - 1 && !flow.loop,
       idPrefix: step.name,

@@ -1,4 +1,5 @@
 /** One round of one step: a map task for each thing that it reads, and one reducer. */
+
 import type { CounterRow } from "../../api/counters.ts";
 import type { Context, Key, Partition, StepAccess, Value } from "../../api/module.ts";
 import type { Role } from "../../api/names.ts";
@@ -9,6 +10,7 @@ import { UserCounters } from "../../worker/attempt/user-counters.ts";
 import type { UserModule } from "../../worker/attempt/user-module.ts";
 import { Field } from "../../worker/engine/field.ts";
 import { groupKey } from "../../worker/engine/sort/key-rules.ts";
+import { SharedValues } from "../../worker/runtimes/javascript/shared-values.ts";
 import type { InputFile } from "./inputs.ts";
 import { copyOf, type Pair, Shuffle } from "./records.ts";
 import type { RunnableStep } from "./runnable-steps.ts";
@@ -40,6 +42,7 @@ const ROW_MARK = "\0row";
 export async function runStep(step: RunnableStep, input: StepInput): Promise<StepResult> {
   const records: ResultRecord[] = [];
   const counters = new UserCounters();
+  const sharedValues = new SharedValues();
   const contextOf = (role: Role, index: number, outlets: Outlets): Context => {
     const stage = stageId({ step: step.idPrefix, round: step.loop && input.round, kind: role });
     return {
@@ -50,6 +53,7 @@ export async function runStep(step: RunnableStep, input: StepInput): Promise<Ste
       counters: structuredClone(input.counters),
       read: (name) => readBroadcast(name, step, input.broadcast),
       count: (name, amount = 1, group = "user") => counters.add(group, name, amount),
+      shared: sharedValues.get,
       progress: () => {},
       ...outlets,
     };
@@ -94,26 +98,31 @@ async function mapAll(step: RunnableStep, dataset: Dataset, base: Context): Prom
   const { path = "input", partition = NO_PARTITION } = files[0] ?? {};
   const ctx = { ...base, input: { name: dataset.name, path, partition, offset: 0 } };
   await functions.setup?.(ctx);
-  if (dataset.kind === "step" && !functions.map) {
+  if (dataset.kind === "step" && !functions.map && !functions.mapBatch) {
     for (const record of dataset.records) passOn(record, step, ctx);
   } else {
-    for (const file of files) await mapFile(functions, file, ctx);
+    for (const file of files) await mapFile(step, file, ctx);
   }
   await functions.cleanup?.(ctx);
 }
 
 async function mapFile(
-  functions: UserModule,
+  { functions, batchSize }: RunnableStep,
   file: InputFile,
   ctx: Context & { input: { path: string; partition: Partition; offset: number } },
 ): Promise<void> {
   ctx.input.path = file.path;
   ctx.input.partition = file.partition;
   ctx.input.offset = 0;
-  for (const record of file.records()) {
-    if (functions.map) await functions.map(record, ctx);
-    else ctx.emit(record as Key);
-    ctx.input.offset += typeof record === "string" ? Buffer.byteLength(record) + 1 : 1;
+  const records = [...file.records()];
+  const size = !functions.map && functions.mapBatch ? batchSize : 1;
+  for (let start = 0; start < records.length; start += size) {
+    const batch = records.slice(start, start + size);
+    const lengths = batch.map((record) => (typeof record === "string" ? Buffer.byteLength(record) + 1 : 1));
+    if (functions.map) await functions.map(batch[0], ctx);
+    else if (functions.mapBatch) await functions.mapBatch(batch, ctx);
+    else ctx.emit(batch[0] as Key);
+    for (const length of lengths) ctx.input.offset += length;
   }
 }
 

@@ -6,6 +6,8 @@ export const RELEASE = "mr";
 export const OPERATOR_NAMESPACE = "mapreduce";
 export const OPERATOR_NAME = "mr-mapreduce-operator";
 export const IMAGE = { repository: "mapreduce-operator", tag: "test" };
+/** It has no Node. */
+export const PYTHON_IMAGE = "only-python:test";
 export const CHART = "charts/mapreduce-operator";
 /** Short, so that a test can wait for it. */
 export const FAULT_SECONDS = 30;
@@ -34,7 +36,8 @@ export async function installChart(values: object = {}, chart = CHART) {
   // The released chart refuses a deadline for the storage, which it does not know.
   const waits = chart === CHART ? ["fault", "storage"] : ["fault"];
   const deadline = `--set=${waits.map((wait) => `jobs.waitSeconds.${wait}=${FAULT_SECONDS}`).join(",")}`;
-  await upgradeChart(chart, ["--install", "--create-namespace", deadline, "--values=-"], {
+  const python = chart === CHART ? [`--set=jobs.pythonImage=${PYTHON_IMAGE}`] : [];
+  await upgradeChart(chart, ["--install", "--create-namespace", deadline, ...python, "--values=-"], {
     image: IMAGE,
     ...values,
   });

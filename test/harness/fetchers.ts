@@ -38,6 +38,7 @@ export async function fetchAtOnce({
     report: () => {},
     reportWait: () => {},
     endShuffle: () => {},
+    askPermits: () => Promise.reject(new Error("a reducer makes no calls of map")),
   };
   const fetch = (number: number): Promise<unknown> => {
     const task = { maps: outputs.length, partition: number % partitions, compression };

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type CounterRow, TASK_GROUP } from "../../api/counters.ts";
 import { permanent } from "../../api/job-error.ts";
 import type { Context } from "../../api/module.ts";
+import type { FunctionName } from "../../api/names.ts";
 import type { TaskConfig } from "../../platform/protocol/config.ts";
 import type { Assignment, TaskResult } from "../../platform/protocol/task.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
@@ -83,6 +84,12 @@ export class Attempt implements Workspace {
     this.context = this.#baseContext();
     countChangesIn(this.counts);
     forgetLayouts();
+  }
+
+  /** Whether the step's module has this function, in any language. */
+  has(name: FunctionName): boolean {
+    const { module } = this;
+    return module.foreign ? module.foreign.functions.includes(name) : module[name] !== undefined;
   }
 
   /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */

@@ -2,14 +2,15 @@
 import type { Attempt } from "./attempt.ts";
 
 /** Whether the step's maps make rows without a module: they pass on those that they read, or a command prints them. */
-export function mapsMakeRows({ config, module }: Attempt): boolean {
+export function mapsMakeRows(attempt: Attempt): boolean {
+  const { config } = attempt;
   if (config.commands.map) return config.streaming.map?.output === "jsonl";
-  return !module.map && config.readsRows;
+  return !attempt.has("map") && !attempt.has("mapBatch") && config.readsRows;
 }
 
 /** Whether a module gets the values that the step's maps emit. */
-export function isReducedByModule({ config, module }: Attempt): boolean {
-  return config.reducers > 0 && (module.reduce ?? module.combine) !== undefined;
+export function isReducedByModule(attempt: Attempt): boolean {
+  return attempt.config.reducers > 0 && (attempt.has("reduce") || attempt.has("combine"));
 }
 
 /** Whether the step's result may hold such rows. */

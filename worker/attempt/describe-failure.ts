@@ -6,13 +6,16 @@ import type { CompiledModule } from "../../platform/protocol/config.ts";
 import type { TaskFailure } from "../../platform/protocol/task.ts";
 import { describeShortage, ownLauncher } from "../../platform/shortage.ts";
 import { Outage } from "../../storage/outage/outage.ts";
-import { isPackageFile, type Locator, locatorOf } from "./source-map.ts";
+import { isPackageFile, locatorsOf } from "./source-map.ts";
 
 const MAX_FRAMES = 3;
 const MEND = "Correct the module, and run the job again.";
 const MEND_OR_SKIP = "Correct the module or the input, or skip such records with map.maxBadRecords.";
 /** A frame in a module's file, whose URL ends in the attempt's id. */
 const MODULE_FRAME = /at (?:async )?(?:(\S+) \()?file:.*\/module(?:-(\d+))?\.mjs\?([\w.-]+):(\d+):(\d+)/g;
+
+/** What a module in another language raised. Its message has the traceback. */
+export class TracedError extends AttemptError {}
 
 /** Says what went wrong, where in the module, and on which record. Given a role, it adds the next step. */
 export function describeFailure(
@@ -25,7 +28,8 @@ export function describeFailure(
   if (error instanceof JobError) return { message: clip(error.message), fatal: error.reason };
   const frames = error instanceof Error ? moduleFrames(error.stack ?? "", modules) : [];
   const lines = [clip(summary(error), 2500), ...frames, ...(place ? [`  while processing ${place}`] : [])];
-  if (role && frames.length > 0) lines.push(role === "map" && place ? MEND_OR_SKIP : MEND);
+  if (role && (frames.length > 0 || error instanceof TracedError))
+    lines.push(role === "map" && place ? MEND_OR_SKIP : MEND);
   return { message: clip(lines.join("\n")), isPermanent: isPermanent(error) || undefined };
 }
 
@@ -48,7 +52,7 @@ function summary(error: unknown): string {
 function moduleFrames(stack: string, modules: readonly CompiledModule[]): string[] {
   const found = [...stack.matchAll(MODULE_FRAME)];
   if (found.length === 0) return [];
-  const locators = modules.map((module) => locatorOf(module.code) ?? inOneFile(module));
+  const locators = locatorsOf(modules);
   const frames = found.flatMap(([, name, module = 0, , line, column]) => {
     const place = locators[Number(module)]?.(Number(line), Number(column));
     return place ? [{ name, ...place }] : [];
@@ -59,9 +63,4 @@ function moduleFrames(stack: string, modules: readonly CompiledModule[]): string
     const where = name ? `${name.split(".").at(-1)} (${file}:${line})` : `${file}:${line}`;
     return `  at ${where}${text === undefined ? "" : `: ${clip(text.trim(), 160)}`}`;
   });
-}
-
-function inOneFile({ name, source, code }: CompiledModule): Locator {
-  const lines = (source ?? code).split(/\r\n|[\r\n]/);
-  return (line) => ({ file: name, line, text: lines[line - 1] });
 }

@@ -1,4 +1,5 @@
 import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
 
 /** An attempt's line to other pods and, through its supervisor, to its AppMaster. */
@@ -12,6 +13,8 @@ export interface Link {
   /** Says what stands in the way of fetching, or that nothing does. */
   report(trouble: FetchTrouble | undefined): void;
   endShuffle(): void;
+  /** One question at a time. */
+  askPermits(request: PermitRequest): Promise<Permits>;
   /** Says that the attempt waits for a storage, or that it no longer does. */
   reportWait(wait: StorageWait | undefined): void;
 }

@@ -1,5 +1,7 @@
 /** A bundled module ends in a source map, through which errors name the user's own file and line. */
+
 import { SourceMap, type SourceMapPayload } from "node:module";
+import type { CompiledModule } from "../../platform/protocol/config.ts";
 
 const MARK = "//# sourceMappingURL=data:application/json;base64,";
 
@@ -15,6 +17,16 @@ export type Locator = (line: number, column: number) => SourcePlace | undefined;
 
 export function isPackageFile(file: string): boolean {
   return file.includes("node_modules/");
+}
+
+/** One for each of a job's modules. */
+export function locatorsOf(modules: readonly CompiledModule[]): Locator[] {
+  return modules.map((module) => locatorOf(module.code) ?? inOneFile(module));
+}
+
+function inOneFile({ name, source, code }: CompiledModule): Locator {
+  const lines = (source ?? code).split(/\r\n|[\r\n]/);
+  return (line) => ({ file: name, line, text: lines[line - 1] });
 }
 
 /** Undefined for code without a map, or with one that cannot be read. */

@@ -1,4 +1,5 @@
 /** The process that runs one slot's attempts, one after another. Only here does a module's code run. */
+
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { getHeapStatistics } from "node:v8";
@@ -6,8 +7,10 @@ import { Worker } from "node:worker_threads";
 import { clip, MIB } from "../../api/limits.ts";
 import { present } from "../../platform/assert.ts";
 import { makeConsoleBlocking } from "../../platform/blocking-console.ts";
+import { INSPECT_VARIABLE, PROFILE_VARIABLE } from "../../platform/diagnosis.ts";
 import type { GroupConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { Permits } from "../../platform/protocol/permits.ts";
 import type { TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 import { Attempt, type Product } from "../attempt/attempt.ts";
 import { describeFailure, isOfOtherAttempt } from "../attempt/describe-failure.ts";
@@ -15,7 +18,8 @@ import type { Link } from "../attempt/link.ts";
 import { ProgressMeter } from "../engine/progress.ts";
 import { reclaimScratch } from "../kernels/memory.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
-import { type Importer, importerFor, loadModule } from "../runtimes/javascript/load-module.ts";
+import { sharedValuesOf } from "../runtimes/javascript/shared-values.ts";
+import { CodeLoader } from "../runtimes/load.ts";
 import { placeSideFiles } from "../side-files/place.ts";
 import { runMap } from "../task/map-task.ts";
 import { runPlanningTask } from "../task/planning-task.ts";
@@ -43,6 +47,8 @@ const progress = new ProgressMeter(memory);
 const workerData = { memory, supervisorPid: Number(process.argv[2]) };
 new Worker(watchdogUrl, { workerData, execArgv: [] }).unref();
 
+const isDiagnosed = [INSPECT_VARIABLE, PROFILE_VARIABLE].some((name) => process.env[name]);
+
 let host: ChildSettings | undefined;
 let group: GroupConfig | undefined;
 let current: Attempt | undefined;
@@ -51,10 +57,12 @@ let hasFailed = false;
 let isSpoilt = false;
 let catalog: MapOutput[] = [];
 let onCatalog: ((outputs: readonly MapOutput[]) => void) | undefined;
+let onPermits: ((permits: Permits) => void) | undefined;
 
 process.on("message", (message: ToChild) => {
   if (message.type === "settings") host = message;
   else if (message.type === "run" && host) run(message, host).catch(fail);
+  else if (message.type === "permits") onPermits?.(message.permits);
   else if (message.type === "catalog" && onCatalog) onCatalog(message.outputs);
   else if (message.type === "catalog") catalog = catalog.concat(message.outputs);
 });
@@ -77,10 +85,10 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
   await placeSideFiles(attempt, { scratch: settings.scratch, drafts: folder });
-  const importer = importerFor(settings.scratch, assignment.attempt.id);
-  attempt.module = await loadModule(config.code, importer);
+  const loader = new CodeLoader(attempt, settings.scratch);
+  attempt.module = await loader.load();
 
-  const product = await runTask(attempt, importer);
+  const product = await runTask(attempt, loader);
   // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
   await new Promise(setImmediate);
   const cpu = process.cpuUsage(cpuBefore);
@@ -97,14 +105,17 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   process.chdir(settings.scratch);
   await drainConsole();
   if (hasFailed) return;
-  send({ type: "succeeded", result, isReusable: isReusable() });
+  send({ type: "succeeded", result, isReusable: isReusable(attempt) });
   current = undefined;
 }
 
-function runTask(attempt: Attempt, importer: Importer): Promise<Product> {
+async function runTask(attempt: Attempt, loader: CodeLoader): Promise<Product> {
   const { question } = attempt.config;
-  if (question) return runPlanningTask(attempt, question, importer);
-  return attempt.assignment.attempt.role === "map" ? runMap(attempt) : runReduce(attempt);
+  if (question) return runPlanningTask(attempt, question, loader);
+  const run = (): Promise<Product> =>
+    attempt.assignment.attempt.role === "map" ? runMap(attempt) : runReduce(attempt);
+  if (!isDiagnosed || attempt.module.foreign) return run();
+  return (await import("../runtimes/javascript/diagnosis.ts")).diagnosed(attempt, run);
 }
 
 /** What a module leaves can be hidden from `Leftovers`, as a timer on which `unref` was called is. */
@@ -149,12 +160,22 @@ function linkOf({ token, pod, outputsFolder }: ChildSettings): Link {
     },
     report: (trouble) => send({ type: "fetching", fetching: { trouble } }),
     reportWait: (wait) => send({ type: "storageWait", wait }),
+    askPermits: (request) =>
+      new Promise((resolve) => {
+        onPermits = resolve;
+        send({ type: "askPermits", request });
+      }),
     endShuffle: () => send({ type: "fetching", fetching: { isShuffling: false } }),
   };
 }
 
-function isReusable(): boolean {
-  if (isSpoilt || leftovers.exist) return false;
+function isReusable({ config }: Attempt): boolean {
+  if (isSpoilt) return false;
+  // A new process would make the debugger connect again.
+  if (process.env[INSPECT_VARIABLE]) return true;
+  // What is left open or takes room may be part of a value that the next attempt is to get.
+  if (!sharedValuesOf(config.step).isEmpty) return true;
+  if (leftovers.exist) return false;
   const heap = getHeapStatistics();
   return heap.used_heap_size < Math.min(REUSABLE_HEAP_BYTES, heap.heap_size_limit / 2);
 }

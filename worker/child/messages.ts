@@ -2,6 +2,7 @@
 
 import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
+import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { Assignment, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
 
@@ -25,13 +26,18 @@ export interface ChildSettings {
   outputsFolder: string;
 }
 
-export type ToChild = ChildSettings | RunOrder | { type: "catalog"; outputs: MapOutput[] };
+export type ToChild =
+  | ChildSettings
+  | RunOrder
+  | { type: "catalog"; outputs: MapOutput[] }
+  | { type: "permits"; permits: Permits };
 
 export type Fetching = Partial<Pick<Running, "isShuffling" | "trouble">>;
 
 export type FromChild =
   | { type: "fetching"; fetching: Fetching }
   | { type: "storageWait"; wait: StorageWait | undefined }
+  | { type: "askPermits"; request: PermitRequest }
   | { type: "succeeded"; result: TaskResult; isReusable: boolean }
   | { type: "failed"; failure: TaskFailure };
 

@@ -12,10 +12,14 @@ import { openEach, READ_BYTES, readerOf } from "./pieces.ts";
 
 const BATCH_RECORDS = 256;
 
+type RecordOf = (reader: RecordReader) => unknown;
+
 export function readBroadcast(attempt: Attempt, name: string): AsyncIterable<unknown> {
   const { broadcasts } = attempt.assignment;
-  const sources = broadcasts.filter((each) => each.name === name);
-  if (sources.length > 0) return { [Symbol.asyncIterator]: () => flatten(batchesOf(attempt, name, sources)) };
+  const batches = (): AsyncGenerator<unknown[], void> =>
+    broadcastBatches(attempt, name, (reader) => reader.record());
+  if (broadcasts.some((each) => each.name === name))
+    return { [Symbol.asyncIterator]: () => flatten(batches()) };
   const names = [...new Set(broadcasts.map((each) => each.name))];
   const known = names.length > 0 ? `It broadcasts ${names.join(", ")}.` : "It broadcasts nothing.";
   throw permanent(new TypeError(`ctx.read needs "${name}" in the step's broadcast. ${known}`));
@@ -43,11 +47,12 @@ function flatten(batches: AsyncGenerator<unknown[], void>): AsyncIterator<unknow
 }
 
 /** A record that cannot be read fails the attempt even if the module catches that, since it would go on with a part. */
-async function* batchesOf(
+export async function* broadcastBatches(
   attempt: Attempt,
   name: string,
-  sources: readonly Broadcast[],
+  recordOf: RecordOf,
 ): AsyncGenerator<unknown[], void> {
+  const sources = attempt.assignment.broadcasts.filter((each) => each.name === name);
   let place = (): string => name;
   try {
     for await (const { open, path, batchRecords } of readersOf(attempt, sources)) {
@@ -57,7 +62,7 @@ async function* batchesOf(
       while (await reader.fill()) {
         let batch: unknown[];
         do {
-          batch = batchOf(reader, batchRecords);
+          batch = batchOf(reader, batchRecords, recordOf);
           yield batch;
         } while (batch.length === batchRecords);
         attempt.progress.beat();
@@ -70,9 +75,9 @@ async function* batchesOf(
   }
 }
 
-function batchOf(reader: RecordReader, most: number): unknown[] {
+function batchOf(reader: RecordReader, most: number, recordOf: RecordOf): unknown[] {
   const batch: unknown[] = [];
-  while (batch.length < most && reader.next()) batch.push(reader.record());
+  while (batch.length < most && reader.next()) batch.push(recordOf(reader));
   return batch;
 }
 

@@ -22,6 +22,8 @@ export interface RecordTaker {
   onPiece?(origin: Origin): void;
   /** If it returns a promise, the next record waits for that. */
   take(reader: RecordReader): unknown;
+  /** After the last record of each piece. */
+  endPiece?(): unknown;
   /** Asked after each wait. The rest of the split is then left unread. */
   isDone?(): boolean;
 }
@@ -101,7 +103,11 @@ function describeSplit({ path, start, end }: Piece, pieces: readonly Piece[]): s
 function thinned(taker: RecordTaker, share: number, { counts, assignment }: Attempt): RecordTaker {
   const seed = mix(assignment.attempt.index + 1);
   const isChosen = (): boolean => mix(seed + counts.MAP_INPUT_RECORDS) >>> 0 < share * 2 ** 32;
-  return { isDone: () => taker.isDone?.() ?? false, take: (reader) => isChosen() && taker.take(reader) };
+  return {
+    endPiece: () => taker.endPiece?.(),
+    isDone: () => taker.isDone?.() ?? false,
+    take: (reader) => isChosen() && taker.take(reader),
+  };
 }
 
 async function readRecords(attempt: Attempt, reading: Reading, taker: RecordTaker): Promise<void> {
@@ -117,6 +123,7 @@ async function readRecords(attempt: Attempt, reading: Reading, taker: RecordTake
     attempt.throwIfFaulted();
     attempt.progress.beat();
   }
+  await taker.endPiece?.();
 }
 
 /** The fraction costs more than a quick record does. A slow map is likely to have few records at hand, or to await each. */

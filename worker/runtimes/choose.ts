@@ -1,11 +1,13 @@
 /** A step may mix kinds of code. A command runs in place of a module's function, and with neither, records pass on. */
+
 import type { Attempt } from "../attempt/attempt.ts";
 import { javascript } from "./javascript/runtime.ts";
 import { copyingMapper, copyingReducer } from "./no-code.ts";
+import { python } from "./python/runtime.ts";
 import type { Combiner, Mapper, Reducer, Runtime } from "./runtime.ts";
 import { streaming } from "./streaming/runtime.ts";
 
-const RUNTIMES: Runtime[] = [streaming, javascript];
+const RUNTIMES: Runtime[] = [streaming, python, javascript];
 
 export function mapperOf(attempt: Attempt): Mapper {
   return firstOf((runtime) => runtime.mapper(attempt)) ?? copyingMapper(attempt);

@@ -1,5 +1,6 @@
 import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
 import type { CopyOrder, MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
+import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
 
@@ -29,5 +30,7 @@ export type Change = Partial<Omit<Running, "attempt">>;
 export interface ExecutorListener {
   onChange(attempt: string, change: Change): void;
   onStorageWait(attempt: string, wait: StorageWait | undefined): void;
+  /** It asks until an AppMaster answers, or the attempt has ended. */
+  askPermits(request: PermitRequest, isWanted: () => boolean): Promise<Permits | undefined>;
   onOutcome(outcome: Outcome): void;
 }

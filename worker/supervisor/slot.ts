@@ -1,14 +1,13 @@
-import { renameSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Clock, Timer } from "../../platform/clock.ts";
 import type { Logger } from "../../platform/logger.ts";
 import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { PermitRequest } from "../../platform/protocol/permits.ts";
 import type { AttemptRef, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 import { taskName } from "../../platform/task-names.ts";
 import { describeFailure } from "../attempt/describe-failure.ts";
-import { moduleFileName } from "../attempt/user-module.ts";
 import type { FromChild } from "../child/messages.ts";
 import type { ServedOutput } from "../shuffle/server.ts";
 import { Child } from "./child.ts";
@@ -16,6 +15,7 @@ import type { ExecutorListener, Launch } from "./executor.ts";
 import { hangCause } from "./exit-cause.ts";
 import { LogEnd } from "./log-end.ts";
 import type { MemoryBudget } from "./memory-budget.ts";
+import { writeModules } from "./module-files.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const BOOT_MS = 30_000;
@@ -133,12 +133,7 @@ export class Slot {
       this.#childKnows = {};
     }
     if (this.#childKnows.planId === job.planId) return;
-    for (const [place, { code }] of job.modules.entries()) {
-      // In one step, since another slot's child may be reading the file.
-      const path = join(scratch, moduleFileName(place));
-      writeFileSync(`${path}.draft`, code);
-      renameSync(`${path}.draft`, path);
-    }
+    writeModules(scratch, job.modules);
     const { shuffleBytes } = this.#budget;
     this.#child.send({
       type: "settings",
@@ -166,10 +161,17 @@ export class Slot {
   #onMessage(current: Current, message: FromChild): void {
     if (message.type === "failed") this.#fail(message.failure);
     else if (message.type === "succeeded") this.#succeed(current, message.result, message.isReusable);
+    else if (message.type === "askPermits") void this.#passPermits(current, message.request);
     else if (message.type === "storageWait")
       this.#setup.listener.onStorageWait(current.attempt.id, message.wait);
     // JSON has no undefined, so trouble that has passed arrives as no field at all.
     else this.#setup.listener.onChange(current.attempt.id, { trouble: undefined, ...message.fetching });
+  }
+
+  async #passPermits(current: Current, request: PermitRequest): Promise<void> {
+    const isWanted = (): boolean => this.#current === current;
+    const permits = await this.#setup.listener.askPermits(request, isWanted);
+    if (permits && isWanted()) this.#child.send({ type: "permits", permits });
   }
 
   #succeed(current: Current, result: TaskResult, isReusable: boolean): void {

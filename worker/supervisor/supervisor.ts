@@ -10,6 +10,12 @@ import {
   MAX_HOLD_MS,
   type Orders,
 } from "../../platform/protocol/heartbeat.ts";
+import {
+  PERMITS_PATH,
+  type PermitRequest,
+  type Permits,
+  permitsSchema,
+} from "../../platform/protocol/permits.ts";
 import { type Backoff, backoffMs } from "../../platform/retry.ts";
 import type { Transport } from "../../platform/transport/client.ts";
 import { LongPoll } from "../../platform/transport/long-poll.ts";
@@ -19,6 +25,7 @@ import { Session } from "./session.ts";
 
 const HEARTBEAT_TIMEOUT_MS = MAX_HOLD_MS + 3000;
 const QUIET_FAILURES = 3;
+const PERMIT_BACKOFF: Backoff = { firstMs: 100, longestMs: 1000 };
 const COPY_BACKOFF: Backoff = { firstMs: 1000, longestMs: 30_000 };
 
 export interface SupervisorSetup {
@@ -53,6 +60,7 @@ export class Supervisor {
         if (change.trouble) this.#poll.poke();
       },
       onStorageWait: (attempt, wait) => this.#session.noteWait(attempt, wait),
+      askPermits: (request, isWanted) => this.#askPermits(request, isWanted),
       onOutcome: (outcome) => {
         this.#session.finish(outcome);
         this.#poll.poke();
@@ -90,6 +98,23 @@ export class Supervisor {
     });
     if (!orders) throw new Error("the AppMaster has no orders for this worker");
     return orders;
+  }
+
+  /** While there is no AppMaster, nobody counts the job's calls, so none may start. */
+  async #askPermits(body: PermitRequest, isWanted: () => boolean): Promise<Permits | undefined> {
+    const { transport, environment, clock } = this.#setup;
+    for (let failures = 1; isWanted() && !this.#isStopped; failures++) {
+      const call = {
+        url: this.#appMasterUrl + PERMITS_PATH,
+        token: environment.token,
+        body,
+        timeoutMs: CONTROL_TIMEOUT_MS,
+      };
+      const permits = await transport(permitsSchema, call).catch(() => undefined);
+      if (permits) return permits;
+      await sleep(clock, backoffMs(PERMIT_BACKOFF, failures));
+    }
+    return undefined;
   }
 
   #obey(orders: Orders): void {

@@ -1,15 +1,17 @@
-import type { Context, StepAccess } from "../../api/module.ts";
+import type { Context, SharedAccess, StepAccess } from "../../api/module.ts";
 import type { Attempt, Emitter } from "../attempt/attempt.ts";
 import { readBroadcast } from "../input/broadcast.ts";
+import { sharedValuesOf } from "../runtimes/javascript/shared-values.ts";
 
 /** What `ctx` is in either role. */
-export function contextOf(attempt: Attempt, emitter: Emitter): Context & StepAccess {
+export function contextOf(attempt: Attempt, emitter: Emitter): Context & StepAccess & SharedAccess {
   const { step, counters } = attempt.config;
   return {
     ...attempt.context,
     ...attempt.outlets(emitter),
     step: { ...step },
     counters: Object.fromEntries(counters.map(([name, values]) => [name, Object.fromEntries(values)])),
+    shared: sharedValuesOf(step).get,
     read: (name) => readBroadcast(attempt, name),
   };
 }

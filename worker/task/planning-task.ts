@@ -12,19 +12,17 @@ import { lineCuts } from "../input/line-cuts.ts";
 import { findListedColumns } from "../input/listed-columns.ts";
 import { splitsOf } from "../input/module-format.ts";
 import { piecesOf } from "../input/read-split.ts";
-import { type Importer, namesInStep } from "../runtimes/javascript/load-module.ts";
+import type { CodeLoader } from "../runtimes/load.ts";
 import { mapSplit } from "./map-task.ts";
 
 export async function runPlanningTask(
   attempt: Attempt,
   question: Question,
-  importer: Importer,
+  loader: CodeLoader,
 ): Promise<Product> {
   switch (question.kind) {
-    case "exports": {
-      const exports = await importer(question.module);
-      return answering(question.steps.map((name) => namesInStep(exports, name)));
-    }
+    case "exports":
+      return answering(await loader.namesIn(question.module, question.steps));
     case "splits":
       return { answer: await findSplits(attempt) };
     case "lines":

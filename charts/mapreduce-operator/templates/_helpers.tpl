@@ -66,5 +66,6 @@ deadlines:
   queueSeconds: {{ int $jobs.waitSeconds.queue }}
   {{- /* With --reuse-values, the defaults are those of the chart that was installed first. */}}
   storageSeconds: {{ int (default 900 $jobs.waitSeconds.storage) }}
+pythonImage: {{ default "python:3.13-slim" $jobs.pythonImage | quote }}
 podTemplate: {{ mergeOverwrite $pulls $jobs.podTemplate | toJson }}
 {{- end -}}

@@ -21,8 +21,10 @@ import {
   TEXT_VALUE,
   TRUE,
   TYPED_ROW,
+  WHOLE_FLOAT,
 } from "./value-tags.ts";
 import { readVarint, varintSize } from "./varint.ts";
+import { WholeFloat, wholeFloats } from "./whole-float.ts";
 
 /** Where the value proper starts. It is `start` unless an original key comes first. */
 export function skipOriginalKey(block: Block, start: number, end: number): number {
@@ -69,6 +71,8 @@ class DataReader implements CellSource {
         return this.#array();
       case OBJECT:
         return this.#object();
+      case WHOLE_FLOAT:
+        return this.#wholeFloat();
       case LAID_OUT:
         return this.#laidOut();
       case JSON_LITERAL:
@@ -111,6 +115,11 @@ class DataReader implements CellSource {
   #literal(): unknown {
     const literal = new JsonLiteral(this.#string());
     return this.#isExact ? literal : literal.value;
+  }
+
+  #wholeFloat(): unknown {
+    const value = this.#block.view.getFloat64(this.#take(8));
+    return wholeFloats.areDecoded ? new WholeFloat(value) : value;
   }
 
   #laidOut(): object {

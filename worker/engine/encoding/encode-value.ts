@@ -21,8 +21,10 @@ import {
   TEXT_VALUE,
   TRUE,
   TYPED_ROW,
+  WHOLE_FLOAT,
 } from "./value-tags.ts";
 import { varintSize } from "./varint.ts";
+import { WholeFloat, wholeFloats } from "./whole-float.ts";
 
 type Layouts = LayoutCatalog | undefined;
 
@@ -58,6 +60,9 @@ function encodeData(out: ByteWriter, value: unknown, depth: number, layouts: Lay
     encodeString(out, value);
   } else if (typeof value === "number") {
     encodeNumber(out, value);
+  } else if (value instanceof WholeFloat && wholeFloats.areEncoded) {
+    out.byte(WHOLE_FLOAT);
+    out.float64(value.value);
   } else {
     encodeOther(out, asData(value), depth, layouts);
   }

@@ -5,10 +5,11 @@ import { type Block, commonLength, copyBytes, NO_BLOCK } from "./block.ts";
 import { decodeValue, skipOriginalKey } from "./decode-value.ts";
 import { decodeKey } from "./key.ts";
 import { knowsLayouts } from "./layouts.ts";
-import { ARRAY, LAID_OUT, OBJECT, PLAIN_KEY, TYPED_ROW } from "./value-tags.ts";
+import { ARRAY, LAID_OUT, OBJECT, PLAIN_KEY, TYPED_ROW, WHOLE_FLOAT } from "./value-tags.ts";
 import { readVarint, varintSize, writeVarint } from "./varint.ts";
+import { wholeFloats } from "./whole-float.ts";
 
-const CONTAINERS = [ARRAY, OBJECT, TYPED_ROW, LAID_OUT];
+const MAY_BE_PRIVATE = [ARRAY, OBJECT, TYPED_ROW, LAID_OUT, WHOLE_FLOAT];
 
 /** Where a record lies. A stream moves one view from record to record, so that it makes no objects. */
 export class RecordView {
@@ -53,9 +54,11 @@ export class RecordView {
     return skipOriginalKey(this.block, this.valueStart, this.end);
   }
 
-  get mayUseLayouts(): boolean {
+  /** Whether the bytes of its value may hold what only this job can read: a layout, or one of Python's floats. */
+  get mayHavePrivateTags(): boolean {
     const { contentStart } = this;
-    return contentStart < this.end && knowsLayouts() && CONTAINERS.includes(this.block.bytes[contentStart]!);
+    if (contentStart === this.end || !(knowsLayouts() || wholeFloats.mayOccur)) return false;
+    return MAY_BE_PRIVATE.includes(this.block.bytes[contentStart]!);
   }
 
   key(): Key {

@@ -26,3 +26,5 @@ export const JSON_LITERAL = 15;
 export const TYPED_ROW = 16;
 /** The id of a layout, and a value for each of its columns. Only the shuffle holds it. */
 export const LAID_OUT = 17;
+/** A double that Python must not get as an int. Only the shuffle and the results of steps hold it. */
+export const WHOLE_FLOAT = 18;

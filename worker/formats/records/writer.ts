@@ -76,7 +76,7 @@ export class RecordsWriter implements FormatWriter {
     this.#add(keyEnd);
   }
 
-  /** Only a key that is neither text nor bytes is decoded, and a value that may lack the names of its fields. */
+  /** Only a key that is neither text nor bytes is decoded, and a value that may hold what other jobs cannot read. */
   copy(record: RecordView): void {
     const { block, valueStart, contentStart } = record;
     const pair = this.#pair;
@@ -87,7 +87,7 @@ export class RecordsWriter implements FormatWriter {
         : block.bytes[valueStart + 5] === PLAIN_KEY && this.#plainKey(block, valueStart + 6, contentStart);
     if (!isCopied) encodeValue(pair, record.key());
     const keyEnd = pair.length;
-    if (record.mayUseLayouts) encodeValue(pair, record.value(true));
+    if (record.mayHavePrivateTags) encodeValue(pair, record.value(true));
     else pair.range(block, contentStart, record.end);
     this.#add(keyEnd);
   }

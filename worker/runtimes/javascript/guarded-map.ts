@@ -1,51 +1,27 @@
-import { join } from "node:path";
-import type { MapContext } from "../../../api/module.ts";
-import type { Attempt, Emitter } from "../../attempt/attempt.ts";
+import type { Attempt } from "../../attempt/attempt.ts";
 import { describePlace, type Place } from "../../attempt/bad-records.ts";
-import { type HeldRecords, type Outlet, passOn, Spool } from "../../attempt/held-records.ts";
-import { isThenable, type UserModule } from "../../attempt/user-module.ts";
 import type { RecordReader } from "../../formats/record-reader.ts";
 import type { Origin } from "../../input/module-format.ts";
 import { originOf, type RecordTaker } from "../../input/read-split.ts";
-
-type MapFunction = NonNullable<UserModule["map"]>;
-
-interface Call {
-  place: Place;
-  /** What is saved if the call fails. */
-  record: unknown;
-  /** Undefined once its records have been passed on or dropped. */
-  held: HeldRecords | undefined;
-  pending?: PromiseLike<void>;
-  failure?: { error: unknown };
-}
+import type { Call, Caller, Item } from "./caller.ts";
 
 /**
- * Calls `map` under `concurrency` or `maxBadRecords`. What a call emits is held until it and all before it have
+ * Feeds `map` or `mapBatch` where calls overlap, fail or wait. What a call emits is held until it and all before it have
  * ended, so the order is that of the input, and a record that is skipped leaves nothing behind.
  */
 export class GuardedMap implements RecordTaker {
   readonly hasContext = true;
   readonly #attempt: Attempt;
-  readonly #map: MapFunction;
-  readonly #ctx: MapContext;
-  readonly #emitter: Emitter;
-  readonly #outlet: Outlet;
-  readonly #spool: Spool;
-  readonly #spare: HeldRecords[] = [];
+  readonly #caller: Caller;
+  readonly #batchSize: number;
   readonly #calls: Call[] = [];
+  #items: Item[] = [];
   #origin: Origin;
 
-  constructor(attempt: Attempt, map: MapFunction, ctx: MapContext, emitter: Emitter) {
+  constructor(attempt: Attempt, caller: Caller, batchSize: number) {
     this.#attempt = attempt;
-    this.#map = map;
-    this.#ctx = ctx;
-    this.#emitter = emitter;
-    this.#outlet = {
-      emit: (key, value) => emitter.emit(key, value),
-      write: (row, folder) => emitter.write?.(row, folder),
-    };
-    this.#spool = new Spool(join(attempt.folder, "held-calls"));
+    this.#caller = caller;
+    this.#batchSize = batchSize;
     this.#origin = originOf(attempt);
   }
 
@@ -54,50 +30,28 @@ export class GuardedMap implements RecordTaker {
   }
 
   take(reader: RecordReader): Promise<void> | undefined {
-    const call = this.#start(reader);
+    const record = reader.record();
+    const place: Place = { path: this.#origin.path, offset: reader.offset, line: reader.lineNumber };
+    const saved = (this.#attempt.config.maxBadRecords > 0 && reader.verbatim?.()) || record;
+    return this.#items.push({ record, place, saved }) < this.#batchSize ? undefined : this.endPiece();
+  }
+
+  /** Makes a call of the records that wait. */
+  endPiece(): Promise<void> | undefined {
+    if (this.#items.length === 0) return undefined;
+    const call = this.#caller.start(this.#items, this.#origin);
+    this.#items = [];
     if (this.#calls.length > 0 || call.pending || call.failure) {
       this.#calls.push(call);
       return this.#settle(this.#attempt.config.concurrency - 1);
     }
-    this.#release(call);
+    this.#caller.release(call);
     return undefined;
   }
 
   async finish(): Promise<void> {
     await this.#settle(0);
-    this.#spool.close();
-  }
-
-  #start(reader: RecordReader): Call {
-    const { offset, lineNumber: line } = reader;
-    const record = reader.record();
-    const call: Call = {
-      place: { path: this.#origin.path, offset, line },
-      record: (this.#attempt.config.maxBadRecords > 0 && reader.verbatim?.()) || record,
-      held: this.#spare.pop() ?? this.#spool.queue(),
-    };
-    // What a call emits after its end, from a timer or a batch, has no order to keep.
-    const outlet = (): Outlet => call.held ?? this.#outlet;
-    const outlets = this.#attempt.outlets({
-      emit: (key, value) => outlet().emit(key, value),
-      write: this.#emitter.write && ((row, folder) => outlet().write(row, folder)),
-    });
-    const ctx: MapContext = { ...this.#ctx, ...outlets, input: { ...this.#origin, offset } };
-    const end = (failure?: Call["failure"]): void => {
-      call.pending = undefined;
-      call.failure = failure;
-    };
-    try {
-      const result = this.#map(record, ctx);
-      if (isThenable(result))
-        call.pending = Promise.resolve(result).then(
-          () => end(),
-          (error) => end({ error }),
-        );
-    } catch (error) {
-      end({ error });
-    }
-    return call;
+    this.#caller.close();
   }
 
   /** Passes on the calls that have ended, and waits until at most so many are left. */
@@ -109,23 +63,24 @@ export class GuardedMap implements RecordTaker {
       call && (!call.pending || this.#calls.length > mostLeft);
       call = this.#calls[0]
     ) {
-      const { place: callPlace } = call;
-      attempt.place = () => describePlace(callPlace);
-      await call.pending;
-      if (call.failure) await attempt.badRecords.skip(call.failure.error, call.place, call.record);
-      this.#release(call);
+      await this.#conclude(call);
       this.#calls.shift();
-      attempt.progress.beat();
     }
     attempt.place = place;
   }
 
-  #release(call: Call): void {
-    const { held, failure } = call;
-    if (!held) return;
-    call.held = undefined;
-    if (failure) held.clear();
-    else for (const pair of held.drain()) passOn(pair, this.#outlet);
-    this.#spare.push(held);
+  /** A batch that has failed for good is tried record by record, so that only the bad ones are named or skipped. */
+  async #conclude(call: Call): Promise<void> {
+    const attempt = this.#attempt;
+    const { items, origin } = call;
+    const [first, second] = items as [Item, ...Item[]];
+    attempt.place = () => describePlace(first.place);
+    await call.pending;
+    attempt.throwIfFaulted();
+    if (call.failure && !second) await attempt.badRecords.skip(call.failure.error, first.place, first.saved);
+    this.#caller.release(call);
+    attempt.progress.beat();
+    if (call.failure && second)
+      for (const item of items) await this.#conclude(this.#caller.start([item], origin));
   }
 }

@@ -59,7 +59,11 @@ function bound(method: AnyFunction, step: object): AnyFunction {
 
 /** As the user wrote it, even for a step's method. */
 export function sourceOf(code: AnyFunction): string {
-  return Function.prototype.toString.call(methods.get(code) ?? code);
+  return Function.prototype.toString.call(methodOf(code));
+}
+
+export function methodOf(code: AnyFunction): AnyFunction {
+  return methods.get(code) ?? code;
 }
 
 /** A step's functions, and all else in its object that the AppMaster may want to warn of. */
@@ -75,7 +79,10 @@ export function namesInStep(exports: Exports, name: string): string[] {
 }
 
 function functionsIn(holder: Exports, prefix: string): Functions {
-  const names = MODULE_FUNCTIONS.filter((name) => holder[name] !== undefined);
+  // Beside `map`, an export named `mapBatch` is the module's own business.
+  const isCalled = (name: string): boolean =>
+    name !== "mapBatch" || (holder.map === undefined && typeof holder.mapBatch === "function");
+  const names = MODULE_FUNCTIONS.filter((name) => holder[name] !== undefined && isCalled(name));
   for (const name of names) check(prefix + name, problemWith(name, holder[name]));
   return Object.fromEntries(names.map((name) => [name, holder[name]]));
 }

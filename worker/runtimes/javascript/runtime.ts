@@ -1,3 +1,4 @@
+import { DEFAULT_BATCH_SIZE } from "../../../api/defaults.ts";
 import { clip } from "../../../api/limits.ts";
 import type { InputSpec } from "../../../api/spec/input.ts";
 import type { Attempt, Emitter } from "../../attempt/attempt.ts";
@@ -9,6 +10,7 @@ import type { UsedFields } from "../../formats/record-reader.ts";
 import { entryOf } from "../../input/pieces.ts";
 import { type RecordTaker, readSplit } from "../../input/read-split.ts";
 import type { LiveMapContext, LiveReduceContext, Runtime } from "../runtime.ts";
+import { Caller } from "./caller.ts";
 import { CurrentKey } from "./current-key.ts";
 import { GuardedMap } from "./guarded-map.ts";
 import { sourceOf } from "./load-module.ts";
@@ -21,8 +23,13 @@ const PROJECTING_FORMATS: readonly InputSpec["format"][] = ["parquet", "csv", "j
 /** A module's functions. Its `combine` needs no pass of its own, since the engine folds with it as records arrive. */
 export const javascript: Runtime = {
   mapper: (attempt) => {
-    const { map } = attempt.module;
-    return map && ((emitter, ctx) => mapRecords(attempt, map, emitter, ctx));
+    const { map, mapBatch } = attempt.module;
+    if (map) return (emitter, ctx) => mapRecords(attempt, map, emitter, ctx);
+    const batchSize = attempt.config.batchSize ?? DEFAULT_BATCH_SIZE;
+    return (
+      mapBatch &&
+      ((emitter, ctx) => mapGuarded(attempt, new Caller(attempt, mapBatch, ctx, emitter), batchSize))
+    );
   },
   reducer: (attempt) => {
     const { reduce } = attempt.module;
@@ -36,10 +43,14 @@ async function mapRecords(
   emitter: Emitter,
   ctx: LiveMapContext,
 ): Promise<void> {
-  const { concurrency, maxBadRecords } = attempt.config;
-  if (concurrency === 1 && maxBadRecords === 0)
+  const { concurrency, maxBadRecords, callAttempts = 1, callsPerSecond } = attempt.config;
+  if (concurrency === 1 && maxBadRecords === 0 && callAttempts === 1 && callsPerSecond === undefined)
     return readSplit(attempt, { ...plainMap(map, ctx), usedFields: await fieldsUsedBy(map, attempt) });
-  const guarded = new GuardedMap(attempt, map, ctx, emitter);
+  return mapGuarded(attempt, new Caller(attempt, ([record], own) => map(record, own), ctx, emitter), 1);
+}
+
+async function mapGuarded(attempt: Attempt, caller: Caller, batchSize: number): Promise<void> {
+  const guarded = new GuardedMap(attempt, caller, batchSize);
   await readSplit(attempt, guarded);
   await guarded.finish();
 }

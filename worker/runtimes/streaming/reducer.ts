@@ -34,7 +34,8 @@ export function reducePass(attempt: Attempt): Combiner | undefined {
   }
   if (streaming.reduce?.aggregate) return (groups, part) => aggregate(groups, part, "reduce");
   const origin = commands.map && streaming.map?.output;
-  if (attempt.module.reduce || !isBinary(origin)) return undefined;
+  if (attempt.has("reduce") || (attempt.module.foreign && attempt.has("combine")) || !isBinary(origin))
+    return undefined;
   return (groups, part) => {
     const sink = inWords(origin, part);
     return feedGroups(groups, { isClosed: false, put: (key, value) => void sink.put(key, value) });

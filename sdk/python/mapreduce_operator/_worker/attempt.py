@@ -1,0 +1,154 @@
+"""One attempt at one task: its functions, its `ctx`, and where its records go."""
+
+import inspect
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypedDict
+
+from .._data import ABSENT, as_key, as_value
+from .._functions import Functions
+from ..context import InputPosition, MapContext, ReduceContext, StepInfo, TaskInfo
+from .awaiting import event_loop
+from .channel import Channel
+from .counters import Counters
+from .outbox import Outbox, placing
+from .totals import Totals
+
+
+class Settings(TypedDict):
+    """As `worker/runtimes/python/settings.ts` makes them."""
+
+    role: str
+    task: dict[str, Any]
+    step: dict[str, Any]
+    params: dict[str, Any]
+    counters: dict[str, dict[str, float]]
+    input: dict[str, Any] | None
+    broadcasts: list[str]
+    canWrite: bool
+    shufflesTo: int
+    """The number of reducers, if the records go into the shuffle. Otherwise 0."""
+    groupBy: int | None
+    batchSize: int
+    concurrency: int
+    retryWaitsMs: list[int]
+    isPaced: bool
+    skipsRecords: bool
+
+
+class Attempt:
+    def __init__(self, channel: Channel, functions: Functions, settings: Settings, shared: dict[str, Any]) -> None:
+        self.channel = channel
+        self.functions = functions
+        self.settings = settings
+        self.counters = Counters()
+        self.fault: Exception | None = None
+        """It fails the attempt, even if the module has caught it."""
+        reducers = settings["shufflesTo"]
+        partition = functions.get("partition") if reducers else None
+        self.outbox = Outbox(channel, placing(partition, reducers, settings["groupBy"]) if partition else None)
+        combine = functions.get("combine") if reducers else None
+        self.totals = Totals(combine, self.outbox) if combine else None
+        self.pass_on = self.totals.add if self.totals else self.outbox.emit
+        """Takes a key and a value that are checked copies."""
+        self._shared = shared
+        self._thread: int | None = threading.get_ident()
+        self.ctx = self._make_context()
+
+    def check_caller(self) -> None:
+        if threading.get_ident() == self._thread:
+            return
+        if self._thread is None:
+            raise RuntimeError("ctx was used after its task had ended. Finish all work by the end of cleanup.")
+        raise RuntimeError("ctx was used in another thread. Have the thread return its results, and emit those.")
+
+    def check_can_write(self) -> None:
+        self.check_caller()
+        if not self.settings["canWrite"]:
+            raise TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.")
+
+    def flush(self) -> None:
+        if self.fault:
+            raise self.fault
+        if self.totals:
+            self.totals.flush()
+        self.outbox.flush()
+
+    def seal(self) -> None:
+        self.flush()
+        self._thread = None
+
+    def _make_context(self) -> MapContext | ReduceContext:
+        settings = self.settings
+        common: dict[str, Any] = {
+            "role": settings["role"],
+            "task": TaskInfo(**settings["task"]),
+            "step": StepInfo(**settings["step"]),
+            "params": settings["params"],
+            "counters": settings["counters"],
+            "emit": self.totals.quick_emit(self._emit) if self.totals else self._emit,
+            "write": self._write,
+            "count": self._count,
+            "progress": self._progress,
+            "read": self._read,
+            "shared": self._share,
+        }
+        if settings["input"] is None:
+            return ReduceContext(**common, key=None)
+        return MapContext(**common, input=InputPosition(**settings["input"]))
+
+    def _emit(self, key: Any, value: Any = ABSENT, /) -> None:
+        if threading.get_ident() != self._thread:
+            self.check_caller()
+        self.pass_on(
+            key if type(key) is str else as_key(key),
+            value if type(value) is int or value is ABSENT else as_value(value),
+        )
+
+    def _write(self, row: Any, /, folder: Any = None) -> None:
+        self.check_can_write()
+        self.outbox.write(as_value(row), as_value(folder))
+
+    def _count(self, name: str, amount: float = 1, group: str = "user") -> None:
+        self._progress()
+        self.counters.add(name, amount, group)
+
+    def _progress(self) -> None:
+        self.check_caller()
+        self.channel.beat()
+
+    def _read(self, name: str) -> Iterable[Any]:
+        names = self.settings["broadcasts"]
+        if name not in names:
+            known = f"It broadcasts {', '.join(names)}." if names else "It broadcasts nothing."
+            raise TypeError(f'ctx.read needs "{name}" in the step\'s broadcast. {known}')
+        return _Broadcast(self, name)
+
+    def _share(self, name: str, make: Callable[[], Any]) -> Any:
+        if name not in self._shared:
+            value = make()
+            self._shared[name] = self._as_task(name, value) if inspect.iscoroutine(value) else value
+        return self._shared[name]
+
+    def _as_task(self, name: str, coroutine: Any) -> Any:
+        """A coroutine can be awaited only once, and a task any number of times. One that fails is not kept."""
+        task = event_loop().create_task(coroutine)
+        task.add_done_callback(lambda _: (task.cancelled() or task.exception()) and self._shared.pop(name, None))
+        return task
+
+
+class _Broadcast:
+    """Each loop over it reads from the start."""
+
+    def __init__(self, attempt: Attempt, name: str) -> None:
+        self._attempt = attempt
+        self._name = name
+
+    def __iter__(self) -> Iterator[Any]:
+        reading = self._ask("open", self._name)
+        while (records := self._ask("read", reading)) is not None:
+            yield from records
+
+    def _ask(self, *message: object) -> Any:
+        self._attempt.check_caller()
+        return self._attempt.channel.ask(*message)
