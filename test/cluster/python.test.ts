@@ -44,11 +44,14 @@ it("runs steps with NumPy in the chart's image for Python, which has no Node, th
     reduce: { tasks: 1, maxPods: 1, maxAttempts: 1 },
     steps: [{ name: "squares" }, { name: "halves" }],
   });
-  await expect.poll(job.status).toMatchObject({ step: { name: "halves" }, map: { running: 1 } });
+  await expect.poll(job.status).toMatchObject({ step: { name: "halves" }, map: { running: 2 } });
   const workers = [...(await job.livePods("map")), ...(await job.livePods("reduce"))];
   expect(new Set(workers.map(({ spec }) => spec.containers[0].image))).toEqual(new Set([PYTHON_IMAGE]));
-  const log = await space.kubectl(["logs", (await job.livePods("map"))[0].metadata.name]);
-  expect(log.match(/Installing module.requirements/g)).toHaveLength(1);
+  // The pod that has run both steps has two slots.
+  const logs = await Promise.all(
+    workers.map(({ metadata }) => space.kubectl(["logs", metadata.name]).catch(String)),
+  );
+  expect(Math.max(...logs.map((log) => log.split("Installing module.requirements").length - 1))).toBe(1);
 
   await space.kubectl(["delete", "pod", ...workers.map(({ metadata }) => metadata.name), "--now"]);
   space.data.write({ gate: "" });

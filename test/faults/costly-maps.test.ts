@@ -175,3 +175,15 @@ it("refuses callsPerSecond beside sort.total, and warns of settings that have no
   const warned = await succeed({ module, map: { batchSize: 5 } }, { files });
   expect(warned.stderr).toContain("map.batchSize has no effect");
 });
+
+it("gives mapBatch each record of a format that yields one object again and again", async () => {
+  const module = `
+    export const inputFormat = {
+      *read() {
+        for (const row = { n: 0 }; row.n < 3; row.n++) yield row;
+      },
+    };
+    export const mapBatch = (rows, ctx) => ctx.write(rows.map(({ n }) => n));`;
+  const { out } = await succeed({ module, ...MAP_ONLY }, { files: { in: "a" } });
+  expect(out.lines()).toEqual(["[0,1,2]"]);
+});

@@ -64,6 +64,8 @@ export class Attempt implements Workspace {
   readonly badRecords: BadRecords = new BadRecords(this);
   readonly context: BaseContext;
   module: UserModule = {};
+  /** Set if a process of another language keeps values of `ctx.shared`. */
+  holdsShared = false;
   /** Names the record at hand, for the message if the attempt fails. */
   place: (() => string) | undefined;
   #fault: { error: unknown } | undefined;

@@ -18,7 +18,7 @@ import type { Link } from "../attempt/link.ts";
 import { ProgressMeter } from "../engine/progress.ts";
 import { reclaimScratch } from "../kernels/memory.ts";
 import { mendExecPath } from "../portable-node/own-node.ts";
-import { sharedValuesOf } from "../runtimes/javascript/shared-values.ts";
+import { sharedValues } from "../runtimes/javascript/shared-values.ts";
 import { CodeLoader } from "../runtimes/load.ts";
 import { placeSideFiles } from "../side-files/place.ts";
 import { runMap } from "../task/map-task.ts";
@@ -105,7 +105,8 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   process.chdir(settings.scratch);
   await drainConsole();
   if (hasFailed) return;
-  send({ type: "succeeded", result, isReusable: isReusable(attempt) });
+  const holdsShared = attempt.holdsShared || !sharedValues.isEmpty;
+  send({ type: "succeeded", result, isReusable: isReusable(), holdsShared });
   current = undefined;
 }
 
@@ -169,12 +170,12 @@ function linkOf({ token, pod, outputsFolder }: ChildSettings): Link {
   };
 }
 
-function isReusable({ config }: Attempt): boolean {
+function isReusable(): boolean {
   if (isSpoilt) return false;
   // A new process would make the debugger connect again.
   if (process.env[INSPECT_VARIABLE]) return true;
   // What is left open or takes room may be part of a value that the next attempt is to get.
-  if (!sharedValuesOf(config.step).isEmpty) return true;
+  if (!sharedValues.isEmpty) return true;
   if (leftovers.exist) return false;
   const heap = getHeapStatistics();
   return heap.used_heap_size < Math.min(REUSABLE_HEAP_BYTES, heap.heap_size_limit / 2);

@@ -38,7 +38,7 @@ export type FromChild =
   | { type: "fetching"; fetching: Fetching }
   | { type: "storageWait"; wait: StorageWait | undefined }
   | { type: "askPermits"; request: PermitRequest }
-  | { type: "succeeded"; result: TaskResult; isReusable: boolean }
+  | { type: "succeeded"; result: TaskResult; isReusable: boolean; holdsShared: boolean }
   | { type: "failed"; failure: TaskFailure };
 
 /** The child's watchdog writes a line to this descriptor whenever the attempt has made progress. */

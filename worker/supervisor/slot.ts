@@ -1,11 +1,12 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Clock, Timer } from "../../platform/clock.ts";
 import type { Logger } from "../../platform/logger.ts";
-import type { JobConfig } from "../../platform/protocol/config.ts";
+import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
 import type { MapOutput } from "../../platform/protocol/heartbeat.ts";
 import type { PermitRequest } from "../../platform/protocol/permits.ts";
-import type { AttemptRef, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
+import type { AttemptRef, TaskFailure } from "../../platform/protocol/task.ts";
 import { taskName } from "../../platform/task-names.ts";
 import { describeFailure } from "../attempt/describe-failure.ts";
 import type { FromChild } from "../child/messages.ts";
@@ -51,6 +52,8 @@ export class Slot {
   #child: Child;
   /** The plan and the group whose settings the child has. */
   #childKnows: { planId?: string; group?: string } = {};
+  /** The step and round whose values of `ctx.shared` the child holds, if it holds any. */
+  #sharedBy: GroupConfig["step"] | undefined;
   #current: Current | undefined;
 
   constructor(setup: SlotSetup, budget: MemoryBudget) {
@@ -90,7 +93,7 @@ export class Slot {
     allow(timeoutMs + BOOT_MS);
 
     try {
-      this.#prepareChild(job);
+      this.#prepareChild(job, group);
     } catch (error) {
       // As on a full disk. The worker lives on, to serve the outputs that it has.
       this.#fail(describeFailure(error, [], undefined));
@@ -125,9 +128,10 @@ export class Slot {
     return this.#child.kill();
   }
 
-  #prepareChild(job: JobConfig): void {
+  #prepareChild(job: JobConfig, { step }: GroupConfig): void {
     const { scratch, token, pod } = this.#setup;
-    if (!this.#child.isAlive) {
+    if (!this.#child.isAlive || !isDeepStrictEqual(this.#sharedBy ?? step, step)) {
+      this.#sharedBy = undefined;
       void this.#child.kill();
       this.#child = this.#spawn();
       this.#childKnows = {};
@@ -160,7 +164,7 @@ export class Slot {
 
   #onMessage(current: Current, message: FromChild): void {
     if (message.type === "failed") this.#fail(message.failure);
-    else if (message.type === "succeeded") this.#succeed(current, message.result, message.isReusable);
+    else if (message.type === "succeeded") this.#succeed(current, message);
     else if (message.type === "askPermits") void this.#passPermits(current, message.request);
     else if (message.type === "storageWait")
       this.#setup.listener.onStorageWait(current.attempt.id, message.wait);
@@ -174,7 +178,10 @@ export class Slot {
     if (permits && isWanted()) this.#child.send({ type: "permits", permits });
   }
 
-  #succeed(current: Current, result: TaskResult, isReusable: boolean): void {
+  #succeed(
+    current: Current,
+    { result, isReusable, holdsShared }: Extract<FromChild, { type: "succeeded" }>,
+  ): void {
     const { attempt, launch, printed } = current;
     const { reducers, writesOutput, question } = launch.group;
     const isShuffled = attempt.role === "map" && reducers > 0;
@@ -184,6 +191,7 @@ export class Slot {
         path: this.#outputOf(attempt),
         partitions: isShuffled ? reducers : undefined,
       });
+    if (holdsShared) this.#sharedBy = launch.group.step;
     this.#attemptLog.info("attempt succeeded");
     this.#end(current, { keepChild: isReusable, keepOutput: true });
     this.#setup.listener.onOutcome({ attempt, result, isHeld, log: printed.text });

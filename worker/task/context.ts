@@ -1,7 +1,7 @@
 import type { Context, SharedAccess, StepAccess } from "../../api/module.ts";
 import type { Attempt, Emitter } from "../attempt/attempt.ts";
 import { readBroadcast } from "../input/broadcast.ts";
-import { sharedValuesOf } from "../runtimes/javascript/shared-values.ts";
+import { sharedValues } from "../runtimes/javascript/shared-values.ts";
 
 /** What `ctx` is in either role. */
 export function contextOf(attempt: Attempt, emitter: Emitter): Context & StepAccess & SharedAccess {
@@ -11,7 +11,7 @@ export function contextOf(attempt: Attempt, emitter: Emitter): Context & StepAcc
     ...attempt.outlets(emitter),
     step: { ...step },
     counters: Object.fromEntries(counters.map(([name, values]) => [name, Object.fromEntries(values)])),
-    shared: sharedValuesOf(step).get,
+    shared: sharedValues.get,
     read: (name) => readBroadcast(attempt, name),
   };
 }

@@ -77,9 +77,12 @@ def _as_built_in(value: Any, what: str) -> object:
         return str.__str__(value)
     if isinstance(value, (bytes, bytearray, memoryview)):
         return bytes(value)
-    for kind in (int, float, list, tuple):
-        if isinstance(value, kind):
-            return kind(value)
+    if isinstance(value, int):
+        return int(value)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, (list, tuple)):
+        return list(value)
     if isinstance(value, Mapping):
         return dict(value)
     return _as_text(value, what)

@@ -84,6 +84,19 @@ describe.concurrent("an exception", () => {
     expect(await failureOf(module, {}, { files: { in: "a\nb\n" } })).toMatch(message);
   });
 
+  it("fails the task if partition raises, though map catches it", async () => {
+    const module = `
+      def map(line, ctx):
+          try:
+              ctx.emit(line)
+          except ValueError:
+              pass
+
+      def partition(key, reducers):
+          return int(key) % reducers`;
+    expect(await failureOf(module, { reduce: { tasks: 2 } })).toMatch(/ValueError.*in partition/s);
+  });
+
   it("under maxBadRecords costs its record, which is saved, and all that it emitted", async () => {
     const module = `
       def map(line, ctx):

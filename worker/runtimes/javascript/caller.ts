@@ -142,8 +142,8 @@ export class Caller {
   }
 }
 
-/** Readers give only plain objects, arrays and bytes. What a module's own format gives stays as it is. */
-function copyOf(record: unknown): unknown {
+/** Readers give only plain objects, arrays and bytes. An instance of a module's own class stays as it is. */
+export function copyOf(record: unknown): unknown {
   if (Array.isArray(record)) return record.map(copyOf);
   if (Buffer.isBuffer(record)) return Buffer.from(record);
   if (!isPlainObject(record)) return record;

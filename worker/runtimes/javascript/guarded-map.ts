@@ -3,7 +3,7 @@ import { describePlace, type Place } from "../../attempt/bad-records.ts";
 import type { RecordReader } from "../../formats/record-reader.ts";
 import type { Origin } from "../../input/module-format.ts";
 import { originOf, type RecordTaker } from "../../input/read-split.ts";
-import type { Call, Caller, Item } from "./caller.ts";
+import { type Call, type Caller, copyOf, type Item } from "./caller.ts";
 
 /**
  * Feeds `map` or `mapBatch` where calls overlap, fail or wait. What a call emits is held until it and all before it have
@@ -30,7 +30,9 @@ export class GuardedMap implements RecordTaker {
   }
 
   take(reader: RecordReader): Promise<void> | undefined {
-    const record = reader.record();
+    // A module's format may yield one object again and again, changed each time.
+    const mayChange = this.#batchSize > 1 && this.#attempt.module.inputFormat !== undefined;
+    const record = mayChange ? copyOf(reader.record()) : reader.record();
     const place: Place = { path: this.#origin.path, offset: reader.offset, line: reader.lineNumber };
     const saved = (this.#attempt.config.maxBadRecords > 0 && reader.verbatim?.()) || record;
     return this.#items.push({ record, place, saved }) < this.#batchSize ? undefined : this.endPiece();

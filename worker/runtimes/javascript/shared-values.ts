@@ -20,11 +20,5 @@ export class SharedValues {
   };
 }
 
-let current: { owner: string; values: SharedValues } | undefined;
-
-/** A process holds those of one step and round. */
-export function sharedValuesOf({ name, round }: { name: string; round: number }): SharedValues {
-  const owner = `${name}.${round}`;
-  if (current?.owner !== owner) current = { owner, values: new SharedValues() };
-  return current.values;
-}
+/** The supervisor ends a process that has any before another step or round, so all that they hold is freed. */
+export const sharedValues: SharedValues = new SharedValues();

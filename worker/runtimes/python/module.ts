@@ -131,6 +131,7 @@ class PythonModule {
     counts.COMBINE_INPUT_RECORDS += taken;
     counts.COMBINE_OUTPUT_RECORDS += passed;
     if (ending.profile) saveProfile(assignment.attempt.id, ending.profile);
+    this.#attempt.holdsShared = ending.holdsShared;
     if (ending.hasLeftovers && !ending.holdsShared) stop();
   }
 

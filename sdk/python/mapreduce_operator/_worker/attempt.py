@@ -11,7 +11,7 @@ from ..context import InputPosition, MapContext, ReduceContext, StepInfo, TaskIn
 from .awaiting import event_loop
 from .channel import Channel
 from .counters import Counters
-from .outbox import Outbox, placing
+from .outbox import Outbox, Place, placing
 from .totals import Totals
 
 
@@ -46,7 +46,8 @@ class Attempt:
         """It fails the attempt, even if the module has caught it."""
         reducers = settings["shufflesTo"]
         partition = functions.get("partition") if reducers else None
-        self.outbox = Outbox(channel, placing(partition, reducers, settings["groupBy"]) if partition else None)
+        place = self._fatally(placing(partition, reducers, settings["groupBy"])) if partition else None
+        self.outbox = Outbox(channel, place)
         combine = functions.get("combine") if reducers else None
         self.totals = Totals(combine, self.outbox) if combine else None
         self.pass_on = self.totals.add if self.totals else self.outbox.emit
@@ -77,6 +78,18 @@ class Attempt:
     def seal(self) -> None:
         self.flush()
         self._thread = None
+
+    def _fatally(self, place: Place) -> Place:
+        """It runs inside `emit`, and records are lost even if the module catches what it raises."""
+
+        def guarded(key: Any) -> int:
+            try:
+                return place(key)
+            except Exception as error:
+                self.fault = self.fault or error
+                raise
+
+        return guarded
 
     def _make_context(self) -> MapContext | ReduceContext:
         settings = self.settings

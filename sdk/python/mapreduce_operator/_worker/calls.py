@@ -105,7 +105,7 @@ class Caller:
             yield from _cut(delivery, self._size)
 
     async def _conclude(self, call: Delivery, outcome: _Try) -> None:
-        """A batch that has failed for good is tried record by record, so that only the bad ones are named or skipped."""
+        """A batch that has failed for good is tried record by record, so that only the bad ones are blamed."""
         attempt = self._attempt
         if outcome.error and len(call.records) > 1:
             for single in _cut(call, 1):

@@ -44,7 +44,7 @@ class Channel:
         length, _ = _HEADER.unpack(header)
         return marshal.loads(self._in.read(length))
 
-    def send(self, *message: object) -> None:
+    def send(self, *message: Any) -> None:
         self._write(marshal.dumps(message, MARSHAL_VERSION), is_records=False)
 
     def send_records(self, records: bytes) -> None:

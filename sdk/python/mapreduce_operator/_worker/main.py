@@ -31,8 +31,8 @@ class Worker:
         self._channel = channel
         self._loader = Loader("")
         self._current: Attempt | None = None
-        self._shared: tuple[object, dict[str, Any]] = (None, {})
-        """The values of `ctx.shared`, and the step and round that they are of."""
+        self._shared: dict[str, Any] = {}
+        """The values of `ctx.shared`. The engine ends a process that has any before another step or round."""
         self._debugger: Debugger | None = None
         self._profiler: Profiler | None = None
 
@@ -63,10 +63,8 @@ class Worker:
     def start(self, folder: str, export: str | None, settings: Settings, diagnosis: dict[str, Any]) -> list[str]:
         os.chdir(folder)
         self._current = None
-        if self._shared[0] != settings["step"]:
-            self._shared = (settings["step"], {})
         functions = functions_in(holder_in(self._loader.load(), export))
-        self._current = Attempt(self._channel, functions, settings, self._shared[1])
+        self._current = Attempt(self._channel, functions, settings, self._shared)
         if diagnosis["inspectPort"]:
             self._debugger = self._debugger or Debugger(diagnosis["inspectPort"])
             names = ("map", "map_batch") if settings["role"] == "map" else ("reduce", "combine")
@@ -113,7 +111,7 @@ class Worker:
         return {
             "counters": attempt.counters.rows,
             "combined": (attempt.totals.taken, attempt.totals.passed) if attempt.totals else (0, 0),
-            "holdsShared": bool(self._shared[1]),
+            "holdsShared": bool(self._shared),
             "hasLeftovers": has_leftovers,
             "profile": self._profiler.finish(self._loader.folder) if self._profiler else None,
         }

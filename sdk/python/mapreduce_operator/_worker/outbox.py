@@ -49,7 +49,7 @@ class Outbox:
             self._bytes.clear()
             self._channel.send_records(records)
 
-    def _add(self, target: int, head: object, data: object) -> None:
+    def _add(self, target: int, head: Any, data: Any) -> None:
         self._bytes += marshal.dumps((target, head, data, self.position), MARSHAL_VERSION)
         if len(self._bytes) >= _FLUSH_BYTES:
             self.flush()
