@@ -1,13 +1,10 @@
 import type { Block } from "../engine/encoding/block.ts";
 import { ByteWriter } from "../engine/encoding/byte-writer.ts";
 import type { Column } from "../engine/encoding/column.ts";
-import { CLOSE_OBJECT, QUOTE, writeJson, writeName } from "../engine/encoding/json.ts";
-import { type CellRow, marksOf, TextCell } from "./cell-row.ts";
+import { CLOSE_OBJECT, writeJson, writeName } from "../engine/encoding/json.ts";
+import type { CellRow } from "./cell-row.ts";
 import type { FormatWriter, Send } from "./format-writer.ts";
 import { LineWriter } from "./line-writer.ts";
-
-const BACKSLASH = 0x5c;
-const ESCAPED = marksOf((byte) => byte < 0x20 || byte === QUOTE || byte === BACKSLASH);
 
 /** What stands before each of a row's values. */
 interface Names {
@@ -40,7 +37,7 @@ export class JsonLinesWriter implements FormatWriter {
     const out = this.#lines.startLine();
     for (let place = 0; place < cells.length; place++) {
       out.range(block, place === 0 ? 0 : ends[place - 1]!, ends[place]!);
-      writeCell(out, cells[place]);
+      writeJson(out, cells[place], 1);
     }
     out.byte(CLOSE_OBJECT);
     this.#lines.endLine();
@@ -59,16 +56,4 @@ function namesOf(columns: readonly Column[]): Names {
     return out.length;
   });
   return { columns, block: out.block, ends };
-}
-
-function writeCell(out: ByteWriter, cell: unknown): void {
-  if (!(cell instanceof TextCell)) {
-    writeJson(out, cell, 1);
-  } else if (cell.hasAny(ESCAPED)) {
-    writeJson(out, cell.toString());
-  } else {
-    out.byte(QUOTE);
-    out.range(cell.block, cell.start, cell.end);
-    out.byte(QUOTE);
-  }
 }

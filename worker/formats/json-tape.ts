@@ -4,10 +4,11 @@
  */
 
 import { KIB } from "../../api/limits.ts";
-import { addressOf, Block, NO_BLOCK, type Stretch } from "../engine/encoding/block.ts";
+import { addressOf, Block, NO_BLOCK, STAGE_BYTES, type Stretch } from "../engine/encoding/block.ts";
 import { exactNumber, inOrder, JsonLiteral } from "../engine/encoding/exact.ts";
 import { NO_FIELDS, type Shape } from "../engine/encoding/shapes.ts";
 import { decodeText } from "../engine/encoding/text.ts";
+import { LONG_TEXT_BYTES, Utf8Text } from "../engine/encoding/utf8-text.ts";
 import { kernels } from "../kernels/kernels.ts";
 import { BUFFER, fixedWords } from "../kernels/memory.ts";
 import { CellRow } from "./cell-row.ts";
@@ -26,28 +27,33 @@ const OBJECT = 8;
 const ALL = 0;
 const FIELD_BYTES = 12;
 
-const MAX_VALUE_BYTES = 32 * KIB;
+const MAX_VALUE_BYTES = STAGE_BYTES;
 /** A value that the kernel gave up on is read twice, so it is not shown the next few. */
 const PAUSED_VALUES = 16;
 
 const tape = fixedWords(ENTRY_WORDS * (MAX_VALUE_BYTES + 1));
+const unescaped = Block.fixed(MAX_VALUE_BYTES + 16);
 const TAPE = tape.byteOffset;
 const numbers = new Float64Array(BUFFER, TAPE, tape.length / 2);
 
 export class JsonTape {
   readonly #used: UsedFields | undefined;
   readonly #isCopy: boolean;
+  readonly #keepsBytes: boolean;
   /** The row that `cells` fills, and its shape. */
   #cellRow = new CellRow([]);
   #cellShape = NO_FIELDS;
+  #block = NO_BLOCK;
   #bytes = NO_BLOCK.bytes;
+  #unescapedEnd = 0;
   #origin = 0;
   #at = 0;
   #isMade = false;
   #pause = 0;
 
-  /** For a copy, values are exact. */
-  constructor(used: UsedFields | undefined, isCopy = false) {
+  /** For a copy, values are exact. With `keepsBytes`, a long string is a `Utf8Text`. */
+  constructor(used: UsedFields | undefined, isCopy = false, keepsBytes = false) {
+    this.#keepsBytes = keepsBytes;
     this.#used = used;
     this.#isCopy = isCopy;
   }
@@ -95,7 +101,9 @@ export class JsonTape {
   #scan({ block, start, end }: Stretch): boolean {
     if (end - start > MAX_VALUE_BYTES || this.#pause-- > 0) return false;
     const address = addressOf(block, start, end);
+    this.#block = block;
     this.#bytes = block.bytes;
+    this.#unescapedEnd = 0;
     this.#origin = start;
     this.#at = 0;
     this.#isMade =
@@ -114,7 +122,7 @@ export class JsonTape {
     this.#at += ENTRY_WORDS;
     switch (kind) {
       case STRING:
-        return this.#text(at, 1);
+        return (this.#keepsBytes && this.#longText(at)) || this.#text(at, 1);
       case NUMBER:
         return numbers[(at >> 1) + 1];
       case OBJECT:
@@ -122,12 +130,26 @@ export class JsonTape {
       case ARRAY:
         return this.#array(tape[at + 1]!);
       case ESCAPED_STRING:
-        return JSON.parse(this.#text(at, 0));
+        return (this.#keepsBytes && this.#longText(at)) || JSON.parse(this.#text(at, 0));
       case NUMERAL:
         return this.#isCopy ? exactNumber(this.#text(at, 0)) : new JsonLiteral(this.#text(at, 0)).value;
       default:
         return kind === NULL ? null : kind === TRUE;
     }
+  }
+
+  /** Undefined for a short one, and for one that is no UTF-8 once its escapes are read. */
+  #longText(at: number): Utf8Text | undefined {
+    const start = this.#origin + tape[at + 2]! + 1;
+    const end = this.#origin + tape[at + 3]! - 1;
+    if (end - start < LONG_TEXT_BYTES) return undefined;
+    if (tape[at] === STRING) return new Utf8Text(this.#block, start, end);
+    const address = addressOf(this.#block, start, end);
+    const textStart = this.#unescapedEnd;
+    const endAddress = kernels.unescapeJson(address, address + end - start, unescaped.address + textStart);
+    if (endAddress === 0) return undefined;
+    this.#unescapedEnd = endAddress - unescaped.address;
+    return new Utf8Text(unescaped, textStart, this.#unescapedEnd);
   }
 
   /** Without so many bytes at either end. */

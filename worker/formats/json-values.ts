@@ -6,11 +6,11 @@ import { BadRecordError, type StoredPiece } from "./record-reader.ts";
 
 /** Parses the records of one file. `complain` words the error, from what `JSON.parse` threw for a text. */
 export function jsonParser(
-  { isCopy, usedFields }: StoredPiece,
+  { isCopy, usedFields, keepsBytes }: StoredPiece,
   decoder: LineDecoder,
   complain: (error: unknown, text: string) => string,
 ): (record: Stretch) => unknown {
-  const tape = decoder.isPlain ? new JsonTape(usedFields, isCopy) : undefined;
+  const tape = decoder.isPlain ? new JsonTape(usedFields, isCopy, keepsBytes) : undefined;
   const parse = isCopy ? parseExactJson : parseJson;
   return (record) => {
     const value = tape?.read(record);

@@ -51,6 +51,8 @@ export interface StoredPiece {
   isRaw: boolean;
   /** No code sees the records, so `record` gives exact values, which keep digits, order and types. */
   isCopy: boolean;
+  /** No JavaScript sees the records, so a long string may be a `Utf8Text`. */
+  keepsBytes?: boolean | undefined;
   /** No other fields of a row can be read by the code that gets it, so a reader may leave them out. */
   usedFields?: UsedFields | undefined;
   /** The columns of `parquet.columns`, as planning found them in one or another of the entry's files. */

@@ -1,10 +1,12 @@
 /** Under `partitions: true`, a file's `name=value` folders become fields of its rows. */
+
 import type { Partition } from "../../api/module.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import { NO_PARTITION } from "../../platform/partitions.ts";
 import type { Counts } from "../engine/counts.ts";
 import { uncounted } from "../engine/encoding/changes.ts";
 import type { Column } from "../engine/encoding/column.ts";
+import { asData } from "../engine/encoding/data.ts";
 import { ExactObject, inOrder, JsonLiteral, movesToFront } from "../engine/encoding/exact.ts";
 import { hasFields } from "../engine/encoding/fields.ts";
 import { Field, textOf } from "../engine/field.ts";
@@ -145,6 +147,6 @@ class PartitionedRows implements RecordReader {
 
 /** A null or an empty cell holds nothing that could be lost. */
 function differs(own: unknown, value: string | null | undefined): boolean {
-  const text = uncounted(() => textOf(own instanceof JsonLiteral ? own.value : own));
+  const text = uncounted(() => textOf(own instanceof JsonLiteral ? own.value : asData(own)));
   return text !== value && text !== "" && text !== "null";
 }

@@ -26,6 +26,7 @@ export interface Reading {
   isRaw?: boolean | undefined;
   /** No code sees the records. */
   isCopy?: boolean | undefined;
+  keepsBytes?: boolean | undefined;
   usedFields?: UsedFields | undefined;
   /** The pieces are read through it in turn. */
   block: Block;
@@ -68,7 +69,7 @@ async function* openInTurn(
   attempt: Attempt,
   pieces: readonly Piece[],
   ahead: ReadAhead,
-  { isRaw = false, isCopy = false, usedFields, block, counts }: Reading,
+  { isRaw = false, isCopy = false, keepsBytes, usedFields, block, counts }: Reading,
 ): AsyncGenerator<OpenPiece> {
   let previous: Piece | undefined;
   for (const [place, piece] of pieces.entries()) {
@@ -83,7 +84,7 @@ async function* openInTurn(
     const used = usedFields && input.partitions ? withFolderNames(usedFields, input, piece) : usedFields;
     const open = openPiece(
       openAt,
-      { piece, input, listedColumns, block, counts, isRaw, isCopy: isExact, usedFields: used },
+      { piece, input, listedColumns, block, counts, isRaw, isCopy: isExact, keepsBytes, usedFields: used },
       isTrusted,
     );
     try {

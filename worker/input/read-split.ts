@@ -17,6 +17,8 @@ export interface RecordTaker {
   isCopy?: boolean;
   /** A module's `map` gets the records, with `ctx.input`. */
   hasContext?: boolean;
+  /** It takes a `Utf8Text` for a string. */
+  keepsBytes?: boolean;
   /** The only fields of a row that it can read. */
   usedFields?: UsedFields | undefined;
   onPiece?(origin: Origin): void;
@@ -59,10 +61,15 @@ export async function readSplit(attempt: Attempt, taker: RecordTaker): Promise<v
 /** Opens the split's pieces one after another. */
 export async function* piecesOf(
   attempt: Attempt,
-  { isRaw, isCopy, usedFields }: Pick<RecordTaker, "isRaw" | "isCopy" | "usedFields"> = {},
+  {
+    isRaw,
+    isCopy,
+    keepsBytes,
+    usedFields,
+  }: Pick<RecordTaker, "isRaw" | "isCopy" | "keepsBytes" | "usedFields"> = {},
 ): AsyncGenerator<OpenPiece> {
   const { assignment, counts } = attempt;
-  const reading = { isRaw, isCopy, usedFields, block: Block.scratch(READ_BYTES), counts };
+  const reading = { isRaw, isCopy, keepsBytes, usedFields, block: Block.scratch(READ_BYTES), counts };
   for await (const open of openEach(attempt, assignment.pieces, reading)) {
     attempt.place = () => open.piece.path;
     yield open;

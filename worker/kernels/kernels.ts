@@ -29,6 +29,8 @@ interface Kernels {
   ): number;
   endsInQuotes(start: Address, end: Address, delimiter: number, quote: number, startsOpen: number): Flag;
   scanJson(start: Address, end: Address, wanted: Address, tape: Address, forCopy: number): Flag;
+  escapeJson(start: Address, end: Address, out: Address): Address;
+  unescapeJson(start: Address, end: Address, out: Address): Address;
 
   startDictionary(start: Address, end: Address): void;
   enterValues(start: Address, end: Address, width: number, places: Address): number;

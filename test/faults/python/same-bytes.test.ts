@@ -91,12 +91,18 @@ const SCALARS = [
   '{"hex":"00ff"}',
 ];
 
+/** These cross as bytes, without becoming strings. */
+const LONG_TEXTS = ["plain é", '\\n\\u00e9\\ud83d\\ude00\\"', "\\ude00"].map(
+  (end) => `"${"long ".repeat(30)}${end}"`,
+);
+
 function jobOf(seed) {
   const random = new Random(seed);
   const chance = (share) => random.next() < share;
   const few = (make) => Array.from({ length: random.between(0, 4) }, make);
   const anyValue = (depth = 0) => {
-    if (depth === 2 || chance(0.5)) return random.pick([...SCALARS, '"half \\ud83d"', "-0.0", "1e300"]);
+    if (depth === 2 || chance(0.5))
+      return random.pick([...SCALARS, '"half \\ud83d"', "-0.0", "1e300", ...LONG_TEXTS]);
     if (chance(0.5)) return `[${few(() => anyValue(depth + 1))}]`;
     return `{${few(() => `"${random.pick(["b", "a", "7", "__proto__"])}":${anyValue(depth + 1)}`)}}`;
   };

@@ -3,6 +3,7 @@ import { asData, asPlainObject, checkDepth, isPlainObject } from "./data.ts";
 import { ExactObject, JsonLiteral } from "./exact.ts";
 import type { Layout, LayoutCatalog } from "./layouts.ts";
 import { signatureOf } from "./signature.ts";
+import { Utf8Text } from "./utf8-text.ts";
 import {
   ARRAY,
   BIGINT,
@@ -41,6 +42,9 @@ export function encodeValue(out: ByteWriter, value: unknown, layouts?: LayoutCat
   } else if (value instanceof Uint8Array) {
     out.byte(BYTES_VALUE);
     out.bytes(value);
+  } else if (value instanceof Utf8Text) {
+    out.byte(TEXT_VALUE);
+    out.range(value.block, value.start, value.end);
   } else if (value !== undefined) {
     encodeData(out, value, 0, layouts);
   }
@@ -60,6 +64,10 @@ function encodeData(out: ByteWriter, value: unknown, depth: number, layouts: Lay
     encodeString(out, value);
   } else if (typeof value === "number") {
     encodeNumber(out, value);
+  } else if (value instanceof Utf8Text) {
+    out.byte(STRING);
+    out.varint(value.end - value.start);
+    out.range(value.block, value.start, value.end);
   } else if (value instanceof WholeFloat && wholeFloats.areEncoded) {
     out.byte(WHOLE_FLOAT);
     out.float64(value.value);

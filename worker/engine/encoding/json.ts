@@ -1,11 +1,14 @@
 /** JSON, in which a bigint keeps all of its digits and bytes become base64. */
+import { kernels } from "../../kernels/kernels.ts";
+import { addressOf, Block } from "./block.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import { noteChange } from "./changes.ts";
 import { asData, asPlainObject, checkDepth } from "./data.ts";
 import { ExactObject, JsonLiteral } from "./exact.ts";
 import { decodeText } from "./text.ts";
+import { Utf8Text } from "./utf8-text.ts";
 
-export const QUOTE = 0x22;
+const QUOTE = 0x22;
 const COMMA = 0x2c;
 const COLON = 0x3a;
 const OPEN_ARRAY = 0x5b;
@@ -16,6 +19,8 @@ export const CLOSE_OBJECT = 0x7d;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON escapes them.
 const MAY_NEED_ESCAPES = /["\\\x00-\x1f\ud800-\udfff]/;
 
+const ESCAPED_AT_ONCE = 8192;
+const escaped = Block.fixed(6 * ESCAPED_AT_ONCE + 16);
 const scratch = new ByteWriter(4096);
 
 export function toJson(value: unknown): string {
@@ -25,8 +30,9 @@ export function toJson(value: unknown): string {
 }
 
 export function writeJson(out: ByteWriter, given: unknown, depth = 0): void {
-  const value = asData(given);
+  const value = given instanceof Utf8Text ? given : asData(given);
   if (typeof value === "string") writeString(out, value);
+  else if (value instanceof Utf8Text) writeUtf8Text(out, value);
   else if (typeof value === "number") writeNumber(out, value);
   else if (value === null || value === undefined) out.utf8("null");
   else if (typeof value === "bigint" || typeof value === "boolean") out.utf8(String(value));
@@ -49,6 +55,16 @@ function writeString(out: ByteWriter, text: string): void {
   }
   out.byte(QUOTE);
   out.utf8(text);
+  out.byte(QUOTE);
+}
+
+function writeUtf8Text(out: ByteWriter, { block, start, end }: Utf8Text): void {
+  out.byte(QUOTE);
+  for (let at = start; at < end; at += ESCAPED_AT_ONCE) {
+    const length = Math.min(end - at, ESCAPED_AT_ONCE);
+    const address = addressOf(block, at, at + length);
+    out.range(escaped, 0, kernels.escapeJson(address, address + length, escaped.address) - escaped.address);
+  }
   out.byte(QUOTE);
 }
 

@@ -2,8 +2,8 @@ import type { CsvOutput } from "../../../api/spec/formats.ts";
 import type { ByteWriter } from "../../engine/encoding/byte-writer.ts";
 import { asData } from "../../engine/encoding/data.ts";
 import { BLANK_CELL, JsonLiteral } from "../../engine/encoding/exact.ts";
+import { Utf8Text } from "../../engine/encoding/utf8-text.ts";
 import { textOf } from "../../engine/field.ts";
-import { marksOf, TextCell } from "../cell-row.ts";
 
 /** Also the usual delimiters, since a spreadsheet may cut at another than ours, and ends that it would trim. */
 const NEEDS_QUOTES = /["\r\n,;\t]|^\s|\s$|^$/;
@@ -20,6 +20,7 @@ export class CellWriter {
   readonly #delimiter: string;
   readonly #escapesFormulas: boolean;
   readonly #needsQuotes: RegExp;
+  /** A flag for each byte. */
   readonly #special: Uint8Array;
   readonly #areNumbersSafe: boolean;
 
@@ -28,7 +29,9 @@ export class CellWriter {
     this.#escapesFormulas = escapeFormulas;
     this.#needsQuotes = isCopy ? COPY_NEEDS_QUOTES : NEEDS_QUOTES;
     const [first] = Buffer.from(delimiter);
-    this.#special = marksOf((byte) => byte === first || SPECIAL_BYTES.includes(byte));
+    this.#special = Uint8Array.from({ length: 256 }, (_, byte) =>
+      Number(byte === first || SPECIAL_BYTES.includes(byte)),
+    );
     this.#areNumbersSafe = !IN_NUMBERS.test(delimiter);
   }
 
@@ -43,16 +46,17 @@ export class CellWriter {
 
   #write(out: ByteWriter, cell: unknown): void {
     if (typeof cell === "number" && this.#areNumbersSafe) out.decimal(cell);
-    else if (!(cell instanceof TextCell)) out.utf8(this.#textOf(asData(cell)));
+    else if (!(cell instanceof Utf8Text)) out.utf8(this.#textOf(asData(cell)));
     else if (this.#isPlain(cell)) out.range(cell.block, cell.start, cell.end);
-    else out.utf8(this.#textOf(cell.toString()));
+    else out.utf8(this.#textOf(cell.toJSON()));
   }
 
-  #isPlain(cell: TextCell): boolean {
-    const { block, start, end } = cell;
+  #isPlain({ block, start, end }: Utf8Text): boolean {
     if (start === end || !isVisible(block.bytes[start]!) || !isVisible(block.bytes[end - 1]!)) return false;
     if (this.#escapesFormulas && FORMULA_BYTES.includes(block.bytes[start]!)) return false;
-    return !cell.hasAny(this.#special);
+    let found = 0;
+    for (let at = start; at < end; at++) found |= this.#special[block.bytes[at]!]!;
+    return found === 0;
   }
 
   #textOf(cell: unknown): string {
@@ -73,6 +77,7 @@ export class CellWriter {
 }
 
 function isBlank(given: unknown): boolean {
+  if (given instanceof Utf8Text) return false;
   const cell = asData(given);
   return (
     cell === null || cell === undefined || (cell instanceof JsonLiteral && cell.text === BLANK_CELL.text)

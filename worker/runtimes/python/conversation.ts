@@ -18,6 +18,8 @@ import { recordForPython } from "./records.ts";
 const EMITTED = -1;
 const WRITTEN = -2;
 const NOWHERE = -1;
+/** A record is its position, target, head and data. Totals come as lists of targets, keys and values. */
+const RECORD_FIELDS = 4;
 
 interface Failure {
   message: string;
@@ -34,9 +36,6 @@ type Message =
   | ["book"]
   | ["open", name: string]
   | ["read", reading: number];
-
-type OneRecord = [target: number, head: unknown, data: unknown, position: number];
-type Totals = [targets: number[] | null, keys: unknown[], values: unknown[]];
 
 export class Conversation {
   /** Where Python's records go. */
@@ -173,20 +172,22 @@ export class Conversation {
     const reader = new MarshalReader(this.#unread, wholeFloats.areEncoded);
     this.#unread = undefined;
     try {
-      while (!reader.isAtEnd) this.#take(reader.read() as OneRecord | Totals);
+      while (!reader.isAtEnd) this.#take(reader);
     } catch (error) {
       this.#blame(this.deliveries.placeOf(this.#position));
       throw error;
     }
   }
 
-  #take(item: OneRecord | Totals): void {
-    if (item.length === 4) {
-      this.#position = item[3];
-      this.#pass(item[0], item[1], item[2]);
+  #take(reader: MarshalReader): void {
+    if (reader.enterTuple() === RECORD_FIELDS) {
+      this.#position = reader.read() as number;
+      this.#pass(reader.read() as number, reader.read(), reader.readData());
       return;
     }
-    const [targets, keys, values] = item;
+    const targets = reader.read() as number[] | null;
+    const keys = reader.read() as unknown[];
+    const values = reader.readData() as unknown[];
     this.#position = NOWHERE;
     for (let i = 0; i < keys.length; i++) this.#pass(targets?.[i] ?? EMITTED, keys[i], values[i]);
   }

@@ -24,6 +24,7 @@ export async function mapInPython(
 /** Each delivery is of one file, and holds whole batches. */
 class RecordSender implements RecordTaker {
   readonly hasContext = true;
+  readonly keepsBytes = true;
   readonly #attempt: Attempt;
   readonly #conversation: Conversation;
   readonly #batchSize: number;

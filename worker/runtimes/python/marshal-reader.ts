@@ -1,6 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { assert } from "../../../platform/assert.ts";
+import { Block } from "../../engine/encoding/block.ts";
 import { NO_FIELDS, objectOf, type Shape } from "../../engine/encoding/shapes.ts";
 import { decodeShortAscii } from "../../engine/encoding/text.ts";
+import { LONG_TEXT_BYTES, Utf8Text } from "../../engine/encoding/utf8-text.ts";
 import { WholeFloat } from "../../engine/encoding/whole-float.ts";
 import { wholeNumber } from "../../formats/whole-number.ts";
 import * as codes from "./marshal-codes.ts";
@@ -10,15 +13,18 @@ const SURROGATE_BYTES = /(\xed[\xa0-\xbf][\x80-\xbf])/;
 
 /** Reads what Python's `marshal.dumps` wrote of the built-in types. */
 export class MarshalReader {
+  readonly #block: Block;
   readonly #bytes: Buffer;
   readonly #view: DataView;
   readonly #keepsFloats: boolean;
+  #keepsBytes = false;
   #at = 0;
 
   /** With `keepsFloats`, a float such as 2.0 stays apart from the int 2. */
   constructor(bytes: Buffer, keepsFloats = false) {
+    this.#block = new Block(bytes);
     this.#bytes = bytes;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#view = this.#block.view;
     this.#keepsFloats = keepsFloats;
   }
 
@@ -26,11 +32,25 @@ export class MarshalReader {
     return this.#at === this.#bytes.length;
   }
 
+  /** Goes into a tuple, and returns its length. */
+  enterTuple(): number {
+    assert(this.#bytes[this.#at++] === codes.TUPLE, "a tuple follows");
+    return this.#int32();
+  }
+
+  /** For the value of a record, in which a long text may be a `Utf8Text`. */
+  readData(): unknown {
+    this.#keepsBytes = true;
+    const data = this.read();
+    this.#keepsBytes = false;
+    return data;
+  }
+
   read(): unknown {
     const code = this.#bytes[this.#at++];
     switch (code) {
       case codes.TEXT:
-        return this.#text();
+        return (this.#keepsBytes && this.#longText()) || this.#text();
       case codes.INT32:
         return this.#int32();
       case codes.TUPLE:
@@ -76,6 +96,14 @@ export class MarshalReader {
     for (let at = this.#at - 2; at >= start; at -= 2)
       value = (value << codes.DIGIT_BITS) | BigInt(this.#view.getUint16(at, true));
     return wholeNumber(signedDigits < 0 ? -value : value);
+  }
+
+  #longText(): Utf8Text | undefined {
+    const start = this.#at + 4;
+    const end = start + this.#view.getInt32(this.#at, true);
+    if (end - start < LONG_TEXT_BYTES || !isUtf8(this.#bytes.subarray(start, end))) return undefined;
+    this.#at = end;
+    return new Utf8Text(this.#block, start, end);
   }
 
   #text(): string {

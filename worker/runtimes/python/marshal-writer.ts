@@ -1,6 +1,7 @@
 import { KIB } from "../../../api/limits.ts";
 import { ByteWriter } from "../../engine/encoding/byte-writer.ts";
 import { asData, asPlainObject } from "../../engine/encoding/data.ts";
+import { Utf8Text } from "../../engine/encoding/utf8-text.ts";
 import { WholeFloat } from "../../engine/encoding/whole-float.ts";
 import { BadRecordError } from "../../formats/record-reader.ts";
 import * as codes from "./marshal-codes.ts";
@@ -32,6 +33,7 @@ export class MarshalWriter {
     if (typeof value === "string") this.#text(value);
     else if (typeof value === "number") this.#number(value);
     else if (value === null || value === undefined) this.out.byte(codes.NONE);
+    else if (value instanceof Utf8Text) this.#utf8Text(value);
     else if (value instanceof WholeFloat) this.#double(value.value);
     else if (value instanceof AsKey) this.key(value.key);
     else this.#other(asData(value), sequence, depth);
@@ -124,6 +126,11 @@ export class MarshalWriter {
     if (text.isWellFormed()) this.out.utf8(text);
     else this.#illFormed(text);
     this.setLength(lengthAt, this.out.length - lengthAt - 4);
+  }
+
+  #utf8Text({ block, start, end }: Utf8Text): void {
+    this.#head(codes.TEXT, end - start);
+    this.out.range(block, start, end);
   }
 
   #illFormed(text: string): void {

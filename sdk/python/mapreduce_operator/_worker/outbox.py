@@ -50,7 +50,7 @@ class Outbox:
             self._channel.send_records(records)
 
     def _add(self, target: int, head: Any, data: Any) -> None:
-        self._bytes += marshal.dumps((target, head, data, self.position), MARSHAL_VERSION)
+        self._bytes += marshal.dumps((self.position, target, head, data), MARSHAL_VERSION)
         if len(self._bytes) >= _FLUSH_BYTES:
             self.flush()
 

@@ -14,7 +14,7 @@ import {
 import { asData, InvalidDataError } from "../../../engine/encoding/data.ts";
 import { JsonLiteral } from "../../../engine/encoding/exact.ts";
 import { toJson } from "../../../engine/encoding/json.ts";
-import { TextCell } from "../../cell-row.ts";
+import { Utf8Text } from "../../../engine/encoding/utf8-text.ts";
 import { type Chunk, chunkOf } from "./chunk.ts";
 import type { Codec } from "./codecs.ts";
 import type { LeafBuffer } from "./leaf-buffer.ts";
@@ -88,9 +88,9 @@ export class OutputColumn {
     const isPrimitive = typeof given === "string" || typeof given === "number";
     this.#checked = isPrimitive ? this.#flat?.writer.store(given) : undefined;
     if (this.#checked !== undefined) return;
-    if (!(given instanceof TextCell)) this.#checkValue(asData(given) ?? null);
+    if (!(given instanceof Utf8Text)) this.#checkValue(asData(given) ?? null);
     else if (this.#flat && this.#typed?.column.type === "string") this.#checked = given;
-    else this.#checkValue(given.toString());
+    else this.#checkValue(given.toJSON());
   }
 
   #checkValue(value: unknown): void {

@@ -1,7 +1,8 @@
 /** Parquet's plain encoding: each value in full, one after another. */
+
 import { unconvert } from "hyparquet-writer/src/unconvert.js";
 import type { ByteWriter } from "../../../engine/encoding/byte-writer.ts";
-import { TextCell } from "../../cell-row.ts";
+import { Utf8Text } from "../../../engine/encoding/utf8-text.ts";
 import type { SchemaElement } from "./leaves.ts";
 
 const WIDTHS = { BOOLEAN: 1, INT32: 4, FLOAT: 4, INT64: 8, DOUBLE: 8, INT96: 12, BYTE_ARRAY: 0 };
@@ -15,7 +16,7 @@ export function widthOf({ type = "BYTE_ARRAY", type_length = 0 }: SchemaElement)
 export function writePlain(out: ByteWriter, element: SchemaElement, value: unknown): void {
   switch (element.type) {
     case "BYTE_ARRAY":
-      writeWithLength(out, value as string | Uint8Array | TextCell);
+      writeWithLength(out, value as string | Uint8Array | Utf8Text);
       break;
     case "INT64":
     case "DOUBLE":
@@ -38,11 +39,11 @@ export function packBits(booleans: Buffer): Buffer {
   return bits;
 }
 
-function writeWithLength(out: ByteWriter, value: string | Uint8Array | TextCell): void {
+function writeWithLength(out: ByteWriter, value: string | Uint8Array | Utf8Text): void {
   const lengthAt = out.length;
   out.int32(0);
   if (typeof value === "string") out.utf8(value);
-  else if (value instanceof TextCell) out.range(value.block, value.start, value.end);
+  else if (value instanceof Utf8Text) out.range(value.block, value.start, value.end);
   else out.bytes(value);
   out.block.view.setInt32(lengthAt, out.length - lengthAt - 4, true);
 }
