@@ -1,0 +1,1 @@
+"""Runs a module in the process of a unit test."""
