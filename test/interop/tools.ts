@@ -6,3 +6,6 @@ export const PYTHON = join(TOOLS, "python/bin/python");
 export const HADOOP_JARS = join(TOOLS, "hadoop/*");
 export const MINIO = join(TOOLS, "minio/bin/minio");
 export const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
+export const WHEELS = join(TOOLS, "wheels");
+/** A cache of Hugging Face's hub, which holds the model of the example that embeds texts. */
+export const HUB_CACHE = join(TOOLS, "hub");
