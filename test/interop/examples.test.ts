@@ -32,7 +32,8 @@ const EXPECTED = {
 it("knows what each example should give", () => {
   // The word count is what `npm start` runs, so `npm test` checks it.
   // Those that have steps are checked in steps.test.ts.
-  const others = ["README.md", "k-means", "pagerank", "tf-idf", "wordcount"];
+  // Those that install packages have test files of their own names.
+  const others = ["README.md", "embeddings", "k-means", "near-duplicates", "pagerank", "tf-idf", "wordcount"];
   expect(new Folder("examples").names()).toEqual([...Object.keys(EXPECTED), ...others].sort());
 });
 
