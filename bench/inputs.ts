@@ -11,6 +11,8 @@ const BLOCK_LINES = 10_000;
 const VOCABULARY = 1_000_000;
 const WORDS_PER_LINE = 12;
 const LINKS_PER_PAGE = 10;
+const BLOCK_DOCUMENTS = 200;
+const DOCUMENT_VOCABULARY = 50_000;
 
 export type Blocks = Iterable<Buffer>;
 export type KeyShape = "random" | "shared-prefix" | "hot-key";
@@ -46,6 +48,29 @@ export function* zipfText(): Generator<Buffer> {
     }
     yield Buffer.from(text);
   }
+}
+
+/** Pages of a few kB, with long and short lines, quotes, and letters beyond ASCII. One in ten nearly repeats another. */
+export function* documents(): Generator<Buffer> {
+  const random = new Random(6);
+  const letters = "abcdefghijklmnopqrstuvwxyz".repeat(4).concat('éøß’"語');
+  const letter = (): string => letters.charAt(random.between(0, letters.length - 1));
+  const words = Array.from({ length: DOCUMENT_VOCABULARY }, () =>
+    Array.from({ length: random.between(2, 9) }, letter).join(""),
+  );
+  const word = (): string | undefined => words[Math.floor(DOCUMENT_VOCABULARY ** random.next()) - 1];
+  const line = (): string =>
+    Array.from({ length: random.chance(0.3) ? random.between(1, 4) : random.between(10, 80) }, word).join(
+      " ",
+    );
+  let text = "";
+  const document = (number: number): object => {
+    const repeats = number > 0 && random.chance(0.1);
+    text = repeats ? `${text} ${word()}` : Array.from({ length: random.between(4, 30) }, line).join("\n");
+    return { id: `page-${String(number).padStart(9, "0")}`, url: `https://example.com/${number}`, text };
+  };
+  for (let first = 0; ; first += BLOCK_DOCUMENTS)
+    yield jsonLines(BLOCK_DOCUMENTS, (i) => document(first + i));
 }
 
 export function* orders(customerCount: number): Generator<Buffer> {

@@ -10,7 +10,9 @@ const HEADER =
   "| Work | Program | Time over the release's | Time (s) | The release's (s) | CPU over the release's |\n|---|---|---|---|---|---|";
 
 /** The works that the release can run. */
-export const RELEASED_WORKS = Object.entries(WORKS).filter(([, work]) => !work.hasSteps && !work.needsPeers);
+export const RELEASED_WORKS = Object.entries(WORKS).filter(
+  ([, work]) => !work.hasSteps && !work.hasPythonModule && !work.needsPeers,
+);
 
 export async function againstRelease(
   names: readonly string[],

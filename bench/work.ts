@@ -9,7 +9,9 @@ export interface Work {
   agreement?: Agreement;
   /** The released commit cannot run it. */
   hasSteps?: boolean;
-  /** A peer makes its input. */
+  /** Nor can it run this. */
+  hasPythonModule?: boolean;
+  /** A peer makes its input, or it imports a package that is installed with the peers. */
   needsPeers?: boolean;
   /** Part of the CPU time is that of the job's own programs. */
   runsCommands?: boolean;

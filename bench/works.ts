@@ -13,6 +13,7 @@ import {
   streaming,
 } from "./contenders.ts";
 import { customers, edges, type Inputs, type KeyShape, orders, randomLines, zipfText } from "./inputs.ts";
+import { PYTHON_WORKS } from "./python-works.ts";
 import { TABLE_WORKS } from "./table-works.ts";
 import { moduleOf, type Work } from "./work.ts";
 
@@ -113,6 +114,7 @@ export const WORKS: Record<string, Work> = {
     runsCommands: true,
     contenders: async (inputs, scale) => streaming(await inputs.file("text", zipfText, 100 * MB * scale)),
   },
+  ...PYTHON_WORKS,
   small: {
     title: "Word count, 1 MB",
     contenders: async (inputs) => {

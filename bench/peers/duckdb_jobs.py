@@ -1,4 +1,5 @@
 """Arguments: CORES JOB OUTPUT INPUT..."""
+
 import os
 import sys
 

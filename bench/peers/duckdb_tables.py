@@ -1,4 +1,5 @@
 """Arguments: CORES JOB FORMAT OUTPUT INPUT"""
+
 import os
 import sys
 

@@ -1,4 +1,5 @@
 """Arguments: FORMAT ROWS PATH. Writes a table of visits, the same for each run, as DuckDB writes that format."""
+
 import sys
 
 import duckdb

@@ -1,4 +1,5 @@
 """Arguments: CORES JOB OUTPUT INPUT. With DataFrames, no record passes through Python."""
+
 import sys
 
 from pyspark.sql import functions as f

@@ -1,7 +1,8 @@
 """Arguments: CORES API ROUNDS OUTPUT INPUT, where API is rdds or dataframes.
 
-The links are partitioned by page and cached, and the ranks keep that partitioning, so that a round's join moves nothing.
+The links are partitioned by page and cached, and the ranks keep that partitioning, so a round's join moves nothing.
 """
+
 import sys
 from collections.abc import Iterator
 from operator import add

@@ -1,4 +1,5 @@
 """Arguments: CORES JOB FORMAT OUTPUT INPUT. Spark is given each schema, so that it reads no file twice."""
+
 import sys
 
 from pyspark.sql import DataFrame, SparkSession

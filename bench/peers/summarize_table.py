@@ -1,4 +1,5 @@
-"""Prints what is compared of the Parquet parts in this folder: their rows, and how often a user's visits are out of order."""
+"""Prints what is compared of the Parquet parts here: their rows, and how often a user's visits are out of order."""
+
 import sys
 
 import duckdb
