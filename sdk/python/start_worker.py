@@ -1,4 +1,4 @@
-"""What a worker runs with the image's python3. Any version must be able to read it, to say that it is too old."""
+"""What a worker runs with the image's python3. Any version must be able to read it, to say if it is too old."""
 
 import os
 import sys
