@@ -18,6 +18,16 @@ const scratch = z.strictObject({
     .describe("Give each worker a volume of this class, in place of its node's disk."),
 });
 
+const MAX_VARS = 256;
+const vars = z
+  .record(z.string(), z.string().max(LIMITS.pathChars))
+  .refine((values) => Object.keys(values).length <= MAX_VARS, `may have at most ${MAX_VARS} names`)
+  .refine(
+    (values) => Object.keys(values).every((name) => /^[\w.-]+$/.test(name)),
+    "a name may hold only letters, digits, dots, - and _",
+  )
+  .meta({ maxProperties: MAX_VARS });
+
 const envVar = z.looseObject({ name: objectName, value: z.string().optional() });
 const list = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
   z.array(item).max(256).optional();
@@ -37,6 +47,11 @@ export const specSchema = z
         "Each is one map and reduce. They run in order, and the last writes the output. Default: one.",
       ),
     params: passedOn.optional().describe("Settings for the code, which sees them as ctx.params."),
+    vars: vars
+      .optional()
+      .describe(
+        "Strings that replace $(name) in the paths of input, output and files, and in the strings of params. $$( stands for $(.",
+      ),
     files: z
       .array(fileSchema)
       .max(LIMITS.sideFiles)

@@ -32,7 +32,7 @@ export type Dismissal = "over" | "superseded";
 export interface AppMasterSetup {
   environment: Pick<
     PodEnvironment,
-    "controlUrl" | "jobName" | "jobUid" | "token" | "epoch" | "podUid" | "until"
+    "controlUrl" | "jobName" | "jobUid" | "token" | "epoch" | "podUid" | "until" | "sampleRecords"
   >;
   owner?: Owner | undefined;
   clock: Clock;
@@ -135,7 +135,7 @@ export class AppMaster {
 
   #begin(givenSpec: unknown, view: View): void {
     const { environment, clock, makeResolver, log, pace } = this.#setup;
-    const { jobName, jobUid, epoch, until } = environment;
+    const { jobName, jobUid, epoch, until, sampleRecords } = environment;
     try {
       const spec = validate(specSchema, givenSpec, ["spec"]);
       const storageFor = makeResolver(spec.input, spec.output);
@@ -145,6 +145,7 @@ export class AppMaster {
         jobUid,
         epoch,
         until,
+        sampleRecords,
         owner: this.#setup.owner,
         spec,
         view,

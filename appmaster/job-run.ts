@@ -37,6 +37,7 @@ const LAST_TRIES_MS = 2000;
 export interface RunSetup extends Tenure {
   jobName: string;
   until?: string | undefined;
+  sampleRecords?: number | undefined;
   owner?: Owner | undefined;
   view: View;
   storageFor: StorageResolver;
@@ -148,9 +149,9 @@ export class JobRun {
   }
 
   async #newPlan(): Promise<Plan> {
-    const { jobUid, spec, storageFor, clock, until } = this.#setup;
+    const { jobUid, spec, storageFor, clock, until, sampleRecords } = this.#setup;
     const output = this.#output;
-    const draft = await makePlan({ spec, output, storageFor, nowMs: clock.now(), until });
+    const draft = await makePlan({ spec, output, storageFor, nowMs: clock.now(), until, sampleRecords });
     // Kept already, since a job that cannot store its plan must also leave the output as it found it.
     this.#plan = await withSideFiles(draft, spec.files, { output, jobUid, storageFor });
     return this.#plan;

@@ -1,6 +1,7 @@
 /** The words and the help of the commands that reach a cluster. Their code loads only when one runs. */
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { OUTPUT_FORMAT_NAMES } from "../api/names.ts";
+import { withJobOptions } from "./job-options.ts";
 
 const EXAMPLES = {
   submit: `
@@ -55,9 +56,8 @@ export function addClusterCommands(program: Command): void {
     program.command(name).description(description).addHelpText("after", EXAMPLES[name]);
 
   withCluster(
-    withAccess(command("submit", "run a job on the cluster, and follow it"))
-      .argument("<job>", "a YAML file with a MapReduceJob, or a module")
-      .option("--input <path...>", "read these files, folders or globs; NAME=PATH changes one named entry")
+    withAccess(withJobOptions(command("submit", "run a job on the cluster, and follow it")))
+      .argument("<job>", "a YAML file with a MapReduceJob, - for standard input, or a module")
       .option("--output <path>", "write to this folder in place of spec.output.path")
       .option("--name <name>", "the job's name (default: the manifest's, or a new one)")
       .option("--image <image>", "the workers' image")

@@ -830,6 +830,14 @@ spec:
                   description: Settings for the code, which sees them as ctx.params.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
+                vars:
+                  description: Strings that replace $(name) in the paths of input, output and files, and in the strings of
+                    params. $$( stands for $(.
+                  type: object
+                  maxProperties: 256
+                  additionalProperties:
+                    type: string
+                    maxLength: 4096
                 files:
                   description: Side files and archives, placed in each task's working folder.
                   maxItems: 256
@@ -1318,6 +1326,8 @@ spec:
                   message: steps cannot change; delete the job and apply it again
                 - rule: "has(self.params) ? has(oldSelf.params) && self.params == oldSelf.params : !(has(oldSelf.params))"
                   message: params cannot change; delete the job and apply it again
+                - rule: "has(self.vars) ? has(oldSelf.vars) && self.vars == oldSelf.vars : !(has(oldSelf.vars))"
+                  message: vars cannot change; delete the job and apply it again
                 - rule: "has(self.files) ? has(oldSelf.files) && self.files == oldSelf.files : !(has(oldSelf.files))"
                   message: files cannot change; delete the job and apply it again
                 - rule: "has(self.streaming) ? has(oldSelf.streaming) && self.streaming == oldSelf.streaming :

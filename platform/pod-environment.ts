@@ -19,6 +19,8 @@ const schema = z.object({
   launcher: z.enum(["operator", "local"]),
   /** Under `mapreduce run --until`, the AppMaster is told the step whose result is the output. */
   until: z.string().optional(),
+  /** Under `mapreduce run --sample`, the AppMaster is told how many records of each input the job reads. */
+  sampleRecords: z.coerce.number().int().min(1).optional(),
   /** An AppMaster notes in the staging who runs its job: the process of `mapreduce run`, or else a cluster. */
   launcherPid: z.coerce.number().int().optional(),
   installation: z.string().optional(),
@@ -41,6 +43,7 @@ export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
   memoryRequest: "MAPREDUCE_MEMORY_REQUEST",
   launcher: "MAPREDUCE_LAUNCHER",
   until: "MAPREDUCE_UNTIL",
+  sampleRecords: "MAPREDUCE_SAMPLE_RECORDS",
   launcherPid: "MAPREDUCE_LAUNCHER_PID",
   installation: "MAPREDUCE_INSTALLATION",
   namespace: "MAPREDUCE_JOB_NAMESPACE",

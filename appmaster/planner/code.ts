@@ -9,7 +9,9 @@ import type { Plan } from "./plan.ts";
 /** The job's own module comes first in the plan. */
 export const JOBS_MODULE = 0;
 
-export type Modules = Pick<Plan, "ownModules" | "until"> & { config: Pick<Plan["config"], "modules"> };
+export type Modules = Pick<Plan, "ownModules" | "until"> & {
+  config: Pick<Plan["config"], "modules" | "sampleRecords">;
+};
 
 export function functionsOf(
   spec: JobSpec,
@@ -39,7 +41,7 @@ export function formatsOf(spec: JobSpec, plan: Modules): Pick<CodePlaces, "input
     jobExports(spec, plan).includes(name) ? JOBS_MODULE : undefined;
   return {
     inputFormat: placeOf("inputFormat"),
-    outputFormat: plan.until === undefined ? placeOf("outputFormat") : undefined,
+    outputFormat: writesRealOutput(plan) ? placeOf("outputFormat") : undefined,
   };
 }
 
@@ -49,4 +51,9 @@ export function jobExports(spec: JobSpec, plan: Modules): readonly string[] {
 
 export function isPythonAt(plan: Modules, place: number | undefined): boolean {
   return place !== undefined && plan.config.modules[place]?.python !== undefined;
+}
+
+/** A module's own format may write anywhere, such as to a database, which a look at a step or a sample must not do. */
+function writesRealOutput({ until, config }: Modules): boolean {
+  return until === undefined && config.sampleRecords === undefined;
 }

@@ -50,7 +50,7 @@ export function checkFile({ path }: InputFile, input: InputSpec): void {
   }
 }
 
-export function isSplittable({ path }: InputFile, input: InputSpec): boolean {
+export function isSplittable({ path }: Pick<InputFile, "path">, input: InputSpec): boolean {
   const { format, recordDelimiter = "" } = input;
   return (
     !UNSPLIT_FORMATS.includes(format) &&

@@ -23,6 +23,7 @@ export function* planInputTasks(
   stretches: readonly Stretch[],
   splitBytes: number,
 ): Planner<TaskSpec[][]> {
+  if (run.plan.config.sampleRecords !== undefined) return yield* planSampledTasks(run, stretches);
   const files = stretches.map((stretch) => filesOf(run.plan, stretch));
   if (run.code.inputFormat !== undefined) return yield* askForSplits(run, stretches, files);
   const lineCuts = yield* askForLineCuts(run, files.flat(), splitBytes);
@@ -31,6 +32,27 @@ export function* planInputTasks(
   const splits = files.map((numbers) => splitsOf(numbers, cut, splitBytes));
   yield* markQuotes(run, splits.flat(2));
   return splits.map((each) => each.map((split) => taskOfSplit(split, hostsOfSplit(split, run.plan.blocks))));
+}
+
+/** Under `--sample`, one task reads each entry from its start until it has enough, so no file has to be cut. */
+function* planSampledTasks(run: StepRun, stretches: readonly Stretch[]): Planner<TaskSpec[][]> {
+  const inputs = stretches.flat();
+  const alone = inputs.map((input) => [input]);
+  const files = alone.map((stretch) => filesOf(run.plan, stretch));
+  const tasks =
+    run.code.inputFormat === undefined
+      ? files.map((numbers) => wholeFilesTask(run.plan, numbers))
+      : yield* askForSplits(run, alone, files);
+  const firstTasks = new Map(inputs.map((input, place) => [input, tasks[place]?.[0]]));
+  return stretches.map((stretch) => stretch.flatMap((input) => firstTasks.get(input) ?? []));
+}
+
+/** None, if no file can hold a record. */
+function wholeFilesTask(plan: Plan, files: readonly number[]): TaskSpec[] {
+  const mayHoldRecord = (number: number): boolean =>
+    fileAt(plan, number).sizeBytes > 0 || entryOf(plan, number).format === "file";
+  const ranges = files.filter(mayHoldRecord).map((number) => wholeFile(plan, number));
+  return ranges.length > 0 ? [taskOfSplit(ranges)] : [];
 }
 
 /** The tasks of a plan that fixed them itself. */

@@ -25,6 +25,9 @@ export function planSample(
   reducers: number,
 ): { tasks: TaskSpec[]; keysPerTask: number } {
   const wantedKeys = Math.min(KEYS_PER_PART * reducers, MAX_KEYS);
+  // Under `--sample` the maps read little, and windows would lie in records that they never see.
+  if (run.plan.config.sampleRecords !== undefined)
+    return { tasks: [...maps], keysPerTask: KEYS_PER_TASK.most };
   const hasModuleSplits = maps.some((task) => "split" in task);
   const tasks = hasModuleSplits ? someWhole(maps, reducers) : someOfEach(run, maps, reducers, wantedKeys);
   const keysPerTask = Math.ceil(wantedKeys / tasks.length);

@@ -37,7 +37,8 @@ export class StepPlanner {
     } = run;
     const inputBytes = run.feeds.reduce((sum, feed) => sum + bytesOf(run, feed), 0);
     const tasks = fixed ? fixedTasksOf(fixed) : yield* this.#mapTasks(run, splitBytesOf(step, inputBytes));
-    const reducers = fixed?.reducers ?? step.reduce.tasks ?? defaultReducers(inputBytes);
+    const usualReducers = run.plan.config.sampleRecords === undefined ? defaultReducers(inputBytes) : 1;
+    const reducers = fixed?.reducers ?? step.reduce.tasks ?? usualReducers;
     const cuts = fixed ? fixed.cuts : yield* this.#cuts(run, tasks, reducers);
 
     const output = run.writesOutput ? "parts" : "records";

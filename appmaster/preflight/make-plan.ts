@@ -13,6 +13,7 @@ import { entryOf } from "../planner/input-tasks.ts";
 import type { Plan } from "../planner/plan.ts";
 import { listInputs, locateFiles } from "./inputs.ts";
 import { loadModules } from "./modules.ts";
+import { sampledFiles } from "./sampled-files.ts";
 
 export interface PlanRequest {
   spec: JobSpec;
@@ -21,20 +22,30 @@ export interface PlanRequest {
   nowMs: number;
   /** The name of the step whose result is the output, if that is not the last. */
   until?: string | undefined;
+  /** How many records of each input the job reads, if not all. */
+  sampleRecords?: number | undefined;
 }
 
 /** Checks a job's modules, input and output, and notes what it found. It writes nothing of the job's. */
-export async function makePlan({ spec, output, storageFor, nowMs, until }: PlanRequest): Promise<Plan> {
+export async function makePlan({
+  spec,
+  output,
+  storageFor,
+  nowMs,
+  until,
+  sampleRecords,
+}: PlanRequest): Promise<Plan> {
   requireCodec(spec.output.compression, "spec.output.compression");
   requireCodec(spec.shuffle?.compression, "spec.shuffle.compression");
   const { modules, ownModules } = await loadModules(spec, storageFor);
-  const code = { config: { modules }, ownModules, until: placeOf(spec, until) };
+  const code = { config: { modules, sampleRecords }, ownModules, until: placeOf(spec, until) };
   const formats = formatsOf(spec, code);
   for (const step of stepsOf(spec)) checkCode(spec, step, functionNamesOf(spec, code, step) ?? [], formats);
 
   const { baseCommit, replaces, exists } = await inspectOutput(output, spec.output.overwrite ?? false);
   const hasOwnFormat = formats.inputFormat !== undefined;
-  const { files, hiddenFiles, warnings } = await listInputs(spec, storageFor, hasOwnFormat);
+  const { files: listed, hiddenFiles, warnings } = await listInputs(spec, storageFor, hasOwnFormat);
+  const files = sampleRecords === undefined ? listed : sampledFiles(spec, listed, sampleRecords);
   await refuseToReplaceInput(output, replaces, files, storageFor);
   const plan: Plan = {
     ...code,
@@ -46,6 +57,7 @@ export async function makePlan({ spec, output, storageFor, nowMs, until }: PlanR
       inputs: spec.input,
       output: spec.output,
       shuffleCompression: spec.shuffle?.compression ?? "none",
+      sampleRecords,
     },
     files,
     baseCommit,

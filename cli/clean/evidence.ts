@@ -1,6 +1,7 @@
 /** Asks this machine and the cluster which jobs live. */
 import { codeOf, messageOf } from "../../api/job-error.ts";
 import { UID_LABEL } from "../../api/names.ts";
+import { readJob } from "../../operator/kube/read-job.ts";
 import { present } from "../../platform/assert.ts";
 import { readDefaultsRole } from "../../platform/kube/installation.ts";
 import { type KubeObject, pathOf } from "../../platform/kube/resources.ts";
@@ -40,12 +41,7 @@ async function readNamespace(options: ClusterOptions): Promise<NamespaceFacts> {
   return {
     namespace,
     installation: (await readDefaultsRole(api)).metadata.uid,
-    jobs: jobs.map(({ metadata: { uid, name }, spec, status }) => ({
-      uid,
-      name,
-      spec,
-      phase: status?.phase,
-    })),
+    jobs: jobs.map(readJob).map(({ uid, name, spec, status }) => ({ uid, name, spec, phase: status.phase })),
     jobsWithPods: new Set(pods.items.flatMap(({ metadata }) => metadata.labels?.[UID_LABEL] ?? [])),
   };
 }

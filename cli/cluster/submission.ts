@@ -5,7 +5,7 @@ import type { FileSpec } from "../../api/spec/code.ts";
 import type { InputSpec } from "../../api/spec/input.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { schemeOf } from "../../storage/storage.ts";
-import { wholeModule } from "../job/local-module.ts";
+import { importRulesOf, wholeModule } from "../job/local-module.ts";
 import { absolutePattern } from "../job/localize.ts";
 import { type ModuleSpec, modulePathsOf, replaceModules } from "../job/modules.ts";
 import { LocalInputs } from "./local-inputs.ts";
@@ -35,7 +35,7 @@ export async function submissionOf(
   const shipment = new Shipment(name, spec.output.path);
   const modules = new Map<string, ModuleSpec>();
   for (const path of modulePathsOf(spec).filter(isHere)) {
-    const file = await wholeModule(resolve(folders.code, path));
+    const file = await wholeModule(resolve(folders.code, path), importRulesOf(spec, path));
     modules.set(path, shipment.module(file.name, file.text));
   }
   const files: FileSpec[] = [];

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { JobError } from "../../api/job-error.ts";
+import { readJob } from "../../operator/kube/read-job.ts";
 import { type PodFlags, podSettings } from "../cluster/job-flags.ts";
 import { absolutePattern } from "../job/localize.ts";
 import { type ClusterOptions, connect } from "../kube/connect.ts";
@@ -33,7 +34,8 @@ export async function cat(target: string, options: CatOptions): Promise<number> 
   leaveOnSignals();
   let job: TransferJob = { spec: { input: [], output: { path: target }, ...podSettings(options) } };
   if (!isPath(target, options)) {
-    const { metadata, spec, status } = await getJob(cluster, target);
+    const object = await getJob(cluster, target);
+    const { metadata, status } = object;
     if (status?.phase !== "Succeeded") {
       const advice = `See: mapreduce status ${metadata.name} -n ${cluster.namespace}`;
       throw new JobError(
@@ -41,7 +43,7 @@ export async function cat(target: string, options: CatOptions): Promise<number> 
         `The job ${metadata.name} has no output, since its phase is ${status?.phase ?? "Queued"}. ${advice}`,
       );
     }
-    job = { spec, owner: metadata };
+    job = { spec: readJob(object).spec, owner: metadata };
   }
   const { path } = job.spec.output;
   await withTransfer(

@@ -1,4 +1,5 @@
 import { JobError } from "../../api/job-error.ts";
+import { readJob } from "../../operator/kube/read-job.ts";
 import { gatherEvidence } from "../clean/evidence.ts";
 import { removeLeftover } from "../clean/remove.ts";
 import { survey } from "../clean/survey.ts";
@@ -38,7 +39,7 @@ export async function clean(target: string, options: CleanOptions): Promise<numb
   const cluster = await connect(options);
   leaveOnSignals();
   let job: TransferJob = { spec: { input: [], output: { path: target }, ...podSettings(options) } };
-  if (isJob) job = { spec: (await getJob(cluster, target)).spec };
+  if (isJob) job = { spec: readJob(await getJob(cluster, target)).spec };
   const onNews = (message: string): void => console.error(asPlainText(message));
   return withTransfer(cluster, job, (pod) => cleanAt(pod, job.spec.output.path, options), onNews);
 }

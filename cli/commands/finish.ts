@@ -1,6 +1,7 @@
 import { JobError } from "../../api/job-error.ts";
 import { isFinished } from "../../api/status.ts";
 import { Output } from "../../appmaster/output/layout.ts";
+import { readJob } from "../../operator/kube/read-job.ts";
 import { type PodFlags, podSettings } from "../cluster/job-flags.ts";
 import { finishOutput } from "../finish-output.ts";
 import { absolutePath } from "../job/localize.ts";
@@ -34,12 +35,13 @@ async function finishOnCluster(target: string, options: FinishOptions): Promise<
   leaveOnSignals();
   let job: TransferJob = { spec: { input: [], output: { path: target }, ...podSettings(options) } };
   if (!isPath(target, options)) {
-    const { metadata, spec, status } = await getJob(cluster, target);
+    const object = await getJob(cluster, target);
+    const { metadata, status } = object;
     if (!isFinished(status?.phase)) {
       const advice = `It finishes its commit itself. See: mapreduce status ${metadata.name} -n ${cluster.namespace}`;
       throw new JobError("InvalidSpec", `The job ${metadata.name} has not ended. ${advice}`);
     }
-    job = { spec, owner: metadata };
+    job = { spec: readJob(object).spec, owner: metadata };
   }
   const onNews = (message: string): void => console.error(asPlainText(message));
   return withTransfer(cluster, job, (transfer) => transfer.finish(), onNews);

@@ -1,65 +1,134 @@
-import { dirname, parse, resolve } from "node:path";
+import { dirname, join, parse, resolve } from "node:path";
+import { JobError } from "../../api/job-error.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { absolutePath, absolutePattern, localize } from "../job/localize.ts";
-import { readManifest } from "../job/manifest.ts";
+import { type ManifestFile, type Overrides, readManifest, STANDARD_STREAM } from "../job/manifest.ts";
+import { modulesOf } from "../job/modules.ts";
 import { specUntil } from "../job/until.ts";
 import { withBundledModule } from "../local/bundled-module.ts";
 import { withConfigMapFiles } from "../local/config-map-files.ts";
-import { consoleText, runLocally } from "../local/run-locally.ts";
-import { printTrouble, summaryOf } from "../terminal/job-end.ts";
-import { ProgressDisplay } from "../terminal/progress-display.ts";
+import { StageTimer } from "../local/few-tasks.ts";
+import { hintsFor } from "../local/hints.ts";
+import { inspectedSpec, requireFreePort } from "../local/inspect.ts";
+import { profiledSpec, readProfiles } from "../local/profile.ts";
+import { consoleText, runLocally, workerCount } from "../local/run-locally.ts";
+import { withTemporaryFolder } from "../local/temporary-folder.ts";
+import { printTrouble, resultOf, summaryOf } from "../terminal/job-end.ts";
+import { mergeProfile, profileTable } from "../terminal/profile-table.ts";
+import { asPlainText, ProgressDisplay } from "../terminal/progress-display.ts";
 
-export interface RunOptions {
-  input?: string[];
-  output?: string;
+export interface RunOptions extends Overrides {
   until?: string;
+  sample?: number;
+  /** The debugger's port. */
+  inspect?: number;
+  profile?: boolean;
+  o?: "json";
   workers?: number;
   storageWait?: number;
   verbose?: boolean;
   ui?: boolean;
 }
 
+interface Run {
+  name: string;
+  spec: JobSpec;
+  options: RunOptions;
+  warnings: readonly string[];
+  profileFolder?: string;
+}
+
 /** `mapreduce run`. Returns the exit code. */
 export async function run(path: string, options: RunOptions): Promise<number> {
-  const output = options.output && absolutePath(process.cwd(), options.output);
-  const { job, configMaps, flagged, warnings } = await readManifest(path, { input: options.input, output });
-  const input = job.spec.input.map((entry, place) =>
-    flagged.has(place) ? { ...entry, path: absolutePattern(process.cwd(), entry.path) } : entry,
-  );
-  const given = { ...job.spec, input };
-  const wanted = options.until === undefined ? given : specUntil(given, options.until, output || undefined);
+  if (options.o && printsRows(options)) {
+    const message = "-o json and the rows of --sample or --output - would share standard output. Drop one.";
+    throw new JobError("InvalidSpec", message);
+  }
+  const output = printsRows(options) ? STANDARD_STREAM : options.output;
+  const manifest = await readManifest(path, { ...options, output });
+  const { job, configMaps, warnings } = manifest;
+  const wanted = await wantedSpec(manifest, { ...options, output });
   const spec = localize(wanted, dirname(resolve(path)), configMaps);
-  const name = job.metadata?.name ?? parse(path).name;
+  const name = job.metadata?.name ?? (path === STANDARD_STREAM ? "job" : parse(path).name);
   return withConfigMapFiles(spec, configMaps, (withFiles) =>
-    withBundledModule(withFiles, (whole) => runHere(name, whole, options, warnings)),
+    withBundledModule(withFiles, (whole) => runWithOutput({ name, spec: whole, options, warnings })),
   );
 }
 
-async function runHere(
-  name: string,
-  spec: JobSpec,
-  options: RunOptions,
-  warnings: readonly string[],
-): Promise<number> {
+function printsRows({ sample, output }: RunOptions): boolean {
+  return sample !== undefined || output === STANDARD_STREAM;
+}
+
+async function wantedSpec({ job, flagged }: ManifestFile, options: RunOptions): Promise<JobSpec> {
+  const { until, inspect, profile, overwrite } = options;
+  const input = job.spec.input.map((entry, place) =>
+    flagged.has(place) ? { ...entry, path: absolutePattern(process.cwd(), entry.path) } : entry,
+  );
+  const path = options.output ? absolutePath(process.cwd(), job.spec.output.path) : undefined;
+  let spec = { ...job.spec, input, output: { ...job.spec.output, ...(path && { path }) } };
+  if (until !== undefined) spec = specUntil(spec, until, path);
+  // `--until` drops the manifest's leave to overwrite, but the flag is about this very path.
+  if (overwrite) spec.output.overwrite = true;
+  if ((inspect || profile) && modulesOf(spec).length === 0)
+    throw new JobError("InvalidSpec", "--inspect and --profile look into a module, and the job has none.");
+  if (inspect === undefined) return spec;
+  await requireFreePort(inspect);
+  return inspectedSpec(spec, inspect);
+}
+
+async function runWithOutput(run: Run): Promise<number> {
+  if (!printsRows(run.options)) return runWithProfile(run);
+  const { printableOutput, printOutput } = await import("../local/printed-output.ts");
+  return withTemporaryFolder("output", async (folder) => {
+    const output = printableOutput(run.spec.output, join(folder, "rows"));
+    const exitCode = await runWithProfile({ ...run, spec: { ...run.spec, output } });
+    return exitCode === 0 ? printOutput(output) : exitCode;
+  });
+}
+
+function runWithProfile(run: Run): Promise<number> {
+  if (!run.options.profile) return runHere(run);
+  return withTemporaryFolder("profile", (profileFolder) =>
+    runHere({ ...run, spec: profiledSpec(run.spec, profileFolder), profileFolder }),
+  );
+}
+
+async function runHere({ name, spec, options, warnings, profileFolder }: Run): Promise<number> {
   const page = options.ui ? await (await import("./ui.ts")).openRunPage(name, spec) : undefined;
   const display = new ProgressDisplay(process.stderr);
+  const workers = options.inspect === undefined ? workerCount(options.workers) : 1;
+  const timer = new StageTimer();
   const startedAtMs = performance.now();
   const { end, signalCode } = await runLocally({
     name,
     spec,
     until: options.until,
-    workers: options.workers,
+    sampleRecords: options.sample,
+    workers,
     storageWaitSeconds: options.storageWait,
-    onProgress: (progress) => display.update(progress),
+    onProgress: (progress) => {
+      timer.note(progress, performance.now());
+      display.update(progress);
+    },
     onHistory: page?.onHistory,
     onLog: (line) => {
       const text = options.verbose ? line : consoleText(line);
       if (text !== undefined) display.say(text);
     },
   });
+  const elapsedMs = performance.now() - startedAtMs;
+  timer.note(undefined, performance.now());
   if (end.progress && !end.failure) display.update(end.progress, true);
   display.end();
-  if (!end.failure) console.log(summaryOf(name, spec.output.path, end, performance.now() - startedAtMs));
+  if (options.o)
+    console.log(JSON.stringify(resultOf(name, spec.output.path, end, elapsedMs, warnings), null, 2));
+  else if (!end.failure && printsRows(options)) console.error(summaryOf(name, undefined, end, elapsedMs));
+  else if (!end.failure) console.log(summaryOf(name, spec.output.path, end, elapsedMs));
+  if (profileFolder)
+    console.error(asPlainText(profileTable(mergeProfile(await readProfiles(profileFolder)))));
+  // A sample has one map for each input, whatever the spec says.
+  const hints = options.sample === undefined ? await hintsFor(spec, timer.times, workers) : [];
+  for (const hint of hints) console.error(asPlainText(`Hint: ${hint}`));
   printTrouble(name, end, warnings);
   await page?.linger(end);
   return end.failure ? (signalCode ?? 1) : 0;

@@ -1,10 +1,11 @@
-import { JobError } from "../../api/job-error.ts";
+import { JobError, messageOf } from "../../api/job-error.ts";
 import { readJob } from "../../operator/kube/read-job.ts";
 import { reportFromStatus } from "../../platform/report/with-status.ts";
 import { watch } from "../cluster/watch.ts";
+import { INTERRUPTED_RUN } from "../history/missing-report.ts";
 import { reportAt, reportOf } from "../history/reports.ts";
 import { type Cluster, type ClusterOptions, connect } from "../kube/connect.ts";
-import { getJob, listJobs } from "../kube/jobs.ts";
+import { getJob, KIND_PREFIX, listJobs } from "../kube/jobs.ts";
 import { leaveOnSignals } from "../kube/leaving.ts";
 import { describeJob, jobTable } from "../terminal/describe.ts";
 import { printWarnings } from "../terminal/job-end.ts";
@@ -20,13 +21,24 @@ export interface StatusOptions extends ClusterOptions {
 /** `mapreduce status`. Only with `--watch` does it exit as the job did. */
 export async function status(target: string | undefined, options: StatusOptions): Promise<number> {
   if (target !== undefined && !isPath(target, options))
-    return showJob(await connect(options), target, options);
+    return showJob(await clusterWith(target, options), target, options);
   if (options.watch) throw new JobError("InvalidSpec", "--watch needs the name of a job.");
   if (target === undefined) return showList(await connect(options), options.output);
   const report = await reportAt(target);
   if (options.output === "json" || options.output === "yaml") printData(report, options.output);
   else console.log(asPlainText(options.output === "name" ? report.name : describeJob(report, Date.now())));
   return 0;
+}
+
+/** A bare word may have meant an output that is not there, and then the cluster's trouble is only half the story. */
+async function clusterWith(name: string, options: StatusOptions): Promise<Cluster> {
+  const { namespace, context, kubeconfig, watch: isWatched } = options;
+  const meansCluster = Boolean(namespace ?? context ?? kubeconfig ?? isWatched) || KIND_PREFIX.test(name);
+  return connect(options).catch((error: unknown) => {
+    if (meansCluster) throw error;
+    const asJob = `If ${name} is a job on a cluster: ${messageOf(error)}`;
+    throw new JobError("InvalidInput", `There is no output ${name} here. ${INTERRUPTED_RUN}\n${asJob}`);
+  });
 }
 
 async function showJob(cluster: Cluster, name: string, options: StatusOptions): Promise<number> {

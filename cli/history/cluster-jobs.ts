@@ -48,7 +48,9 @@ export class ClusterJobs implements Source {
     return { report, notice, hasFull, isFinal: isFinished(report.phase) && isSettled };
   }
 
-  async #fullReport({ metadata, spec }: JobObject): Promise<JobReport> {
+  async #fullReport(object: JobObject): Promise<JobReport> {
+    const { metadata } = object;
+    const { spec } = readJob(object);
     const path = joinPath(spec.output.path, OUTPUT_NAMES.history, metadata.uid, REPORT_FILE);
     const bytes = await withTransfer(this.#cluster, { spec, owner: metadata }, ({ read }) => read(path));
     return parseReport(String(bytes), path);

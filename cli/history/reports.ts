@@ -5,13 +5,19 @@ import { absolutePath } from "../job/localize.ts";
 import type { Cluster } from "../kube/connect.ts";
 import { storageOf } from "../storage.ts";
 import { ClusterJobs } from "./cluster-jobs.ts";
+import { unfinishedRunAt } from "./missing-report.ts";
 import { StoredJobs } from "./stored-jobs.ts";
 
 /** The report of the last job that wrote to an output. */
 export async function reportAt(given: string): Promise<JobReport> {
   const path = absolutePath(process.cwd(), given);
-  const jobs = new StoredJobs(storageOf({ path }), path);
-  const [latest] = (await jobs.list()).sort((a, b) => b.startedAtMs - a.startedAtMs);
+  const storage = storageOf({ path });
+  const jobs = new StoredJobs(storage, path);
+  const summaries = await jobs.list().catch(async (error: unknown) => {
+    const isMissing = error instanceof JobError && error.reason === "InvalidInput";
+    throw (isMissing && (await unfinishedRunAt(storage, path))) || error;
+  });
+  const [latest] = summaries.sort((a, b) => b.startedAtMs - a.startedAtMs);
   const answer = latest && (await jobs.job(latest.id));
   if (!answer) throw new JobError("InvalidInput", `${path} has no job's report.`);
   return answer.report;

@@ -1,14 +1,26 @@
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
+import { buffer } from "node:stream/consumers";
 import * as z from "zod";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { API_VERSION, KIND } from "../../api/names.ts";
-import { specSchema } from "../../api/spec.ts";
+import { type JobSpec, specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
+import { expandVars } from "../../api/vars.ts";
 import { type FlaggedInputs, withInputFlags } from "./input-flags.ts";
+import { readRequirements } from "./requirements.ts";
+import {
+  idleFlagWarnings,
+  type SettingsFlags,
+  withRequirements,
+  withSettingsFlags,
+} from "./settings-flags.ts";
 import { parseYaml } from "./yaml.ts";
 
-const MODULE_NAME = /\.m?[jt]s$/;
+/** In place of a manifest it is standard input, and in place of an output standard output. */
+export const STANDARD_STREAM = "-";
+
+const MODULE_NAME = /\.(?:m?[jt]s|py)$/;
 
 const manifestSchema = z.strictObject({
   apiVersion: z.literal(API_VERSION),
@@ -36,12 +48,15 @@ export type ConfigMap = z.infer<typeof configMapSchema>;
 const jobDocumentSchema = z.looseObject({ spec: z.looseObject({ output: z.looseObject({}).optional() }) });
 const entriesSchema = z.array(z.looseObject({})).catch([]);
 
-export interface Overrides {
+export interface Overrides extends SettingsFlags {
   input?: string[];
-  output?: string;
+  output?: string | undefined;
+  /** The path of a requirements file. */
+  requirements?: string;
 }
 
 export interface ManifestFile extends Omit<FlaggedInputs, "entries"> {
+  /** Its variables are replaced, and it has no `vars` left. */
   job: Manifest;
   configMaps: ConfigMap[];
   /** How many documents are neither. */
@@ -53,7 +68,7 @@ export async function readManifest(path: string, overrides: Overrides): Promise<
   try {
     const documents = MODULE_NAME.test(path)
       ? [jobOfModule(path, overrides)]
-      : parseYaml(await readFile(path));
+      : parseYaml(await (path === STANDARD_STREAM ? buffer(process.stdin) : readFile(path)));
     const jobs = documents.length === 1 ? documents : documents.filter(isJob);
     if (jobs.length !== 1) throw new Error(`expected one ${KIND}, and found ${jobs.length}`);
     const { document, inputs } = override(jobs[0], overrides);
@@ -61,15 +76,27 @@ export async function readManifest(path: string, overrides: Overrides): Promise<
     const configMaps = documents.flatMap((each) => configMapSchema.safeParse(each).data ?? []);
     const others = documents.length - configMaps.length - 1;
     return {
-      job,
+      job: { ...job, spec: await finalSpec(job.spec, overrides) },
       configMaps,
       others,
       flagged: inputs?.flagged ?? new Set(),
-      warnings: inputs?.warnings ?? [],
+      warnings: [...(inputs?.warnings ?? []), ...idleFlagWarnings(job.spec, overrides)],
     };
   } catch (error) {
-    throw new JobError("InvalidSpec", `${path}: ${messageOf(error)}`);
+    throw new JobError(
+      "InvalidSpec",
+      `${path === STANDARD_STREAM ? "Standard input" : path}: ${messageOf(error)}`,
+    );
   }
+}
+
+/** Flags may bring a bad name, and variables an empty path, so the spec is checked after each. */
+async function finalSpec(given: JobSpec, overrides: Overrides): Promise<JobSpec> {
+  const { requirements } = overrides;
+  let spec = withSettingsFlags(given, overrides);
+  if (requirements !== undefined) spec = withRequirements(spec, await readRequirements(requirements));
+  const expanded = expandVars(validate(specSchema, spec, ["spec"]));
+  return validate(specSchema, expanded, ["spec"]);
 }
 
 function jobOfModule(path: string, { input, output }: Overrides): object {

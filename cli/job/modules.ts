@@ -4,10 +4,17 @@ import type { JobSpec } from "../../api/spec.ts";
 
 export type { ModuleSpec };
 
+export function modulesOf({ module, steps = [] }: JobSpec): ModuleSpec[] {
+  return [module, ...steps.map((step) => step.module)].filter((each) => each !== undefined);
+}
+
 /** Each once, however many steps name it. */
-export function modulePathsOf({ module, steps = [] }: JobSpec): string[] {
-  const modules = [module, ...steps.map((step) => step.module)];
-  return [...new Set(modules.flatMap((each) => each?.path ?? []))];
+export function modulePathsOf(spec: JobSpec): string[] {
+  return [...new Set(modulesOf(spec).flatMap(({ path }) => path ?? []))];
+}
+
+export function isPythonAt(spec: JobSpec, path: string): boolean {
+  return modulesOf(spec).some((module) => module.path === path && isPython(module));
 }
 
 /** `field` names the module's place in the spec, for an error. */

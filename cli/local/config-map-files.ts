@@ -1,10 +1,10 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { JobError } from "../../api/job-error.ts";
 import type { ConfigMapKey } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { ConfigMap } from "../job/manifest.ts";
+import { withTemporaryFolder } from "./temporary-folder.ts";
 
 /** Stands in for the kubelet: while `work` runs, the side files that come from ConfigMaps lie in a folder. */
 export async function withConfigMapFiles<Result>(
@@ -13,9 +13,8 @@ export async function withConfigMapFiles<Result>(
   work: (spec: JobSpec) => Promise<Result>,
 ): Promise<Result> {
   if (!spec.files?.some((file) => file.configMap)) return work(spec);
-  const folder = await mkdtemp(join(tmpdir(), "mapreduce-files-"));
-  try {
-    const files = [...spec.files];
+  const files = [...spec.files];
+  return withTemporaryFolder("files", async (folder) => {
     for (const [index, { configMap, name, archive }] of files.entries()) {
       if (!configMap) continue;
       const [key, content] = lookUp(configMap, configMaps, index);
@@ -23,10 +22,8 @@ export async function withConfigMapFiles<Result>(
       await writeFile(path, content);
       files[index] = { path, name: name ?? key, archive };
     }
-    return await work({ ...spec, files });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return work({ ...spec, files });
+  });
 }
 
 function lookUp(

@@ -22,9 +22,17 @@ export function onStopSignal(listener: (signal: StopSignal) => void): void {
   for (const signal of STOP_SIGNALS) process.on(signal, () => listener(signal));
 }
 
+export function exitCodeOf(signal: StopSignal): number {
+  return 128 + constants.signals[signal];
+}
+
+export function workerCount(wanted: number | undefined): number {
+  return wanted ?? availableParallelism();
+}
+
 /** Runs a job on this machine. If a signal came, `signalCode` is the exit code that says so. */
 export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signalCode: number | undefined }> {
-  const workers = job.workers ?? availableParallelism();
+  const workers = workerCount(job.workers);
   const entry = present(process.argv[1], "the path of the command");
   // Behind a slow reader, such as a pager, the job waits as it does behind a terminal.
   makeConsoleBlocking();
@@ -40,7 +48,7 @@ export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signal
   if (end.failure?.reason === "Cancelled" && !end.hadLeaveToCommit) {
     end.failure.message = `It was stopped by ${signal}, and its output is untouched.`;
   }
-  return { end, signalCode: signal && 128 + constants.signals[signal] };
+  return { end, signalCode: signal && exitCodeOf(signal) };
 }
 
 /** An AppMaster does this itself, but the job may have ended just after one was lost. */

@@ -1,12 +1,37 @@
-import { formatCounters } from "../../api/counters.ts";
+import { formatCounters, nestCounters } from "../../api/counters.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { asPlainText } from "./progress-display.ts";
 
-/** What there is to say of a success. */
-export function summaryOf(name: string, output: string, { progress }: JobEnd, elapsedMs: number): string {
+/** What there is to say of a success. A result that is printed has no `output`. */
+export function summaryOf(
+  name: string,
+  output: string | undefined,
+  { progress }: JobEnd,
+  elapsedMs: number,
+): string {
   const counters = formatCounters(progress?.counters ?? []);
-  const summary = [`Job ${name} succeeded in ${(elapsedMs / 1000).toFixed(1)} s.`, `Output: ${output}`];
+  const summary = [`Job ${name} succeeded in ${(elapsedMs / 1000).toFixed(1)} s.`];
+  if (output !== undefined) summary.push(`Output: ${output}`);
   return asPlainText(["Counters:", ...counters, ...summary].join("\n"));
+}
+
+/** What `run -o json` prints. Its counters have the shape of a job's `status.counters`. */
+export function resultOf(
+  name: string,
+  output: string,
+  { progress, failure }: JobEnd,
+  elapsedMs: number,
+  ownWarnings: readonly string[],
+): object {
+  return {
+    name,
+    phase: failure ? "Failed" : "Succeeded",
+    output,
+    seconds: Math.round(elapsedMs) / 1000,
+    counters: nestCounters(progress?.counters ?? []),
+    warnings: [...ownWarnings, ...(progress?.warnings ?? [])],
+    failure,
+  };
 }
 
 /** A command's last words, on standard error: its own warnings, the job's, and the cause of a failure. */

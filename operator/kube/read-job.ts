@@ -1,6 +1,7 @@
 import { CANCEL_ANNOTATION } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus } from "../../api/status.ts";
+import { expandVars } from "../../api/vars.ts";
 import type { KubeObject } from "../../platform/kube/resources.ts";
 import type { Job } from "../core/model.ts";
 
@@ -10,6 +11,7 @@ export interface JobObject extends KubeObject {
   status?: JobStatus;
 }
 
+/** All that uses a job's paths or params takes them from here, where its variables are replaced. */
 export function readJob({ metadata, spec, status = {} }: JobObject): Job {
   const { uid, name, namespace = "", resourceVersion, generation = 0 } = metadata;
   const createdAtMs = Date.parse(metadata.creationTimestamp);
@@ -24,7 +26,16 @@ export function readJob({ metadata, spec, status = {} }: JobObject): Job {
     createdAtMs,
     isDeleted,
     isCancelled,
-    spec,
+    spec: expandedIfValid(spec),
     status,
   };
+}
+
+/** A spec whose variables do not expand stays as it is, so that the check before the job's start names the mistake. */
+function expandedIfValid(spec: JobSpec): JobSpec {
+  try {
+    return expandVars(spec);
+  } catch {
+    return spec;
+  }
 }

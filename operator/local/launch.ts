@@ -11,14 +11,14 @@ import { PodProcess } from "./pod-process.ts";
 
 export const LOOPBACK = "127.0.0.1";
 
-export interface LaunchContext extends Pick<LocalJob, "entry" | "until" | "onLog"> {
+export interface LaunchContext extends Pick<LocalJob, "entry" | "until" | "sampleRecords" | "onLog"> {
   controlUrl: string;
   signingKey: string;
 }
 
 /** Starts the process of a pod, and tells it what the operator would tell its container. */
 export function launch(job: Job, { name, role }: PodOrder, context: LaunchContext): PodProcess {
-  const { entry, until, onLog, controlUrl, signingKey } = context;
+  const { entry, until, sampleRecords, onLog, controlUrl, signingKey } = context;
   const isAppMaster = role === "appmaster";
   const appMasterToken = appMasterTokenOf(signingKey, job.uid);
   const podUid = randomUUID();
@@ -36,6 +36,7 @@ export function launch(job: Job, { name, role }: PodOrder, context: LaunchContex
     scratch: join(tmpdir(), `mapreduce-${podUid}`),
     launcher: "local",
     until: isAppMaster ? until : undefined,
+    sampleRecords: isAppMaster ? sampleRecords : undefined,
     launcherPid: isAppMaster ? process.pid : undefined,
   };
   const command = isAppMaster ? "appmaster" : "worker";

@@ -9,6 +9,8 @@ export interface LocalJob {
   workers: number;
   /** The step whose result is the output. Default: the last. */
   until?: string | undefined;
+  /** How many records of each input the job reads. Default: all. */
+  sampleRecords?: number | undefined;
   /** How long one call may wait for a storage that is away. */
   storageWaitSeconds?: number | undefined;
   /** The script that has the `appmaster` and `worker` subcommands. */

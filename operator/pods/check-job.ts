@@ -5,6 +5,7 @@ import type { Source } from "../../api/spec/dataflow.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
 import { stepsOf } from "../../api/steps.ts";
 import { validate } from "../../api/validation.ts";
+import { expandVars } from "../../api/vars.ts";
 import { poolsOf } from "../../platform/pools.ts";
 import { schemeOf } from "../../storage/storage.ts";
 import { usedPools } from "../core/first-workers.ts";
@@ -25,7 +26,7 @@ interface Mount {
 
 export function problemWith(given: unknown, chartTemplate: object): string | undefined {
   try {
-    const spec = validate(specSchema, given, ["spec"]);
+    const spec = expandVars(validate(specSchema, given, ["spec"]));
     const templateFor = (pool: PodPool): Template => templateOf(spec, pool, chartTemplate);
     // A template that does not merge is a mistake, even in a pool that gets no task.
     for (const { map, reduce } of poolsOf(spec)) [map, reduce].forEach(templateFor);

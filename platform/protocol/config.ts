@@ -38,6 +38,8 @@ export const jobConfigSchema = z.object({
   inputs: z.array(inputSchema),
   output: outputSchema,
   shuffleCompression: shuffleCompressionSchema,
+  /** Under `mapreduce run --sample`: one map reads each input, and stops after this many records. */
+  sampleRecords: naturalSchema.optional(),
 });
 export type JobConfig = z.infer<typeof jobConfigSchema>;
 

@@ -97,7 +97,15 @@ async function readPieces(attempt: Attempt, taker: RecordTaker): Promise<void> {
       { reader, path, fractionAt },
       share === undefined ? taker : thinned(taker, share, attempt),
     );
+    if (attempt.counts.MAP_INPUT_RECORDS >= mostRecordsOf(attempt)) return;
   }
+}
+
+/** `--sample` bounds what is read of the job's input, and not of an earlier step's result. */
+function mostRecordsOf({ config, assignment }: Attempt): number {
+  const [first] = assignment.pieces;
+  const readsResult = first !== undefined && "output" in first;
+  return (readsResult ? undefined : config.sampleRecords) ?? Number.POSITIVE_INFINITY;
 }
 
 function describeSplit({ path, start, end }: Piece, pieces: readonly Piece[]): string {
@@ -118,7 +126,8 @@ function thinned(taker: RecordTaker, share: number, { counts, assignment }: Atte
 }
 
 async function readRecords(attempt: Attempt, reading: Reading, taker: RecordTaker): Promise<void> {
-  while (await reading.reader.fill()) {
+  const mostRecords = mostRecordsOf(attempt);
+  while (attempt.counts.MAP_INPUT_RECORDS < mostRecords && (await reading.reader.fill())) {
     for (
       let pending = takeAtHand(attempt, reading, taker);
       pending;
@@ -145,8 +154,9 @@ function takeAtHand(
   taker: RecordTaker,
 ): PromiseLike<unknown> | undefined {
   const { counts, progress } = attempt;
+  const mostRecords = mostRecordsOf(attempt);
   try {
-    for (let taken = 0; reader.next(); taken++) {
+    for (let taken = 0; counts.MAP_INPUT_RECORDS < mostRecords && reader.next(); taken++) {
       counts.MAP_INPUT_RECORDS++;
       if (isWorthTelling(taken)) progress.reach(fractionAt(reader.offset));
       else progress.beat();

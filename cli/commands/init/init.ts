@@ -1,19 +1,32 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { JobError, messageOf } from "../../../api/job-error.ts";
+import { javaScriptLibrary, pythonLibrary } from "./library-copy.ts";
+import { pythonStarterFiles } from "./python-starter.ts";
 import { starterFiles } from "./starter.ts";
 
 const NAME_CHARS = 40;
 
+const LANGUAGES = {
+  typescript: {
+    filesOf: (name: string): Record<string, string> => ({ ...starterFiles(name), ...javaScriptLibrary() }),
+    test: "npm install && npm test                                           # its types and its test",
+  },
+  python: {
+    filesOf: (name: string): Record<string, string> => ({ ...pythonStarterFiles(name), ...pythonLibrary() }),
+    test: "python3 -m unittest                                               # its test",
+  },
+};
+
 /** `mapreduce init`. It replaces no file. */
-export async function init(folder: string): Promise<void> {
+export async function init(folder: string, language: keyof typeof LANGUAGES): Promise<void> {
   const words = basename(resolve(folder))
     .toLowerCase()
     .slice(0, NAME_CHARS)
     .match(/[a-z0-9]+/g) ?? ["job"];
-  const packageFolder = dirname(dirname(realpathSync(process.argv[1] ?? "")));
-  const files = Object.entries(starterFiles(words.join("-"), packageFolder));
+  const { filesOf, test } = LANGUAGES[language];
+  const files = Object.entries(filesOf(words.join("-")));
   const [taken] = files.map(([name]) => join(folder, name)).filter((path) => existsSync(path));
   if (taken)
     throw new JobError("InvalidSpec", `${taken} already exists. Name a new folder: mapreduce init FOLDER`);
@@ -29,5 +42,5 @@ export async function init(folder: string): Promise<void> {
 
   mapreduce run job.yaml && mapreduce cat out                       # on this machine
   mapreduce submit job.yaml --claim data:/data --output /data/out   # on a cluster
-  npm install && npm test                                           # its types and its test`);
+  ${test}`);
 }

@@ -1,9 +1,9 @@
 /** The files of a new project. */
 import { API_VERSION, KIND } from "../../../api/names.ts";
 import own from "../../../package.json" with { type: "json" };
+import { VENDOR_FOLDER } from "./library-copy.ts";
 
-/** Until the package is in a registry, a project takes it from where this command is installed. */
-export function starterFiles(name: string, packageFolder: string): Record<string, string> {
+export function starterFiles(name: string): Record<string, string> {
   const manifest = {
     name,
     private: true,
@@ -11,7 +11,7 @@ export function starterFiles(name: string, packageFolder: string): Record<string
     scripts: { start: "mapreduce run job.yaml", test: "tsx --test job.test.ts", typecheck: "tsc" },
     devDependencies: {
       "@types/node": own.devDependencies["@types/node"],
-      [own.name]: `file:${packageFolder}`,
+      [own.name]: `file:${VENDOR_FOLDER}`,
       tsx: own.devDependencies.tsx,
       typescript: own.devDependencies.typescript,
     },
@@ -29,14 +29,21 @@ export function starterFiles(name: string, packageFolder: string): Record<string
     "package.json": `${JSON.stringify(manifest, null, 2)}\n`,
     "tsconfig.json": `${JSON.stringify({ compilerOptions }, null, 2)}\n`,
     ".gitignore": "node_modules/\nout/\n",
-    "job.yaml": jobManifest(name),
+    ...commonFiles(name, "job.ts"),
     "job.ts": MODULE,
     "job.test.ts": TEST,
+  };
+}
+
+/** What a project has in either language. */
+export function commonFiles(name: string, module: string): Record<string, string> {
+  return {
+    "job.yaml": jobManifest(name, module),
     "input/sample.txt": "The map feeds the shuffle,\nand the shuffle feeds the reduce.\n",
   };
 }
 
-function jobManifest(name: string): string {
+function jobManifest(name: string, module: string): string {
   return `apiVersion: ${API_VERSION}
 kind: ${KIND}
 metadata:
@@ -48,7 +55,7 @@ spec:
     path: out
     overwrite: true
   module:
-    path: job.ts
+    path: ${module}
 `;
 }
 

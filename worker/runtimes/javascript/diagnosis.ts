@@ -10,6 +10,8 @@ import { type FrameJudge, profileRowsOf } from "./profile-rows.ts";
 
 const MODULE_URL = /\/module(?:-(\d+))?\.mjs\?/;
 const ENGINE_URL = new URL(".", import.meta.url).href;
+/** Finer than V8's default, so that a try on a small sample shows something too. */
+const SAMPLE_MICROSECONDS = 250;
 const HANDED_OVER = "mapreduceFunctionToStopIn";
 
 /** Such as `rank.map`. The debugger stops once in each. */
@@ -24,6 +26,7 @@ export async function diagnosed<Result>(attempt: Attempt, run: () => Promise<Res
   if (port) await stopInModule(attempt, session, Number(port));
   if (isProfiled) {
     await session.post("Profiler.enable");
+    await session.post("Profiler.setSamplingInterval", { interval: SAMPLE_MICROSECONDS });
     await session.post("Profiler.start");
   }
   const result = await run();
@@ -52,8 +55,9 @@ async function stopInModule(
   const { result } = await session.post("Runtime.evaluate", { expression: HANDED_OVER });
   Reflect.deleteProperty(globalThis, HANDED_OVER);
   const post = session.post.bind(session) as (method: string, params: object) => Promise<object>;
-  const breakpoint = await post("Debugger.setBreakpointOnFunctionCall", { objectId: result.objectId });
-  session.once("Debugger.paused", () => void post("Debugger.removeBreakpoint", breakpoint));
+  await post("Debugger.setBreakpointOnFunctionCall", { objectId: result.objectId });
+  // That removes the breakpoint, and leaves the pause to the user's debugger. If that has gone, the job runs on.
+  session.once("Debugger.paused", () => void session.post("Debugger.disable"));
 }
 
 function judgeOf({ config }: Attempt): FrameJudge {

@@ -1,14 +1,37 @@
 """`mapreduce run --inspect` and `--profile`."""
 
+import contextlib
 import dis
 import inspect
+import io
 import os
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._functions import Functions
 
+if TYPE_CHECKING:
+    import socket
+
 _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
+
+
+class _Terminal(io.TextIOBase):
+    """The user's end of the debugger. Once that is closed, the job runs on, as it does in JavaScript."""
+
+    def __init__(self, connection: "socket.socket") -> None:
+        self._connection = connection
+        self._lines = connection.makefile("r", encoding="utf-8", errors="replace")
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        with contextlib.suppress(OSError):
+            return self._lines.readline() or "continue\n"
+        return "continue\n"
+
+    def write(self, text: str, /) -> int:
+        with contextlib.suppress(OSError):
+            self._connection.sendall(text.encode(errors="backslashreplace"))
+        return len(text)
 
 
 class Debugger:
@@ -21,7 +44,8 @@ class Debugger:
         with socket.create_server(("127.0.0.1", port)) as server:
             print(f"Python's debugger waits. Connect with: nc 127.0.0.1 {port}", file=sys.stderr)
             connection, _ = server.accept()
-        self._pdb = pdb.Pdb(stdin=connection.makefile("r"), stdout=connection.makefile("w"), nosigint=True, readrc=False)
+        terminal: Any = _Terminal(connection)
+        self._pdb = pdb.Pdb(stdin=terminal, stdout=terminal, nosigint=True, readrc=False)
         self._stopped_in: set[str] = set()
         sys.breakpointhook = self._break_here
 
