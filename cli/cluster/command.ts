@@ -16,7 +16,7 @@ export async function asClusterCommand(work: () => Promise<number>): Promise<num
   }
 }
 
-function explained(error: unknown): unknown {
+export function explained(error: unknown): unknown {
   if (error instanceof LostContact) return new JobError("InvalidSpec", error.message);
   if (statusOf(error)) return new JobError("InvalidSpec", `The cluster refused: ${messageOf(error)}`);
   if (codeOf(error) === undefined) return error;

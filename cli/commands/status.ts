@@ -1,6 +1,7 @@
-import { JobError, messageOf } from "../../api/job-error.ts";
-import { readJob } from "../../operator/kube/read-job.ts";
+import { JobError } from "../../api/job-error.ts";
+import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { reportFromStatus } from "../../platform/report/with-status.ts";
+import { explained } from "../cluster/command.ts";
 import { watch } from "../cluster/watch.ts";
 import { INTERRUPTED_RUN } from "../history/missing-report.ts";
 import { reportAt, reportOf } from "../history/reports.ts";
@@ -18,10 +19,14 @@ export interface StatusOptions extends ClusterOptions {
   watch?: boolean;
 }
 
+interface FoundJob {
+  cluster: Cluster;
+  job: JobObject;
+}
+
 /** `mapreduce status`. Only with `--watch` does it exit as the job did. */
 export async function status(target: string | undefined, options: StatusOptions): Promise<number> {
-  if (target !== undefined && !isPath(target, options))
-    return showJob(await clusterWith(target, options), target, options);
+  if (target !== undefined && !isPath(target, options)) return showJob(target, options);
   if (options.watch) throw new JobError("InvalidSpec", "--watch needs the name of a job.");
   if (target === undefined) return showList(await connect(options), options.output);
   const report = await reportAt(target);
@@ -30,19 +35,23 @@ export async function status(target: string | undefined, options: StatusOptions)
   return 0;
 }
 
-/** A bare word may have meant an output that is not there, and then the cluster's trouble is only half the story. */
-async function clusterWith(name: string, options: StatusOptions): Promise<Cluster> {
+/** A bare word may have meant an output that is not there, and then the cluster's answer is only half the story. */
+async function findJob(name: string, options: StatusOptions): Promise<FoundJob> {
   const { namespace, context, kubeconfig, watch: isWatched } = options;
   const meansCluster = Boolean(namespace ?? context ?? kubeconfig ?? isWatched) || KIND_PREFIX.test(name);
-  return connect(options).catch((error: unknown) => {
-    if (meansCluster) throw error;
-    const asJob = `If ${name} is a job on a cluster: ${messageOf(error)}`;
+  try {
+    const cluster = await connect(options);
+    return { cluster, job: await getJob(cluster, name) };
+  } catch (error) {
+    const cause = explained(error);
+    if (meansCluster || !(cause instanceof JobError)) throw error;
+    const asJob = `If ${name} is a job on a cluster: ${cause.message}`;
     throw new JobError("InvalidInput", `There is no output ${name} here. ${INTERRUPTED_RUN}\n${asJob}`);
-  });
+  }
 }
 
-async function showJob(cluster: Cluster, name: string, options: StatusOptions): Promise<number> {
-  const job = await getJob(cluster, name);
+async function showJob(name: string, options: StatusOptions): Promise<number> {
+  const { cluster, job } = await findJob(name, options);
   leaveOnSignals();
   const end = options.watch
     ? await watch(cluster, job.metadata, new ProgressDisplay(process.stderr))

@@ -11,7 +11,7 @@ it("replaces a job's variables once, before it is checked", () => {
   const spec = specOf({ lake: "s3://lake" });
   expect(spec).toEqual({ input: [{ path: "s3://lake/$(in)" }], output: { path: "s3://lake/out" } });
   expect(problemWith(spec, {})).toBeUndefined();
-  expect(problemWith(specOf({ lake: "/tmp" }), {})).toContain("The output /tmp/out is not on a volume");
+  expect(problemWith(specOf({ lake: "/srv" }), {})).toContain("The output /srv/out is not on a volume");
 });
 
 it("leaves an unknown variable for the check to name", () => {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import { WebSocket } from "undici";
 import { describe, it, vi } from "vitest";
+import { WebSocket } from "ws";
 import { runJob, startJob, succeed } from "../harness/command.ts";
 
 const WAIT_MS = 60_000;
