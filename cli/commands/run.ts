@@ -13,7 +13,7 @@ import { inspectedSpec, requireFreePort } from "../local/inspect.ts";
 import { profiledSpec, readProfiles } from "../local/profile.ts";
 import { consoleText, runLocally, workerCount } from "../local/run-locally.ts";
 import { withTemporaryFolder } from "../local/temporary-folder.ts";
-import { printTrouble, resultOf, summaryOf } from "../terminal/job-end.ts";
+import { mentions, printTrouble, resultOf, summaryOf } from "../terminal/job-end.ts";
 import { mergeProfile, profileTable } from "../terminal/profile-table.ts";
 import { asPlainText, ProgressDisplay } from "../terminal/progress-display.ts";
 
@@ -130,6 +130,8 @@ async function runHere({ name, spec, options, warnings, profileFolder }: Run): P
   const hints = options.sample === undefined ? await hintsFor(spec, timer.times, workers) : [];
   for (const hint of hints) console.error(asPlainText(`Hint: ${hint}`));
   printTrouble(name, end, warnings);
+  if (printsRows(options) && mentions(end, spec.output.path))
+    console.error("That folder is temporary. To keep it, give --output a folder, and no --sample.");
   await page?.linger(end);
   return end.failure ? (signalCode ?? 1) : 0;
 }

@@ -45,6 +45,11 @@ export function printTrouble(
   else if (progress?.lastFailure) printWarnings([progress.lastFailure]);
 }
 
+/** Whether the job's last words send the user to this path, as they do for skipped records. */
+export function mentions({ progress, failure }: JobEnd, path: string): boolean {
+  return [...(progress?.warnings ?? []), failure?.message].some((message) => message?.includes(path));
+}
+
 export function printWarnings(warnings: readonly string[]): void {
   for (const warning of warnings) console.error(asPlainText(`Warning: ${warning}`));
 }

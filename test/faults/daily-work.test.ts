@@ -86,6 +86,13 @@ describe.concurrent("run", () => {
     expect([folder.names(), scratch.names()]).toEqual([["in", "job.yaml"], []]);
   });
 
+  it("says that the bad records of a sample are not kept", async ({ expect }) => {
+    const spec = { input: [{ path: "in", format: "jsonl" }], map: { maxBadRecords: 1 } };
+    const { stdout, stderr } = await succeed(spec, { files: { in: "1\nbad\n2\n3\n" }, args: ["--sample", "3"] });
+    expect(stdout).toBe("1\n2\n");
+    expect(stderr).toMatch(/bad-records\.\nThat folder is temporary/);
+  });
+
   it("ends quietly when the reader of its rows has had enough", async ({ expect }) => {
     const job = startJob({}, { files: { in: "some line\n".repeat(200_000) }, args: ["--output", "-"] });
     job.child.stdout.once("data", () => job.child.stdout.destroy());

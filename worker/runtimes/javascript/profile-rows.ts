@@ -6,7 +6,7 @@ import type { ProfileRow } from "../../../platform/diagnosis.ts";
 type Frame = Profiler.ProfileNode["callFrame"];
 type Name = Pick<ProfileRow, "name" | "place">;
 
-const ENGINE: Name = { name: "ctx, such as emit", place: "" };
+const ENGINE: Name = { name: "the engine, such as ctx.emit", place: "" };
 
 export interface FrameJudge {
   /** Where in the user's source the frame is. Undefined unless it is a module's. */

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import socket
 
 _OWN_FOLDER = os.path.dirname(os.path.dirname(__file__))
+_STANDARD_LIBRARY = os.path.dirname(inspect.__file__)
 
 
 class _Terminal(io.TextIOBase):
@@ -76,10 +77,21 @@ class Profiler:
         self._profile.disable()
         entries = {entry.code: entry for entry in self._profile.getstats()}
         reached = [code for code in entries if _file_of(code).startswith(module_folder)]
+        rows = [_row_of(entries[code], module_folder) for code in reached]
+        seen = set(reached)
         for code in reached:
-            if not _file_of(code).startswith(_OWN_FOLDER):
-                reached += [call.code for call in entries[code].calls or () if call.code not in reached]
-        return [_row_of(entries[code], module_folder) for code in reached if code in entries]
+            # The engine calls `len` and the like too, so other functions count only by the calls that lead to them.
+            for call in entries[code].calls or ():
+                if not _file_of(call.code).startswith(module_folder):
+                    rows.append(_row_of(call, module_folder))
+                if call.code in entries and call.code not in seen and not _is_own(call.code):
+                    seen.add(call.code)
+                    reached.append(call.code)
+        return rows
+
+
+def _is_own(code: Any) -> bool:
+    return _file_of(code).startswith(_OWN_FOLDER)
 
 
 def _file_of(code: Any) -> str:
@@ -91,7 +103,8 @@ def _row_of(entry: Any, module_folder: str) -> dict[str, Any]:
     times = {"selfMs": 1000 * entry.inlinetime, "totalMs": 1000 * entry.totaltime}
     if isinstance(code, str):
         return {"name": code, "place": "", **times}
-    if code.co_filename.startswith(_OWN_FOLDER):
-        return {"name": "ctx, such as emit", "place": "", **times, "selfMs": times["totalMs"]}
+    if _is_own(code):
+        return {"name": "the engine, such as ctx.emit", "place": "", **times, "selfMs": times["totalMs"]}
     file = code.co_filename.removeprefix(module_folder + os.sep).rpartition("-packages" + os.sep)[2]
+    file = file.removeprefix(_STANDARD_LIBRARY + os.sep)
     return {"name": code.co_name, "place": f"{file}:{code.co_firstlineno}", **times}
