@@ -88,7 +88,10 @@ describe.concurrent("run", () => {
 
   it("says that the bad records of a sample are not kept", async ({ expect }) => {
     const spec = { input: [{ path: "in", format: "jsonl" }], map: { maxBadRecords: 1 } };
-    const { stdout, stderr } = await succeed(spec, { files: { in: "1\nbad\n2\n3\n" }, args: ["--sample", "3"] });
+    const { stdout, stderr } = await succeed(spec, {
+      files: { in: "1\nbad\n2\n3\n" },
+      args: ["--sample", "3"],
+    });
     expect(stdout).toBe("1\n2\n");
     expect(stderr).toMatch(/bad-records\.\nThat folder is temporary/);
   });
