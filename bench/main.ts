@@ -52,7 +52,7 @@ program
       for (const [name, work] of Object.entries(WORKS)) {
         if (names.length > 0 && !names.includes(name)) continue;
         if (work.needsPeers && !peers) {
-          console.log(`| ${work.title} | left out, since DuckDB makes its input |`);
+          console.log(`| ${work.title} | left out, since it needs what the peers bring |`);
           continue;
         }
         const contenders = (await work.contenders(new Inputs(folder), scale)).filter(
