@@ -41,9 +41,13 @@ export async function measure(
       .filter((pid) => procFile(pid, "cmdline").endsWith(`${command}\0`))
       .map(peakOfTree);
   const engines = new Map<number, number>();
+  // A module's Python is killed together with its parent, so nobody waits for it, and its time has to be sampled.
+  const pythons = new Map<number, number>();
   const sampler = setInterval(() => {
     for (const pid of treeOf(child.pid).filter(isEngine))
       engines.set(pid, Math.max(cpuSecondsOf(pid, "own"), engines.get(pid) ?? 0));
+    for (const pid of treeOf(child.pid).filter(isPythonWorker))
+      pythons.set(pid, Math.max(cpuSecondsOf(pid, "own"), pythons.get(pid) ?? 0));
     peakBytes = Math.max(peakBytes, peakOfTree(child.pid));
     workerBytes = Math.max(workerBytes, ...peaksOf("worker"));
     appMasterBytes = Math.max(appMasterBytes, ...peaksOf("appmaster"));
@@ -57,7 +61,7 @@ export async function measure(
   clearInterval(sampler);
   const isAsExpected = refusal === undefined ? code === 0 : code !== 0 && stderr.includes(refusal);
   if (!isAsExpected) throw new Error(`${program} exited with ${code}:\n${stderr.slice(-4000)}`);
-  const cpuSeconds = cpuSecondsOf("self", "reaped") - cpuBefore;
+  const cpuSeconds = cpuSecondsOf("self", "reaped") - cpuBefore + sum([...pythons.values()]);
   const engineSeconds = sum([...engines.values()]);
   return { seconds, cpuSeconds, engineSeconds, peakBytes, workerBytes, appMasterBytes, stdout };
 }
@@ -71,6 +75,10 @@ export function cpuSecondsOf(pid: number | "self", whose: "own" | "reaped"): num
   const fields = procFile(pid, "stat").replace(/.*\) /, "").split(" ").map(Number);
   const [user = 0, system = 0] = fields.slice(whose === "own" ? 11 : 13);
   return (user + system) / TICKS_PER_SECOND;
+}
+
+function isPythonWorker(pid: number): boolean {
+  return procFile(pid, "cmdline").includes("start_worker.py\0");
 }
 
 function isEngine(pid: number): boolean {

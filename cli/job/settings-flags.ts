@@ -54,9 +54,17 @@ function pairsOf(flag: string, texts: readonly string[]): [name: string, value: 
 }
 
 function jsonOrText(text: string): unknown {
+  let rounded: number | undefined;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text, (_, each: unknown) => {
+      if (typeof each === "number" && Math.abs(each) > Number.MAX_SAFE_INTEGER) rounded = each;
+      return each;
+    });
+    // A number with an exponent is meant as a double.
+    if (rounded === undefined || !/\d{16}/.test(text)) return value;
   } catch {
     return text;
   }
+  const advice = `Give it as a string, as in --param 'id="12345678901234567890"'.`;
+  throw new JobError("InvalidSpec", `--param: ${text} has a whole number that would be rounded. ${advice}`);
 }

@@ -14,4 +14,6 @@ sys.dont_write_bytecode = True
 from mapreduce_operator._worker.main import main  # noqa: E402
 
 sys.dont_write_bytecode = False
-main(sys.argv[1], READY_FD)
+# multiprocessing runs this file again in each process that it spawns.
+if __name__ == "__main__":
+    main(sys.argv[1], READY_FD)

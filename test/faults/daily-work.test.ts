@@ -30,6 +30,9 @@ describe.concurrent("run", () => {
       phase: "Failed",
       failure: { reason: "InvalidOutput" },
     });
+    const rounding = start("run - --param id=1234567890123456789".split(" "), { cwd: folder.path });
+    rounding.child.stdin.end(manifest);
+    expect((await rounding.done).stderr).toContain("a whole number that would be rounded");
     await runIt("--overwrite --param n=[1] --param s=a=b");
     expect(folder.sub("out/2").lines()).toEqual(['a\t{"since":"2 $(day)","n":[1],"s":"a=b"}']);
   });

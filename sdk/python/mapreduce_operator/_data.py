@@ -101,6 +101,8 @@ def _as_text(value: object, what: str) -> str:
     advice = "Use None, bool, int, float, str, bytes, lists or tuples, and in values dicts."
     if isinstance(value, (set, frozenset)):
         advice = "It has no order, so use sorted() of it."
+    elif hasattr(value, "__dataclass_fields__"):
+        advice = "Use dataclasses.asdict() of it, or for a key astuple()."
     elif hasattr(value, "__await__"):
         advice = "Await it first."
     raise TypeError(f"an object of the type {type(value).__name__} cannot be a {what}. {advice}")

@@ -29,10 +29,21 @@ def fold_all(combine: Combine, values: Iterable[Any]) -> Any:
     rest = iter(values)
     total = next(rest)
     for value in rest:
-        if not is_small(total):
+        if type(total) is type(value) is int or type(total) is type(value) is float:
+            total = combine(total, value)
+            if type(total) is not type(value):
+                total = _checked(total)
+        elif is_small(total):
+            total = fold_two(combine, total, value)
+        else:
             return _fold_balanced(combine, chain((total, value), rest))
-        total = fold_two(combine, total, value)
     return total
+
+
+def _checked(total: Any) -> Any:
+    if total is None:
+        raise nothing_returned()
+    return as_value(total)
 
 
 def _fold_balanced(combine: Combine, values: Iterator[Any]) -> Any:

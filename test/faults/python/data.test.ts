@@ -138,3 +138,35 @@ describe.concurrent("a Python module", () => {
     expect(out.lines()).toEqual(['a\t[1,"side","0"]', 'b\t[1,"side","0"]']);
   });
 });
+
+it("lets a decorated async map overlap, counts a falsy exception, and spawns processes", async () => {
+  const module = `
+    import asyncio, functools, multiprocessing
+
+    class Errors(Exception):
+        def __len__(self):
+            return 0
+
+    def double(text):
+        return 2 * text
+
+    def setup(ctx):
+        global both
+        both = asyncio.Event()
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            ctx.emit(pool.apply(double, "x"))
+
+    def logged(function):
+        return functools.wraps(function)(lambda *arguments: function(*arguments))
+
+    @logged
+    async def map(line, ctx):
+        ctx.emit(line)
+        if line == "bad":
+            both.set()
+            raise Errors()
+        await asyncio.wait_for(both.wait(), 30)`;
+  const spec = { map: { concurrency: 2, maxBadRecords: 1, maxAttempts: 1 }, reduce: { tasks: 0 } };
+  const { out } = await succeedInPython(module, spec, { files: { in: "good\nbad\n" } });
+  expect(out.lines()).toEqual(["xx", "good"]);
+});

@@ -61,8 +61,17 @@ describe.concurrent("an exception", () => {
     ["ctx.count('n', float('inf'))", "must be a finite number"],
     ["__import__('sys').exit(3)", "SystemExit: 3"],
     [
-      "__import__('concurrent.futures').futures.ThreadPoolExecutor().submit(ctx.emit, 1).result()",
+      "__import__('concurrent.futures').futures.ThreadPoolExecutor().submit(ctx.emit, 1).exception()",
       "in another thread",
+    ],
+    [
+      "p = __import__('multiprocessing').get_context('fork').Process(target=ctx.emit, args=(1,)); p.start(); p.join()",
+      "or process",
+    ],
+    ["return (ctx.emit(word) for word in line)", "returned a generator"],
+    [
+      "ctx.shared('all', lambda: set(__import__('enum').Enum('Kind', 'a', module=__name__)))",
+      "cannot be searched for a Kind",
     ],
   ])("is raised by %s", async (statement, message) => {
     expect(await failureOf(`\ndef map(line, ctx):\n    ${statement}`)).toContain(message);
@@ -82,6 +91,21 @@ describe.concurrent("an exception", () => {
       def combine(a, b):
           ${body}`;
     expect(await failureOf(module, {}, { files: { in: "a\nb\n" } })).toMatch(message);
+  });
+
+  it("fails the task if a thread adds to a total", async () => {
+    const module = `
+      import threading
+
+      def map(line, ctx):
+          ctx.emit("key", 1)
+          thread = threading.Thread(target=ctx.emit, args=("key", 1))
+          thread.start()
+          thread.join()
+
+      def combine(a, b):
+          return a + b`;
+    expect(await failureOf(module)).toContain("in another thread");
   });
 
   it("fails the task if partition raises, though map catches it", async () => {

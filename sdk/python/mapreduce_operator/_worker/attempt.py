@@ -12,6 +12,8 @@ from .awaiting import event_loop
 from .channel import Channel
 from .counters import Counters
 from .outbox import Outbox, Place, placing
+from .owner import Owner
+from .sharing import check_shareable
 from .totals import Totals
 
 
@@ -37,7 +39,10 @@ class Settings(TypedDict):
 
 
 class Attempt:
-    def __init__(self, channel: Channel, functions: Functions, settings: Settings, shared: dict[str, Any]) -> None:
+    def __init__(
+        self, channel: Channel, functions: Functions, settings: Settings, shared: dict[str, Any], module_folder: str
+    ) -> None:
+        self._module_folder = module_folder
         self.channel = channel
         self.functions = functions
         self.settings = settings
@@ -53,23 +58,16 @@ class Attempt:
         self.pass_on = self.totals.add if self.totals else self.outbox.emit
         """Takes a key and a value that are checked copies."""
         self._shared = shared
-        self._thread: int | None = threading.get_ident()
+        self.owner = Owner()
         self.ctx = self._make_context()
 
-    def check_caller(self) -> None:
-        if threading.get_ident() == self._thread:
-            return
-        if self._thread is None:
-            raise RuntimeError("ctx was used after its task had ended. Finish all work by the end of cleanup.")
-        raise RuntimeError("ctx was used in another thread. Have the thread return its results, and emit those.")
-
     def check_can_write(self) -> None:
-        self.check_caller()
+        self.owner.check()
         if not self.settings["canWrite"]:
             raise TypeError("only the last stage can write. Use emit, or set reduce.tasks to 0.")
 
     def flush(self) -> None:
-        if self.fault:
+        if self.fault is not None:
             raise self.fault
         if self.totals:
             self.totals.flush()
@@ -77,7 +75,7 @@ class Attempt:
 
     def seal(self) -> None:
         self.flush()
-        self._thread = None
+        self.owner.end()
 
     def _fatally(self, place: Place) -> Place:
         """It runs inside `emit`, and records are lost even if the module catches what it raises."""
@@ -86,7 +84,7 @@ class Attempt:
             try:
                 return place(key)
             except Exception as error:
-                self.fault = self.fault or error
+                self.fault = error if self.fault is None else self.fault
                 raise
 
         return guarded
@@ -99,7 +97,7 @@ class Attempt:
             "step": StepInfo(**settings["step"]),
             "params": settings["params"],
             "counters": settings["counters"],
-            "emit": self.totals.quick_emit(self._emit) if self.totals else self._emit,
+            "emit": self.totals.quick_emit(self._emit, self.owner) if self.totals else self._emit,
             "write": self._write,
             "count": self._count,
             "progress": self._progress,
@@ -111,8 +109,8 @@ class Attempt:
         return MapContext(**common, input=InputPosition(**settings["input"]))
 
     def _emit(self, key: Any, value: Any = ABSENT, /) -> None:
-        if threading.get_ident() != self._thread:
-            self.check_caller()
+        if threading.get_ident() != self.owner.thread:
+            self.owner.check()
         self.pass_on(
             key if type(key) is str else as_key(key),
             value if type(value) is int or value is ABSENT else as_value(value),
@@ -127,7 +125,7 @@ class Attempt:
         self.counters.add(name, amount, group)
 
     def _progress(self) -> None:
-        self.check_caller()
+        self.owner.check()
         self.channel.beat()
 
     def _read(self, name: str) -> Iterable[Any]:
@@ -140,6 +138,7 @@ class Attempt:
     def _share(self, name: str, make: Callable[[], Any]) -> Any:
         if name not in self._shared:
             value = make()
+            check_shareable(value, self._module_folder)
             self._shared[name] = self._as_task(name, value) if inspect.iscoroutine(value) else value
         return self._shared[name]
 
@@ -163,5 +162,5 @@ class _Broadcast:
             yield from records
 
     def _ask(self, *message: object) -> Any:
-        self._attempt.check_caller()
+        self._attempt.owner.check()
         return self._attempt.channel.ask(*message)

@@ -4,6 +4,8 @@ import functools
 import inspect
 from typing import TYPE_CHECKING, Any
 
+from .._functions import InvalidModuleError
+
 if TYPE_CHECKING:
     import asyncio
 
@@ -22,6 +24,13 @@ def finish(result: Any) -> None:
     """Waits for what a function returned, if it was async."""
     if inspect.isawaitable(result):
         event_loop().run_until_complete(result)
+    elif inspect.isgenerator(result) or inspect.isasyncgen(result):
+        raise InvalidModuleError("A function of the module returned a generator, which nothing runs. Call ctx.emit.")
+
+
+def is_async(function: Any) -> bool:
+    """Also behind a decorator, or as an object's `__call__`."""
+    return any(map(inspect.iscoroutinefunction, (function, inspect.unwrap(function), type(function).__call__)))
 
 
 def has_tasks() -> bool:

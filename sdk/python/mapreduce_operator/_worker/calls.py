@@ -7,6 +7,7 @@ import contextlib
 import copy
 import inspect
 import marshal
+import sys
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
@@ -15,7 +16,7 @@ from typing import Any
 from .._data import ABSENT, as_key, as_value
 from ..context import InputPosition, MapContext
 from .attempt import Attempt
-from .awaiting import event_loop, finish
+from .awaiting import event_loop, finish, is_async
 from .channel import BEAT_SECONDS, MARSHAL_VERSION
 from .counters import Counters
 from .failures import Failure
@@ -34,7 +35,7 @@ class _Try:
         self._is_released = False
 
     def emit(self, key: Any, value: Any = ABSENT, /) -> None:
-        self._attempt.check_caller()
+        self._attempt.owner.check()
         self._hold(self._attempt.pass_on, as_key(key), value if value is ABSENT else as_value(value))
 
     def write(self, row: Any, /, folder: Any = None) -> None:
@@ -47,7 +48,7 @@ class _Try:
 
     def release(self) -> None:
         self._is_released = True
-        for pass_on, head, data in [] if self.error else self.records:
+        for pass_on, head, data in self.records if self.error is None else []:
             pass_on(head, data)
         for group, name, amount in self.counters.rows:
             self._attempt.counters.add(name, amount, group)
@@ -69,7 +70,7 @@ class Caller:
         self._is_batched = "map" not in attempt.functions
         self._function = attempt.functions["map_batch" if self._is_batched else "map"]
         self._size = settings["batchSize"] if self._is_batched else 1
-        self._is_async = inspect.iscoroutinefunction(self._function)
+        self._is_async = is_async(self._function)
         self._line: contextlib.AbstractAsyncContextManager[Any] = contextlib.nullcontext()
         self._open: deque[tuple[Delivery, Awaitable[_Try]]] = deque()
 
@@ -77,6 +78,8 @@ class Caller:
         if self._is_async:
             event_loop().run_until_complete(self._run_overlapping())
             return
+        if self._attempt.settings["concurrency"] > 1:
+            print("map.concurrency has no effect, since the function is not async def.", file=sys.stderr)
         # Nothing suspends for a plain function. It runs outside the event loop, so it may start one of its own.
         with contextlib.suppress(StopIteration):
             self._run_in_turn().send(None)
@@ -107,11 +110,11 @@ class Caller:
     async def _conclude(self, call: Delivery, outcome: _Try) -> None:
         """A batch that has failed for good is tried record by record, so that only the bad ones are blamed."""
         attempt = self._attempt
-        if outcome.error and len(call.records) > 1:
+        if outcome.error is not None and len(call.records) > 1:
             for single in _cut(call, 1):
                 await self._conclude(single, await self._try_often(single))
             return
-        if outcome.error:
+        if outcome.error is not None:
             attempt.channel.ask("bad", call.first, self._describe(outcome.error))
         attempt.outbox.position = call.first
         outcome.release()
@@ -121,7 +124,7 @@ class Caller:
     async def _try_often(self, call: Delivery) -> _Try:
         for wait_ms in self._attempt.settings["retryWaitsMs"]:
             outcome = await self._try(call, is_final=False)
-            if not outcome.error:
+            if outcome.error is None:
                 return outcome
             await self._wait(wait_ms)
         return await self._try(call, is_final=len(call.records) == 1)
@@ -140,7 +143,7 @@ class Caller:
         records = list(call.records) if is_final else marshal.loads(marshal.dumps(call.records, MARSHAL_VERSION))
         try:
             result = self._function(records if self._is_batched else records[0], ctx)
-            if self._is_async:
+            if self._is_async and inspect.isawaitable(result):
                 await result
             elif result is not None:
                 finish(result)

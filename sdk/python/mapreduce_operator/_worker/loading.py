@@ -6,7 +6,7 @@ import os
 import sys
 from types import ModuleType
 
-from .._functions import NAMES, functions_in, holder_in
+from .._functions import NAMES, InvalidModuleError, functions_in, holder_in
 
 
 class Loader:
@@ -15,6 +15,9 @@ class Loader:
         self._path = path
 
     def load(self) -> ModuleType:
+        stem = os.path.basename(self._path).removesuffix(".py")
+        if stem in sys.stdlib_module_names:
+            raise InvalidModuleError(f"The module {stem}.py would hide Python's own module of that name. Rename it.")
         for name in self._loaded_from(self.folder):
             del sys.modules[name]
         # A side file is a link to a copy that outlives the attempt.
@@ -22,8 +25,8 @@ class Loader:
         for folder in (*side_folders, self.folder):
             if folder not in sys.path:
                 sys.path.insert(0, folder)
-        stem = os.path.basename(self._path).removesuffix(".py")
-        name = stem if stem.isidentifier() and stem not in sys.modules else "__job__"
+        # Under its own name, a process that multiprocessing spawns can import it too.
+        name = stem if "." not in stem and stem not in sys.modules else "__job__"
         spec = importlib.util.spec_from_file_location(name, self._path)
         assert spec and spec.loader, "a file that ends in .py can be loaded"
         module = importlib.util.module_from_spec(spec)

@@ -64,7 +64,7 @@ class Worker:
         os.chdir(folder)
         self._current = None
         functions = functions_in(holder_in(self._loader.load(), export))
-        self._current = Attempt(self._channel, functions, settings, self._shared)
+        self._current = Attempt(self._channel, functions, settings, self._shared, self._loader.folder)
         if diagnosis["inspectPort"]:
             self._debugger = self._debugger or Debugger(diagnosis["inspectPort"])
             names = ("map", "map_batch") if settings["role"] == "map" else ("reduce", "combine")
@@ -105,6 +105,10 @@ class Worker:
         attempt.outbox.position = NOWHERE
         self._call_hook("cleanup")
         attempt.seal()
+        if has_tasks() and not self._shared:
+            print(
+                "Some asyncio tasks had not ended, and are dropped. Await them by the end of cleanup.", file=sys.stderr
+            )
         has_leftovers = threading.active_count() > 1 or has_tasks() or self._loader.needs_working_folder()
         # The working folder is about to go.
         os.chdir(self._loader.folder)
@@ -132,8 +136,9 @@ class Worker:
     def _report(self, error: BaseException, *, is_loading: bool) -> None:
         attempt = self._current
         # A fault that the module caught is the cause of whatever followed.
-        fault = attempt and (attempt.fault or (attempt.totals and attempt.totals.fault))
-        failure = describe(fault or error, self._loader.folder, is_loading=is_loading)
+        faults = (attempt.fault, attempt.totals.fault if attempt.totals else None) if attempt else ()
+        cause = next((fault for fault in faults if fault is not None), error)
+        failure = describe(cause, self._loader.folder, is_loading=is_loading)
         _flush_console()
         self._channel.send("failed", attempt.outbox.position if attempt else NOWHERE, failure)
 

@@ -2,15 +2,17 @@
 
 import marshal
 from collections.abc import Callable
+from threading import get_ident
 from typing import Any
 
 from .._data import ABSENT, as_value, is_small
 from .._folding import Combine, fold_all, fold_two, nothing_returned
 from .channel import MARSHAL_VERSION
 from .outbox import Outbox
+from .owner import Owner
 
-_BUDGET_BYTES = 64 * 1024 * 1024
-_ENTRY_BYTES = 150
+_BUDGET_BYTES = 96 * 1024 * 1024
+_ENTRY_BYTES = 120
 _HEAP_FACTOR = 4
 """About how much more a value takes as objects than as bytes."""
 
@@ -39,20 +41,30 @@ class Totals:
         self._has_encoded_keys = False
         self._used_bytes = 0
 
-    def quick_emit(self, emit: Callable[[Any, Any], None]) -> Callable[..., None]:
-        """`ctx.emit`, with a short way for a number under a key that has a total. All else goes to `emit`."""
+    def quick_emit(self, emit: Callable[[Any, Any], None], owner: Owner) -> Callable[..., None]:
+        """`ctx.emit`, with a short way for a number under a plain key. All else goes to `emit`."""
         totals = self._totals
         total_of = totals.get
+        waiting = self._waiting
         combine = self._combine
 
         def quick(key: Any, value: Any = ABSENT, /) -> None:
-            if (type(key) is str or type(key) is int) and (type(value) is int or type(value) is float):
+            if (
+                (type(key) is str or type(key) is int)
+                and (type(value) is int or type(value) is float)
+                and get_ident() == owner.thread
+            ):
                 total = total_of(key, _MISSING)
                 if total is not _MISSING:
                     try:
                         totals[key] = combine(total, value)
                     except Exception as error:
                         raise self._failed() from error
+                    self.taken += 1
+                    return
+                if self._used_bytes < _BUDGET_BYTES and key not in waiting:
+                    totals[key] = value
+                    self._used_bytes += _ENTRY_BYTES + len(key) if type(key) is str else _ENTRY_BYTES
                     self.taken += 1
                     return
             emit(key, value)
@@ -75,7 +87,7 @@ class Totals:
             self._fold(name, total, value)
         else:
             self._hold(name, value)
-        if self._used_bytes > _BUDGET_BYTES:
+        if self._used_bytes >= _BUDGET_BYTES:
             self.flush()
 
     def flush(self) -> None:
