@@ -25,7 +25,7 @@ export const planV1Schema = planSchema
     ({ config: { module, reducers, cuts, ...config }, splits, moduleSplits, hosts, ...rest }): Plan => ({
       ...rest,
       version: 2,
-      config: { ...config, modules: module ? [module] : [] },
+      config: { ...config, modules: module ? [module] : [], resumesVersion1: true },
       ownModules: [null],
       fixed: { splits, moduleSplits, hosts, reducers, cuts },
     }),

@@ -38,6 +38,8 @@ export const jobConfigSchema = z.object({
   inputs: z.array(inputSchema),
   output: outputSchema,
   shuffleCompression: shuffleCompressionSchema,
+  /** The job goes on from a journal of version 1, which knows the outputs of maps by their digests of that version. */
+  resumesVersion1: z.boolean().optional(),
   /** Under `mapreduce run --sample`: one map reads each input, and stops after this many records. */
   sampleRecords: naturalSchema.optional(),
 });

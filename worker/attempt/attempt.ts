@@ -58,6 +58,7 @@ export class Attempt implements Workspace {
   /** The file for what it leaves to later tasks. */
   readonly outputPath: string;
   readonly keyRules: KeyRules;
+  readonly resumesVersion1: boolean | undefined;
   readonly storageFor: StorageResolver;
   readonly counts: Counts = zeroCounts();
   readonly userCounters = new UserCounters();
@@ -82,6 +83,7 @@ export class Attempt implements Workspace {
     this.link = setup.link;
     this.outputPath = join(setup.link.outputsFolder, setup.assignment.attempt.id);
     this.keyRules = keyRulesOf(setup.config);
+    this.resumesVersion1 = setup.config.resumesVersion1;
     this.storageFor = storageOfAttempt(setup.config, setup.progress, setup.link);
     this.context = this.#baseContext();
     countChangesIn(this.counts);

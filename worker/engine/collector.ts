@@ -58,6 +58,7 @@ export class Collector {
     this.#options = options;
     this.#counts = workspace.counts;
     this.#layouts = new LayoutCatalog(reducers);
+    if (workspace.resumesVersion1) this.#layouts.close();
     const tableBytes = fold ? Math.min(TABLE_SHARE * memory.bytes.length, MAX_TABLE_BYTES) & ~15 : 0;
     this.#spiller = new Spiller(
       memory.slice(tableBytes, memory.bytes.length),

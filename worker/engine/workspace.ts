@@ -7,4 +7,6 @@ export interface Workspace {
   readonly folder: string;
   readonly counts: Counts;
   readonly progress: ProgressMeter;
+  /** A map's output must have the bytes and the digest of version 1, or reducers that have finished would run again. */
+  readonly resumesVersion1?: boolean | undefined;
 }

@@ -27,7 +27,7 @@ export async function combineOutput(
   const sortedPath = join(folder, "uncombined");
   collected.finish(sortedPath);
 
-  const workspace = { folder, progress, counts: zeroCounts() };
+  const workspace = { folder, progress, counts: zeroCounts(), resumesVersion1: config.resumesVersion1 };
   const fd = openSync(sortedPath, "r");
   let partition = 0;
   const rules = { ...keyRules, partition: () => partition };
