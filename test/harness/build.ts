@@ -1,4 +1,4 @@
-/** Whole jobs run from dist/, which must not be older than the source. */
+/** Whole jobs run from dist/, which must not be older than the source. Suites that run side by side set `KEEP_DIST`. */
 export async function setup() {
-  await import("../../scripts/build.ts");
+  if (!process.env.KEEP_DIST) await import("../../scripts/build.ts");
 }
