@@ -1,4 +1,4 @@
-/** Whole jobs run from dist/, which must not be older than the source. Suites that run side by side set `KEEP_DIST`. */
+/** Whole jobs run from dist/, which must not be older than the source. */
 export async function setup() {
-  if (!process.env.KEEP_DIST) await import("../../scripts/build.ts");
+  await import("../../scripts/build.ts");
 }
