@@ -93,6 +93,31 @@ it("a child whose worker dies while it boots does not live on", async () => {
   expect(job.scratch.names()).toEqual([]);
 });
 
+it("a child whose worker and folder go while its watchdog boots does not live on", async () => {
+  const folder = Folder.temporary({
+    in: "a\n",
+    "slow-watchdog.cjs": `
+      const { existsSync, writeFileSync } = require("node:fs");
+      const isWatchdog = !require("node:worker_threads").isMainThread;
+      if (isWatchdog && !existsSync(__dirname + "/booting")) {
+        writeFileSync(__dirname + "/booting", "");
+        while (existsSync(process.env.TMPDIR)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+        throw new Error("the working folder is gone");
+      }`,
+  });
+  const preload = JSON.stringify(folder.at("slow-watchdog.cjs"));
+  const env = [{ name: "NODE_OPTIONS", value: `--require ${preload}` }];
+  const module = `export async function map(line, ctx) {
+    if (ctx.task.attempt === 0) await new Promise(() => setInterval(() => {}, 100));
+    ctx.emit(line);
+  }`;
+  const job = await startProbed({ env, module }, { folder, args: ["--workers", "1"] });
+  await until(() => folder.has("booting") && entries(job, "attempt started").length > 0, job.said);
+  process.kill(job.pods("map")[0].pid, "SIGKILL");
+  expect((await job.done).out.lines()).toEqual(["a"]);
+  await until(() => job.processes().length === 0, job.said);
+});
+
 /** False if there is none just now. */
 function killOne(job, kind, random) {
   const victim = random.pick(job.processes().filter((process) => process.kind === kind));

@@ -26,6 +26,7 @@ import { runPlanningTask } from "../task/planning-task.ts";
 import { runReduce } from "../task/reduce-task.ts";
 import { Leftovers } from "./leftovers.ts";
 import type { ChildSettings, FromChild, RunOrder, ToChild } from "./messages.ts";
+import { killOwnTree } from "./process-tree.ts";
 
 /** Node never frees a module, so a child that has grown to this makes way for a new one. */
 const REUSABLE_HEAP_BYTES = 64 * MIB;
@@ -45,7 +46,13 @@ const memory = ProgressMeter.allocate();
 const progress = new ProgressMeter(memory);
 // Not `process.ppid`, which is already another process if the supervisor died while this one booted.
 const workerData = { memory, supervisorPid: Number(process.argv[2]) };
-new Worker(watchdogUrl, { workerData, execArgv: [] }).unref();
+const watchdog = new Worker(watchdogUrl, { workerData, execArgv: [] });
+// A thread dies if the working folder goes while it boots. Without it, nothing would end this process as an orphan.
+watchdog.on("error", (error) => {
+  console.error("The thread that watches the task's process failed:", error);
+  killOwnTree();
+});
+const watched = new Promise((resolve) => watchdog.once("message", resolve)).then(() => watchdog.unref());
 
 const isDiagnosed = [INSPECT_VARIABLE, PROFILE_VARIABLE].some((name) => process.env[name]);
 
@@ -67,10 +74,10 @@ process.on("message", (message: ToChild) => {
   else if (message.type === "catalog") catalog = catalog.concat(message.outputs);
 });
 process.on("uncaughtException", onStrayError);
+// An idle process would otherwise exit before its watchdog has ended those that it started.
+process.on("disconnect", killOwnTree);
 
 async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
-  // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
-  if (process.ppid !== workerData.supervisorPid) process.exit(1);
   const { assignment, folder } = order;
   group = order.group ?? group;
   const config = { ...settings.job, ...present(group, "the settings of an attempt's group") };
@@ -81,6 +88,9 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   current = attempt;
   catalog = [];
   onCatalog = undefined;
+  await watched;
+  // An order can outlive its supervisor, and would bring back the scratch folder that went with it.
+  if (process.ppid !== workerData.supervisorPid) killOwnTree();
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));

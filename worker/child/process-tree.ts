@@ -4,6 +4,8 @@ import { killGroup } from "../../platform/process-group.ts";
 /** A child's own value of this variable is inherited by all that it starts. */
 export const TREE_VARIABLE = "MAPREDUCE_PROCESS_TREE";
 const MAX_ROUNDS = 10;
+/** Taken before a module can change it. */
+const ownMark = process.env[TREE_VARIABLE] ?? "";
 
 /** Kills a child's group and, on Linux, also what has left it, as `setsid`, `timeout` and daemons do. */
 export function killTree(leaderPid: number | undefined, mark: string): void {
@@ -17,6 +19,11 @@ export function killTree(leaderPid: number | undefined, mark: string): void {
     }
   }
   killGroup(leaderPid);
+}
+
+/** For a child whose supervisor is gone. */
+export function killOwnTree(): void {
+  killTree(process.pid, ownMark);
 }
 
 function marked(entry: string): number[] {
