@@ -49,6 +49,8 @@ export const JOB_COUNTERS = {
   NUM_KILLED_MAPS: "Killed map tasks",
   NUM_KILLED_REDUCES: "Killed reduce tasks",
   NUM_ABANDONED_MAPS: "Abandoned map tasks",
+  NUM_REUSED_MAPS: "Reused map tasks",
+  NUM_REUSED_REDUCES: "Reused reduce tasks",
   HIDDEN_FILES_SKIPPED: "Hidden files skipped",
   MILLIS_MAPS: "Total time spent by all map tasks (ms)",
   MILLIS_REDUCES: "Total time spent by all reduce tasks (ms)",

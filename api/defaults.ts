@@ -20,7 +20,15 @@ export function defaultReducers(inputBytes: number): number {
   return Math.min(Math.max(Math.ceil(inputBytes / (128 * MIB)), 1), DEFAULT_MOST_REDUCERS);
 }
 
+/** Under a checkpoint, a default that follows the input's size is rounded up so, and a growing input seldom changes it. */
+export function steadied(value: number): number {
+  return 2 ** Math.ceil(Math.log2(Math.max(value, 1)));
+}
+
 /** The chart's `jobs.waitSeconds.storage` has the same default. */
 export const DEFAULT_STORAGE_WAIT_SECONDS = 900;
 
 export const DEFAULT_BATCH_SIZE = 100;
+
+/** How long a worker that is told to stop may go on putting its results into the checkpoint. */
+export const UPLOAD_GRACE_SECONDS = 30;

@@ -38,6 +38,7 @@ export const OUTPUT_NAMES = {
   commits: "_commits",
   staging: "_temporary",
   history: "_history",
+  checkpoint: "_checkpoint",
 } as const;
 
 export const OUTPUT_FORMAT_NAMES = ["text", "csv", "jsonl", "parquet", "records"] as const;

@@ -2,9 +2,11 @@
  * A job's history. The full report lies with the output, and a short one, of the same shape, in a ConfigMap.
  * Times that end in `AtMs` count from 1970. An attempt's times count from the report's `startedAtMs`.
  */
+
 import * as z from "zod";
 import { JobError } from "./job-error.ts";
 import { ROLES } from "./names.ts";
+import { reuseSchema } from "./reuse.ts";
 import { currentStepSchema, PHASES, roleProgressSchema, stepStatusSchema } from "./status.ts";
 
 const naturalSchema = z.int().min(0);
@@ -45,6 +47,8 @@ export const attemptRecordSchema = z.object({
   /** Why it failed or was killed. */
   cause: z.string().optional(),
   isBackup: z.boolean().optional(),
+  /** It fetched the task's result from the checkpoint, and ran no code. */
+  isRestore: z.boolean().optional(),
   isStraggler: z.boolean().optional(),
   /** What a map read. In a large job, only attempts that stand out have it. */
   input: z.string().optional(),
@@ -92,6 +96,7 @@ export const jobReportSchema = z.object({
   /** The step that `map`, `reduce`, `reducers` and `spreads` describe. */
   step: currentStepSchema.optional(),
   counters: z.array(z.tuple([z.string(), z.string(), z.number()])),
+  reuse: z.array(reuseSchema).optional(),
   warnings: z.array(z.string()),
   /** In the order of their starts. */
   attempts: z.array(attemptRecordSchema),

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { KIB, LIMITS } from "./limits.ts";
+import { checkpointSchema } from "./spec/checkpoint.ts";
 import { fileSchema, moduleSchema } from "./spec/code.ts";
 import { checkDataflow } from "./spec/dataflow.ts";
 import { anySize, objectName, passedOn, path, seconds } from "./spec/fields.ts";
@@ -46,11 +47,16 @@ export const specSchema = z
       .describe(
         "Each is one map and reduce. They run in order, and the last writes the output. Default: one.",
       ),
+    checkpoint: checkpointSchema
+      .optional()
+      .describe(
+        "Store each finished task's result. A task whose result is stored does not run, in this job or a later one.",
+      ),
     params: passedOn.optional().describe("Settings for the code, which sees them as ctx.params."),
     vars: vars
       .optional()
       .describe(
-        "Strings that replace $(name) in the paths of input, output and files, and in the strings of params. $$( stands for $(.",
+        "Strings that replace $(name) in the paths of input, output, files and checkpoint, and in the strings of params. $$( stands for $(.",
       ),
     files: z
       .array(fileSchema)

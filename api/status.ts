@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { reuseSchema } from "./reuse.ts";
 
 export const PHASES = [
   "Queued",
@@ -79,6 +80,10 @@ const runtime = z.object({
   image: z.string().describe("The runtime image that the job started with."),
   epoch: z.int().describe("How many AppMasters have been started."),
   losses: z.int().describe("How many AppMasters were lost."),
+  lossesOutlived: z
+    .int()
+    .optional()
+    .describe("Under a checkpoint: how many of those were lost before the job last finished a task."),
   podUid: z.string().optional().describe("The only pod that may act as this epoch's AppMaster."),
   commitEpoch: z.int().optional().describe("The last epoch that was allowed to commit."),
   stalledSince: time.optional().describe("Since when the job has only waited, for one thing or another."),
@@ -112,6 +117,7 @@ export const statusSchema = z.object({
     .record(z.string(), z.record(z.string(), z.number()))
     .optional()
     .describe("The counters of finished tasks, by group and name."),
+  reuse: z.array(reuseSchema).optional().describe("What the checkpoint has spared each step."),
   warnings: z.array(z.string()).optional().describe("What did not stop the job, but may be a mistake."),
   lastFailure: z.string().optional().describe("Why the latest failed attempt failed."),
   waiting: z

@@ -14,6 +14,7 @@ export interface Step extends Flow, Pick<StepSpec, "name" | "sort" | "streaming"
   params: Record<string, unknown>;
   /** Unset where the step uses the job's module, or none. */
   ownModule: StepSpec["module"];
+  codeVersion: string | undefined;
 }
 
 /** A job without `steps` is a job of one step. The spec must be valid. */
@@ -32,6 +33,7 @@ export function stepsOf(spec: JobSpec): Step[] {
       reduce: { ...spec.reduce, ...own.reduce },
       params: { ...spec.params, ...own.params },
       ownModule: own.module,
+      codeVersion: own.checkpoint?.codeVersion ?? spec.checkpoint?.codeVersion,
     };
   });
 }

@@ -14,12 +14,14 @@ export function expandVars({ vars, ...spec }: JobSpec): JobSpec {
   const input = spec.input.map((entry, place) => expander.inPath(entry, `spec.input[${place}]`));
   const output = expander.inPath(spec.output, "spec.output");
   const files = spec.files?.map((file, place) => expander.inPath(file, `spec.files[${place}]`));
+  const checkpoint = spec.checkpoint && expander.inPath(spec.checkpoint, "spec.checkpoint");
   const steps = spec.steps?.map((step, place) => expander.inParams(step, `spec.steps[${place}]`));
   return {
     ...expander.inParams(spec, "spec"),
     input,
     output,
     ...(files && { files }),
+    ...(checkpoint && { checkpoint }),
     ...(steps && { steps }),
   };
 }

@@ -1,4 +1,5 @@
 import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
+import { checkpointPlaceOf } from "../api/spec/checkpoint.ts";
 import { specSchema } from "../api/spec.ts";
 import { validate } from "../api/validation.ts";
 import type { Clock } from "../platform/clock.ts";
@@ -16,6 +17,7 @@ import {
 } from "../platform/protocol/control.ts";
 import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
 import { shortenReport } from "../platform/report/shorten.ts";
+import { podSurroundingsSchema } from "../platform/surroundings.ts";
 import type { Transport } from "../platform/transport/client.ts";
 import { LongPoll } from "../platform/transport/long-poll.ts";
 import type { storageResolver } from "../storage/resolve.ts";
@@ -32,7 +34,15 @@ export type Dismissal = "over" | "superseded";
 export interface AppMasterSetup {
   environment: Pick<
     PodEnvironment,
-    "controlUrl" | "jobName" | "jobUid" | "token" | "epoch" | "podUid" | "until" | "sampleRecords"
+    | "controlUrl"
+    | "jobName"
+    | "jobUid"
+    | "token"
+    | "epoch"
+    | "podUid"
+    | "until"
+    | "sampleRecords"
+    | "chartSurroundings"
   >;
   owner?: Owner | undefined;
   clock: Clock;
@@ -135,10 +145,10 @@ export class AppMaster {
 
   #begin(givenSpec: unknown, view: View): void {
     const { environment, clock, makeResolver, log, pace } = this.#setup;
-    const { jobName, jobUid, epoch, until, sampleRecords } = environment;
+    const { jobName, jobUid, epoch, until, sampleRecords, chartSurroundings } = environment;
     try {
       const spec = validate(specSchema, givenSpec, ["spec"]);
-      const storageFor = makeResolver(spec.input, spec.output);
+      const storageFor = makeResolver(spec.input, spec.output, checkpointPlaceOf(spec));
       const onNews = (): void => this.#poll.poke();
       this.#run = new JobRun({
         jobName,
@@ -146,6 +156,10 @@ export class AppMaster {
         epoch,
         until,
         sampleRecords,
+        chart:
+          chartSurroundings === undefined
+            ? undefined
+            : podSurroundingsSchema.parse(JSON.parse(chartSurroundings)),
         owner: this.#setup.owner,
         spec,
         view,

@@ -1,6 +1,7 @@
 import { failureOf, type JobFailure, messageOf } from "../api/job-error.ts";
 import { clip } from "../api/limits.ts";
 import type { JobReport } from "../api/report.ts";
+import { checkpointPlaceOf } from "../api/spec/checkpoint.ts";
 import type { Phase } from "../api/status.ts";
 import { present } from "../platform/assert.ts";
 import { atMost } from "../platform/clock.ts";
@@ -10,9 +11,13 @@ import { type JobState, MAX_WARNINGS, type Progress, type View } from "../platfo
 import type { Heartbeat, HeartbeatReply } from "../platform/protocol/heartbeat.ts";
 import type { StagedPart } from "../platform/protocol/task.ts";
 import { longestOf, type StorageWait } from "../platform/storage-wait.ts";
+import type { PodSurroundings } from "../platform/surroundings.ts";
+import { CheckpointFolder } from "../storage/checkpoint-folder.ts";
 import { patient } from "../storage/outage/patient.ts";
 import { OutageWaiter } from "../storage/outage/waiter.ts";
 import type { StorageResolver } from "../storage/storage.ts";
+import { JobCheckpoint } from "./checkpoint.ts";
+import type { Candidate } from "./core/events.ts";
 import { JobMachine } from "./core/machine.ts";
 import { Dispatcher, type StorageEffect } from "./dispatcher.ts";
 import { setupOf, type Tenure } from "./job-setup.ts";
@@ -39,6 +44,7 @@ export interface RunSetup extends Tenure {
   until?: string | undefined;
   sampleRecords?: number | undefined;
   owner?: Owner | undefined;
+  chart?: PodSurroundings | undefined;
   view: View;
   storageFor: StorageResolver;
   log: Log;
@@ -51,6 +57,7 @@ export class JobRun {
   readonly #setup: RunSetup;
   readonly #output: Output;
   readonly #journal: Journal;
+  readonly #checkpoint: JobCheckpoint | undefined;
   readonly #dispatcher: Dispatcher;
   readonly #waiter: OutageWaiter;
   readonly #startedAtMs: number;
@@ -77,6 +84,15 @@ export class JobRun {
     this.#startedAtMs = clock.now();
     this.#dispatcher = new Dispatcher(clock, view, (effect) => this.#perform(effect));
     this.#output = new Output(this.#setup.storageFor(path), path);
+    const place = checkpointPlaceOf(spec);
+    this.#checkpoint =
+      place &&
+      new JobCheckpoint({
+        folder: new CheckpointFolder(storageFor(place.path), place.path),
+        isKept: spec.checkpoint?.keep ?? false,
+        output: this.#output,
+        jobUid,
+      });
     this.#journal = new Journal({
       output: this.#output,
       jobUid,
@@ -128,6 +144,7 @@ export class JobRun {
     if (hasSuccessor || this.#dispatcher.view.commit === "inherited") return;
     if (failure && !this.#ending)
       await saveReport(this.#output, this.#makeReport("Failed", failure), this.#setup);
+    if (this.#plan) await this.#checkpoint?.removeIfEmpty().catch(() => {});
     await this.#retry(() => discardStaging(this.#output, jobUid, this.#plan?.madeOutput ?? false));
   }
 
@@ -139,7 +156,8 @@ export class JobRun {
     this.#plan = plan;
     await this.#retry(() => noteOwner(output, jobUid, this.#setup.owner));
     if (spec.steps) await this.#retry(() => output.storage.makeFolder(copiesFolder(output, jobUid)));
-    const machine = new JobMachine(setupOf(plan, output, this.#setup));
+    const storedNames = await this.#retry(async () => this.#checkpoint?.open());
+    const machine = new JobMachine(setupOf(plan, output, this.#setup, storedNames));
     for await (const entries of this.#journal.predecessors(machine.group ?? ""))
       for (const entry of entries) machine.step({ type: "replay", entry }, clock.elapsed());
     const { map, reduce } = machine.progress;
@@ -149,9 +167,17 @@ export class JobRun {
   }
 
   async #newPlan(): Promise<Plan> {
-    const { jobUid, spec, storageFor, clock, until, sampleRecords } = this.#setup;
+    const { jobUid, spec, storageFor, clock, until, sampleRecords, chart } = this.#setup;
     const output = this.#output;
-    const draft = await makePlan({ spec, output, storageFor, nowMs: clock.now(), until, sampleRecords });
+    const draft = await makePlan({
+      spec,
+      output,
+      storageFor,
+      nowMs: clock.now(),
+      until,
+      sampleRecords,
+      chart,
+    });
     // Kept already, since a job that cannot store its plan must also leave the output as it found it.
     this.#plan = await withSideFiles(draft, spec.files, { output, jobUid, storageFor });
     return this.#plan;
@@ -172,8 +198,11 @@ export class JobRun {
           log.warn({ cause: messageOf(error) }, "could not remove old copies"),
         );
         break;
+      case "lookUp":
+        this.#queue(() => this.#lookUp(effect.stage, effect.candidates));
+        break;
       case "seal":
-        this.#queue(() => this.#seal());
+        this.#queue(() => this.#seal(effect.results));
         break;
       case "commit":
         this.#queue(() => this.#commit(effect.parts));
@@ -190,8 +219,16 @@ export class JobRun {
     }
   }
 
-  async #seal(): Promise<void> {
+  async #lookUp(stage: string, candidates: Candidate[]): Promise<void> {
+    for await (const event of present(this.#checkpoint, "the checkpoint").lookUp(stage, candidates)) {
+      if (!this.#dispatcher.isOpen) return;
+      this.#dispatcher.step(event);
+    }
+  }
+
+  async #seal(storedResults: string[]): Promise<void> {
     await this.#journal.flush();
+    await this.#retry(async () => this.#checkpoint?.noteUsed(storedResults));
     // Once a commit was allowed, the input has passed this check.
     if (this.#dispatcher.view.commit === "withheld")
       await this.#retry(() => checkUnchanged(present(this.#plan, "the plan").files, this.#setup.storageFor));
@@ -224,7 +261,11 @@ export class JobRun {
     const { clock, log } = this.#setup;
     await this.#retry(() => publishCommit(this.#output, record));
     this.#isPublished = true;
-    const clearing = this.#retry(() => clearStaging(this.#output, record)).then(
+    const clear = async (): Promise<void> => {
+      await this.#checkpoint?.tidy();
+      await clearStaging(this.#output, record);
+    };
+    const clearing = this.#retry(clear).then(
       () => true,
       (error: unknown) => log.warn({ cause: messageOf(error) }, "cannot remove the job's staging"),
     );

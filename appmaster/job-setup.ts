@@ -5,6 +5,7 @@ import type { JobSetup, Pace } from "./core/events.ts";
 import type { Output } from "./output/layout.ts";
 import { planJob } from "./planner/job-planner.ts";
 import { type Plan, piecesOf } from "./planner/plan.ts";
+import { describeRanges } from "./planner/settings-key.ts";
 import { copiesFolder } from "./staging.ts";
 
 export interface Tenure {
@@ -15,8 +16,13 @@ export interface Tenure {
   pace: Pace;
 }
 
-/** What the core needs to run a plan. */
-export function setupOf(plan: Plan, output: Output, { jobUid, epoch, spec, clock, pace }: Tenure): JobSetup {
+/** What the core needs to run a plan. `storedNames` are those of the results in its checkpoint, if it has one. */
+export function setupOf(
+  plan: Plan,
+  output: Output,
+  { jobUid, epoch, spec, clock, pace }: Tenure,
+  storedNames?: ReadonlySet<string>,
+): JobSetup {
   const pools = poolsOf(spec);
   return {
     epoch,
@@ -30,6 +36,11 @@ export function setupOf(plan: Plan, output: Output, { jobUid, epoch, spec, clock
       attempts: output.staging(jobUid, epoch),
       copies: copiesFolder(output, jobUid),
       badRecords: output.history(jobUid, "bad-records"),
+    },
+    checkpoint: storedNames && {
+      names: storedNames,
+      isKept: spec.checkpoint?.keep ?? false,
+      describeRanges: (ranges) => describeRanges(plan, ranges),
     },
     pace,
     startedAtMs: clock.elapsed() - (clock.now() - plan.config.plannedAtMs),

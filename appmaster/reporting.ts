@@ -48,7 +48,8 @@ export function makeReport(facts: ReportFacts): JobReport {
   // Most records are shared and not copied, since there may be a million.
   const attempts = all.map((record) => {
     let attempt = isFinished(phase) ? stopped(record) : record;
-    if (isSlow(attempt, usualMs.get(stageOf(attempt)))) attempt = { ...attempt, isStraggler: true };
+    if (!attempt.isRestore && isSlow(attempt, usualMs.get(stageOf(attempt))))
+      attempt = { ...attempt, isStraggler: true };
     const showsInput =
       attempt.role === "map" && (all.length <= MAX_ATTEMPTS_WITH_INPUT || !isOrdinary(attempt));
     return showsInput ? { ...attempt, input: chronicle?.inputOf(attempt) } : attempt;
@@ -70,6 +71,7 @@ export function makeReport(facts: ReportFacts): JobReport {
     steps: phase === "Failed" ? progress?.steps?.map(cutShort) : progress?.steps,
     step: progress?.step,
     counters: progress?.counters ?? [],
+    reuse: progress?.reuse,
     warnings: progress?.warnings ?? [],
     attempts,
     reducers,
@@ -83,7 +85,7 @@ export function makeReport(facts: ReportFacts): JobReport {
 
 function successesByStage(all: readonly AttemptRecord[]): Map<string, AttemptRecord[]> {
   const byStage = new Map<string, AttemptRecord[]>();
-  for (const attempt of all.filter(({ outcome }) => outcome === "succeeded")) {
+  for (const attempt of all.filter(({ outcome, isRestore }) => outcome === "succeeded" && !isRestore)) {
     const stage = stageOf(attempt);
     const peers = byStage.get(stage) ?? [];
     peers.push(attempt);

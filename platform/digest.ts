@@ -22,3 +22,8 @@ export function toggleInDigest(digest: number, index: number, outputDigest: numb
 export function fingerprintOf(data: unknown): string {
   return createHash("sha1").update(JSON.stringify(data)).digest("hex").slice(0, 16);
 }
+
+/** Stands for any JSON data, where two different ones must never be taken for the same. */
+export function sha256Of(data: unknown): string {
+  return createHash("sha256").update(JSON.stringify(data)).digest("hex");
+}

@@ -25,6 +25,8 @@ const schema = z.object({
   launcherPid: z.coerce.number().int().optional(),
   installation: z.string().optional(),
   namespace: z.string().optional(),
+  /** An AppMaster on a cluster is told what the chart adds to its workers, as `PodSurroundings` in JSON. */
+  chartSurroundings: z.string().optional(),
 });
 export type PodEnvironment = z.infer<typeof schema>;
 
@@ -47,6 +49,7 @@ export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
   launcherPid: "MAPREDUCE_LAUNCHER_PID",
   installation: "MAPREDUCE_INSTALLATION",
   namespace: "MAPREDUCE_JOB_NAMESPACE",
+  chartSurroundings: "MAPREDUCE_CHART_SURROUNDINGS",
 };
 
 /** Reads the variables, and removes the token so that no child process inherits it. */

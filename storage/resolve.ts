@@ -13,8 +13,16 @@ export interface Place {
 const s3Storages = new Map<string, Storage>();
 
 /** Gives each of a job's paths its storage, with the endpoint and the credentials that the spec names for it. */
-export function storageResolver(inputs: readonly Place[], output: Place): StorageResolver {
-  return (path, input) => storageAt({ path, s3: (inputs[input ?? -1] ?? ownerOf(path, inputs, output))?.s3 });
+export function storageResolver(
+  inputs: readonly Place[],
+  output: Place,
+  checkpoint?: Place,
+): StorageResolver {
+  return (path, input) => {
+    const isCheckpoint = checkpoint?.s3 !== undefined && path === checkpoint.path;
+    const owner = inputs[input ?? -1] ?? (isCheckpoint ? checkpoint : ownerOf(path, inputs, output));
+    return storageAt({ path, s3: owner?.s3 });
+  };
 }
 
 /** A module or a side file has no settings of its own. It borrows those of its bucket, or else the first. */

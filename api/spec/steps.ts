@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { LIMITS } from "../limits.ts";
+import { stepCheckpointSchema } from "./checkpoint.ts";
 import { moduleSchema } from "./code.ts";
 import { count, objectName, passedOn } from "./fields.ts";
 import { mapSchema, reduceSchema } from "./roles.ts";
@@ -59,6 +60,9 @@ const stepSchema = z.strictObject({
     .omit({ maxPods: true })
     .optional()
     .describe("Merged over the job's reduce, by top-level field. It has the same fields, but for maxPods."),
+  checkpoint: stepCheckpointSchema
+    .optional()
+    .describe("The step's own codeVersion, in a job with a checkpoint."),
   sort: sortSchema.optional().describe("As the sort of a job without steps."),
   streaming: streamingSchema.optional().describe("As the streaming of a job without steps."),
 });

@@ -1,4 +1,5 @@
 /** All that goes into the AppMaster's core, and all that comes out of it. */
+
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import type { Role } from "../../api/names.ts";
@@ -8,11 +9,13 @@ import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { View } from "../../platform/protocol/control.ts";
 import { naturalSchema } from "../../platform/protocol/fields.ts";
 import type { Heartbeat, Orders } from "../../platform/protocol/heartbeat.ts";
+import type { StoredResult } from "../../platform/protocol/stored-result.ts";
 import {
   attemptSchema,
   type FilePiece,
   outcomeSchema,
   type StagedPart,
+  taskResultSchema,
 } from "../../platform/protocol/task.ts";
 import { groupSummarySchema, type Planner, type Range } from "./stage-spec.ts";
 
@@ -30,9 +33,24 @@ export interface JobSetup {
   stepNames: readonly string[] | undefined;
   /** Folders of the output's storage: for this epoch's attempts, for copies of results, and for bad records. */
   paths: { attempts: string; copies: string; badRecords: string };
+  checkpoint?: CheckpointSetup | undefined;
   pace: Pace;
   /** When the job was planned, by the clock that steps the core. Its history counts from then. */
   startedAtMs: number;
+}
+
+export interface CheckpointSetup {
+  /** The names of the results that it held when this AppMaster began. */
+  names: ReadonlySet<string>;
+  isKept: boolean;
+  /** All that decides what a task gets from these ranges. */
+  describeRanges(ranges: readonly Range[]): unknown;
+}
+
+/** A task, and the name under which the checkpoint lists its result. */
+export interface Candidate {
+  index: number;
+  name: string;
 }
 
 export interface Pace {
@@ -76,6 +94,15 @@ export const journalEntrySchema = z.discriminatedUnion("type", [
     summary: groupSummarySchema,
     atMs: naturalSchema,
   }),
+  /** A result was taken from the checkpoint, with no attempt. */
+  z.object({
+    type: z.literal("reused"),
+    group: z.string(),
+    stage: z.string(),
+    index: naturalSchema,
+    result: taskResultSchema,
+    badRecordsPath: z.string().optional(),
+  }),
   z.object({ type: z.literal("copied"), stage: z.string(), index: naturalSchema, attempt: z.string() }),
   z.object({ type: z.literal("copiesRemoved"), stage: z.string() }),
 ]);
@@ -88,6 +115,9 @@ export type Event =
   | { type: "view"; view: View }
   | { type: "heartbeat"; requestId: number; heartbeat: Heartbeat }
   | { type: "tick" }
+  /** Some of the answer to `lookUp`. A record that could not be read is undefined. */
+  | { type: "found"; stage: string; records: (Candidate & { record: StoredResult | undefined })[] }
+  | { type: "lookedUp"; stage: string }
   | { type: "sealed" }
   | { type: "abort"; failure: JobFailure };
 
@@ -99,8 +129,13 @@ export type Effect =
   | { type: "update" }
   /** No task will read the copies of this stage's result again. */
   | { type: "removeCopies"; stage: string }
-  /** Flush the journal, check that the input is unchanged, and answer with `sealed`. */
-  | { type: "seal" }
+  /** Read these records of the checkpoint, answer with `found`, and end with `lookedUp`. */
+  | { type: "lookUp"; stage: string; candidates: Candidate[] }
+  /**
+   * Flush the journal, check that the input is unchanged, and answer with `sealed`. `results` are those of the
+   * checkpoint that the job has used or made.
+   */
+  | { type: "seal"; results: string[] }
   /** The core ends in one of these two. How the job ends is then for the output's commit records to say. */
   | { type: "commit"; parts: StagedPart[] }
   | { type: "fail"; failure: JobFailure }

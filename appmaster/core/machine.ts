@@ -8,11 +8,13 @@ import { advance, isComplete, planFirstGroup } from "./rules/groups.ts";
 import { hearHeartbeat } from "./rules/heartbeats.ts";
 import { answer } from "./rules/orders.ts";
 import { planPods } from "./rules/pod-requests.ts";
-import { hearView } from "./rules/pods.ts";
+import { hearView, SHORT_SILENCE_MS } from "./rules/pods.ts";
 import { makeRoom } from "./rules/preemption.ts";
+import { endLookup, hearFound } from "./rules/reuse.ts";
 import { assignTasks } from "./rules/scheduling.ts";
 import { speculate } from "./rules/speculation.ts";
 import { resetBlocklistIfStuck, starvedOf } from "./rules/starvation.ts";
+import { awaitsUploads } from "./rules/uploads.ts";
 import { Job } from "./state/job.ts";
 import { progressOf, summarize } from "./summary.ts";
 
@@ -61,9 +63,13 @@ export class JobMachine {
     return job.effects.splice(0);
   }
 
-  /** A successor whose journal holds every result has no use for its predecessor's pods. */
+  /**
+   * A successor whose journal holds every result has no use for its predecessor's pods. Under a checkpoint they hold
+   * little that is not stored, so those that are slow to answer do not hold up the rest.
+   */
   get #awaitsPods(): boolean {
-    const { pods, graph } = this.#job;
+    const { pods, graph, setup, operator, nowMs } = this.#job;
+    if (setup.checkpoint && nowMs - operator.attendedSinceMs >= SHORT_SILENCE_MS) return false;
     return pods.awaited.size > 0 && !graph.current?.isConcluded;
   }
 
@@ -81,6 +87,12 @@ export class JobMachine {
         break;
       case "tick":
         this.#tick();
+        break;
+      case "found":
+        hearFound(job, event);
+        break;
+      case "lookedUp":
+        endLookup(job, job.graph.stage(event.stage));
         break;
       case "sealed":
         if (job.phase === "sealing") job.phase = "ready";
@@ -121,15 +133,23 @@ export class JobMachine {
 
   #finish(): void {
     const job = this.#job;
-    if (job.phase === "running" && isComplete(job)) {
-      job.phase = "sealing";
-      job.effects.push({ type: "seal" });
-    }
+    if (job.phase === "running" && isComplete(job)) this.#sealOnceUploaded();
     if (job.phase === "ready" && job.operator.view?.commit === "granted") {
       job.phase = "committing";
       const results = job.graph.stages.flatMap(({ tasks }) => tasks.map(({ result }) => result));
       job.effects.push({ type: "commit", parts: results.flatMap((result) => result?.parts ?? []) });
     }
+  }
+
+  #sealOnceUploaded(): void {
+    const job = this.#job;
+    if (awaitsUploads(job)) {
+      // They may be told to drop what is left.
+      for (const pod of job.pods.all) job.pods.touched.add(pod);
+      return;
+    }
+    job.phase = "sealing";
+    job.effects.push({ type: "seal", results: [...job.reuse.results] });
   }
 
   #tell(): void {

@@ -58,6 +58,8 @@ export interface GroupSpec {
   /** A second stage shuffles from the first. */
   stages: [StageSpec] | [StageSpec, StageSpec];
   config: GroupConfig;
+  /** Under a checkpoint, one for each stage: it stands for the code and the settings that shape the stage's results. */
+  settingsKeys?: string[] | undefined;
   broadcasts: BroadcastSpec[];
   /** The stages whose results later groups may read. */
   keeps: string[];

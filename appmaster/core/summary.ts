@@ -9,6 +9,7 @@ import { DATA_WARNINGS } from "./data-warnings.ts";
 import { isPlanning } from "./rules/attempts.ts";
 import { purposeOf } from "./rules/retries.ts";
 import { starvedOf } from "./rules/starvation.ts";
+import { awaitsUploads } from "./rules/uploads.ts";
 import type { Job, JobPhase } from "./state/job.ts";
 import type { Group, Stage } from "./state/model.ts";
 
@@ -53,6 +54,7 @@ export function progressOf(job: Job): Progress {
     steps: setup.stepNames && job.steps.statuses,
     step: stepOf(shownGroup(job) ?? job.graph.current),
     counters: [...jobCounters(job), ...tally.counters.rows],
+    reuse: setup.checkpoint && job.reuse.rows,
     warnings: warningsOf(job),
     lastFailure: tally.lastFailure,
     durations: [...tally.roles.map.durations.rows("map"), ...tally.roles.reduce.durations.rows("reduce")],
@@ -71,8 +73,13 @@ function stepOf(group: Group | undefined): CurrentStep | undefined {
 }
 
 /** What the workers do, where the counts of the current step's tasks would not show it. */
-function doingOf({ graph: { head, current } }: Job): string | undefined {
-  if (!head) return undefined;
+function doingOf(job: Job): string | undefined {
+  const { head, current } = job.graph;
+  if (!head)
+    return awaitsUploads(job) ? "The workers are putting their last results into the checkpoint." : undefined;
+  if (head.lookup !== "done") return "The job is looking for its results in the checkpoint.";
+  if (head.running.size > 0 && [...head.running].every(({ ref }) => ref.isRestore))
+    return "The workers are fetching results from the checkpoint.";
   const step = stepOf(head.group);
   if (head.group !== current && step)
     return `The workers are making lost results of the step ${describeStep(step)} again.`;
@@ -84,8 +91,9 @@ function stageProgress(job: Job, stage: Stage): RoleProgress {
   const { tasks, count, running, totalBytes } = stage;
   // A task whose output is lost but no longer needed has done its work.
   const isComplete = count.wanted === 0;
-  let bytes = stage.availableBytes;
-  for (const { task, fraction } of running) bytes += (fraction * task.spec.sizeBytes) / task.attempts.length;
+  let bytes = stage.doneBytes;
+  for (const { task, fraction } of running)
+    if (!task.isDone) bytes += (fraction * task.spec.sizeBytes) / task.attempts.length;
   return {
     total: tasks.length,
     running: job.phase === "running" ? running.size : 0,
@@ -95,7 +103,7 @@ function stageProgress(job: Job, stage: Stage): RoleProgress {
   };
 }
 
-function jobCounters({ tally, setup }: Job): CounterRow[] {
+function jobCounters({ tally, setup, reuse }: Job): CounterRow[] {
   const { localLaunches, abandonedMaps } = tally;
   const { map, reduce } = tally.roles;
   const values: Record<JobCounter, number | undefined> = {
@@ -107,6 +115,8 @@ function jobCounters({ tally, setup }: Job): CounterRow[] {
     NUM_KILLED_MAPS: map.killed,
     NUM_KILLED_REDUCES: reduce.killed,
     NUM_ABANDONED_MAPS: abandonedMaps,
+    NUM_REUSED_MAPS: setup.checkpoint && reuse.reusedOf("map"),
+    NUM_REUSED_REDUCES: setup.checkpoint && reuse.reusedOf("reduce"),
     HIDDEN_FILES_SKIPPED: setup.hiddenFiles > 0 ? setup.hiddenFiles : undefined,
     MILLIS_MAPS: map.millis,
     MILLIS_REDUCES: reduce.millis,
@@ -132,5 +142,9 @@ function warningsOf({ tally, setup }: Job): string[] {
       `${maps} emitted both string and number keys. 42 and "42" are different keys, and never meet.`,
     );
   }
+  if (tally.uploadProblem !== undefined)
+    warnings.push(
+      `Some results are not in the checkpoint, so their tasks may run again: ${tally.uploadProblem}`,
+    );
   return [...warnings, ...tally.warnings].slice(0, MAX_WARNINGS).map((warning) => clip(warning));
 }

@@ -1,4 +1,5 @@
 /** The map tasks that read entries of `spec.input`. */
+
 import type { InputSpec } from "../../api/spec/input.ts";
 import { present } from "../../platform/assert.ts";
 import { unpackCuts } from "../../platform/packed-cuts.ts";
@@ -12,6 +13,7 @@ import { cutFile } from "./cutting.ts";
 import { hostsOfModuleSplit, hostsOfSplit } from "./hosts.ts";
 import { fileAt, type Plan } from "./plan.ts";
 import { type CutFile, planSplits, type Split, splitSize } from "./splits.ts";
+import { planSteadySplits } from "./steady-splits.ts";
 import { ask, type StepRun } from "./step-run.ts";
 
 /** Entries of `spec.input` that follow one another in a step's `from`. Their small files may share a split. */
@@ -29,7 +31,7 @@ export function* planInputTasks(
   const lineCuts = yield* askForLineCuts(run, files.flat(), splitBytes);
   const cut = (number: number): CutFile =>
     cutFile(run.step, fileAt(run.plan, number), entryOf(run.plan, number), lineCuts.get(number));
-  const splits = files.map((numbers) => splitsOf(numbers, cut, splitBytes));
+  const splits = files.map((numbers) => splitsOf(run.plan, numbers, cut, splitBytes));
   yield* markQuotes(run, splits.flat(2));
   return splits.map((each) => each.map((split) => taskOfSplit(split, hostsOfSplit(split, run.plan.blocks))));
 }
@@ -49,10 +51,14 @@ function* planSampledTasks(run: StepRun, stretches: readonly Stretch[]): Planner
 
 /** None, if no file can hold a record. */
 function wholeFilesTask(plan: Plan, files: readonly number[]): TaskSpec[] {
-  const mayHoldRecord = (number: number): boolean =>
-    fileAt(plan, number).sizeBytes > 0 || entryOf(plan, number).format === "file";
-  const ranges = files.filter(mayHoldRecord).map((number) => wholeFile(plan, number));
+  const ranges = files
+    .filter((number) => mayHoldRecord(plan, number))
+    .map((number) => wholeFile(plan, number));
   return ranges.length > 0 ? [taskOfSplit(ranges)] : [];
+}
+
+export function mayHoldRecord(plan: Plan, file: number): boolean {
+  return fileAt(plan, file).sizeBytes > 0 || entryOf(plan, file).format === "file";
 }
 
 /** The tasks of a plan that fixed them itself. */
@@ -101,9 +107,18 @@ function taskOfModuleSplit(split: unknown): TaskSpec {
   return { sizeBytes: 1, split, hosts: hostsOfModuleSplit(split) };
 }
 
-function splitsOf(numbers: readonly number[], cut: (file: number) => CutFile, splitBytes: number): Split[] {
-  const splits = planSplits(numbers.map(cut), splitBytes);
-  for (const range of splits.flat()) range[0] = present(numbers[range[0]], "the file of a split");
+function splitsOf(
+  plan: Plan,
+  numbers: readonly number[],
+  cut: (file: number) => CutFile,
+  splitBytes: number,
+): Split[] {
+  const numberAt = (place: number): number => present(numbers[place], "the file of a split");
+  const files = numbers.map(cut);
+  const splits = plan.keyed
+    ? planSteadySplits(files, splitBytes, (place) => fileAt(plan, numberAt(place)).path)
+    : planSplits(files, splitBytes);
+  for (const range of splits.flat()) range[0] = numberAt(range[0]);
   return splits;
 }
 
@@ -136,6 +151,7 @@ function* askForLineCuts(
   const { plan } = run;
   const counted = files.filter((number) => entryOf(plan, number).linesPerSplit !== undefined);
   const splits = splitsOf(
+    plan,
     counted,
     (number) => ({ sizeBytes: fileAt(plan, number).sizeBytes, cuts: [] }),
     splitBytes,

@@ -12,10 +12,10 @@ import type { BroadcastSpec, Planner } from "../core/stage-spec.ts";
 import { checkCode } from "./check-code.ts";
 import { formatsOf, functionsOf } from "./code.ts";
 import { findFunctions, isPython } from "./find-functions.ts";
-import { entryOf, filesOf, wholeFile } from "./input-tasks.ts";
+import { filesOf, mayHoldRecord, wholeFile } from "./input-tasks.ts";
 import { findListedColumns } from "./listed-columns.ts";
 import { verdictOn } from "./loops.ts";
-import { fileAt, type Plan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import { partTasks, type StepOutcome, StepPlanner } from "./step-planner.ts";
 import { type Feed, groupOf, type StepResult, type StepRun, stageOf } from "./step-run.ts";
 import { unusedExports, unusedFields } from "./unused-exports.ts";
@@ -180,11 +180,8 @@ class JobPlanner {
     const plan = this.#plan;
     const name = present(given, "the name of a broadcast");
     if (kind === "input") {
-      const hasRecords = (file: number): boolean =>
-        fileAt(plan, file).sizeBytes > 0 ||
-        entryOf(plan, file).format === "file" ||
-        formatsOf(this.#spec, plan).inputFormat !== undefined;
-      const files = filesOf(plan, [index]).filter(hasRecords);
+      const hasOwnFormat = formatsOf(this.#spec, plan).inputFormat !== undefined;
+      const files = filesOf(plan, [index]).filter((file) => hasOwnFormat || mayHoldRecord(plan, file));
       if (files.length <= LIMITS.broadcastParts)
         return { name, input: index, ranges: files.map((file) => wholeFile(plan, file)) };
       const message = `The broadcast ${name} has more than ${LIMITS.broadcastParts} files. Pass it through a step with reducers, and broadcast that.`;

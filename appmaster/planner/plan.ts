@@ -3,6 +3,7 @@ import { present } from "../../platform/assert.ts";
 import { jobConfigSchema } from "../../platform/protocol/config.ts";
 import { naturalSchema } from "../../platform/protocol/fields.ts";
 import type { FilePiece } from "../../platform/protocol/task.ts";
+import { podSurroundingsSchema } from "../../platform/surroundings.ts";
 import type { Range } from "../core/stage-spec.ts";
 
 export const inputFileSchema = z.object({
@@ -38,6 +39,8 @@ export const planSchema = z.object({
   /** The place of the step whose result is the output, under `--until`. */
   until: naturalSchema.optional(),
   fixed: fixedTasksSchema.optional(),
+  /** Under a checkpoint: the digest of each of `config.modules`, and what the chart adds to the workers. */
+  keyed: z.object({ modules: z.array(z.string()), chart: podSurroundingsSchema.optional() }).optional(),
   /** The output's latest commit at planning. This job's must be the next. */
   baseCommit: naturalSchema,
   /** The output's folder did not exist, so a job that fails takes it away again. */

@@ -16,7 +16,7 @@ export interface CutFile {
 
 /** A rest of under a tenth of a split goes with the split before it, as in Hadoop. */
 const SLOP = 1.1;
-const MAX_FILES_PER_SPLIT = 1000;
+export const MAX_FILES_PER_SPLIT = 1000;
 
 /** Cuts large files and packs small ones. Splits keep the files' order, which is the order of a key's values. */
 export function planSplits(files: readonly CutFile[], splitBytes: number): Split[] {
@@ -44,7 +44,7 @@ export function sliceCount(sizeBytes: number, splitBytes: number): number {
   return Math.max(Math.ceil(sizeBytes / splitBytes - (SLOP - 1)), 1);
 }
 
-function* rangesOf(
+export function* rangesOf(
   { sizeBytes, cuts, standsAlone, isRecord }: CutFile,
   splitBytes: number,
 ): Generator<[number, number]> {

@@ -1,5 +1,5 @@
 /** From one run of a step to its stages: first those that planning needs, and then its maps and reducers. */
-import { defaultReducers } from "../../api/defaults.ts";
+import { defaultReducers, steadied } from "../../api/defaults.ts";
 import { tooManyMaps } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
 import { present } from "../../platform/assert.ts";
@@ -35,10 +35,10 @@ export class StepPlanner {
       step,
       plan: { fixed },
     } = run;
-    const inputBytes = run.feeds.reduce((sum, feed) => sum + bytesOf(run, feed), 0);
+    const exactBytes = run.feeds.reduce((sum, feed) => sum + bytesOf(run, feed), 0);
+    const inputBytes = run.plan.keyed ? steadied(exactBytes) : exactBytes;
     const tasks = fixed ? fixedTasksOf(fixed) : yield* this.#mapTasks(run, splitBytesOf(step, inputBytes));
-    const usualReducers = run.plan.config.sampleRecords === undefined ? defaultReducers(inputBytes) : 1;
-    const reducers = fixed?.reducers ?? step.reduce.tasks ?? usualReducers;
+    const reducers = fixed?.reducers ?? step.reduce.tasks ?? usualReducers(run, inputBytes);
     const cuts = fixed ? fixed.cuts : yield* this.#cuts(run, tasks, reducers);
 
     const output = run.writesOutput ? "parts" : "records";
@@ -88,6 +88,11 @@ export function* partTasks(
         part: { stage, index, name, slice, slices },
       };
   }
+}
+
+function usualReducers({ plan }: StepRun, inputBytes: number): number {
+  if (plan.config.sampleRecords !== undefined) return 1;
+  return plan.keyed ? steadied(defaultReducers(inputBytes)) : defaultReducers(inputBytes);
 }
 
 function bytesOf({ plan }: StepRun, feed: Feed): number {

@@ -1,4 +1,5 @@
 /** One run of one step, and the groups of stages that it is made of. */
+
 import {
   DEFAULT_MAX_ATTEMPTS,
   DEFAULT_PROGRESS_TIMEOUT_SECONDS,
@@ -21,6 +22,7 @@ import type {
   TaskSpec,
 } from "../core/stage-spec.ts";
 import type { Plan } from "./plan.ts";
+import { settingsKeyOf } from "./settings-key.ts";
 
 /** The latest result of a step, as later steps read it. */
 export interface StepResult {
@@ -76,7 +78,8 @@ export function groupOf(
 ): GroupSpec {
   const { step, broadcasts, keeps, stepsDone } = run;
   const config = { ...configOf(run, stages), ...changes };
-  return { stages, config, broadcasts, keeps, step: step.index, stepsDone };
+  const settingsKeys = run.plan.keyed && stages.map((stage) => settingsKeyOf(run, config, stage));
+  return { stages, config, settingsKeys, broadcasts, keeps, step: step.index, stepsDone };
 }
 
 /** Runs a planning stage, and returns each task's answer. Only a sample can do without some of its tasks. */

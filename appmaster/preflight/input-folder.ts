@@ -65,10 +65,12 @@ export class InputFolder {
     this.#signs = signs;
   }
 
-  /** Its job left a report, and no result. */
+  /** Its job left a report or a checkpoint, and no result. */
   get isOfFailedJob(): boolean {
     const { names, showsAnything } = this.#signs ?? PLAIN;
-    return !showsAnything && names.length === 1 && names[0] === OUTPUT_NAMES.history;
+    const isLeftByFailure = (name: string): boolean =>
+      name === OUTPUT_NAMES.history || name === OUTPUT_NAMES.checkpoint;
+    return !showsAnything && names.length > 0 && names.every(isLeftByFailure);
   }
 
   get holdsOnlyStaging(): boolean {

@@ -14,6 +14,7 @@ const OTHER_STAGING = /^(\.spark-staging-|\.hive-staging|__magic)/;
 const BOOKKEEPING_FOLDERS: readonly string[] = [
   OUTPUT_NAMES.commits,
   OUTPUT_NAMES.history,
+  OUTPUT_NAMES.checkpoint,
   "_spark_metadata",
 ];
 /** The marker, Parquet's summaries, Hadoop's checksums and Databricks' commits. */

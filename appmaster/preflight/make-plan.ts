@@ -1,9 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { JobError } from "../../api/job-error.ts";
+import { checkpointPlaceOf } from "../../api/spec/checkpoint.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { stepsOf } from "../../api/steps.ts";
 import { requireCodec } from "../../platform/compression.ts";
+import { sha256Of } from "../../platform/digest.ts";
+import type { PodSurroundings } from "../../platform/surroundings.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
+import { isHidden, joinPath } from "../../storage/storage.ts";
 import { inspectOutput, refuseToReplaceInput } from "../output/inspect.ts";
 import type { Output } from "../output/layout.ts";
 import { checkCode } from "../planner/check-code.ts";
@@ -24,6 +28,7 @@ export interface PlanRequest {
   until?: string | undefined;
   /** How many records of each input the job reads, if not all. */
   sampleRecords?: number | undefined;
+  chart?: PodSurroundings | undefined;
 }
 
 /** Checks a job's modules, input and output, and notes what it found. It writes nothing of the job's. */
@@ -34,7 +39,10 @@ export async function makePlan({
   nowMs,
   until,
   sampleRecords,
+  chart,
 }: PlanRequest): Promise<Plan> {
+  const checkpoint = checkpointPlaceOf(spec);
+  if (checkpoint) refuseAmongParts(checkpoint.path, output);
   requireCodec(spec.output.compression, "spec.output.compression");
   requireCodec(spec.shuffle?.compression, "spec.shuffle.compression");
   const { modules, ownModules } = await loadModules(spec, storageFor);
@@ -57,8 +65,10 @@ export async function makePlan({
       inputs: spec.input,
       output: spec.output,
       shuffleCompression: spec.shuffle?.compression ?? "none",
+      checkpoint,
       sampleRecords,
     },
+    keyed: checkpoint && { modules: modules.map(({ code, python }) => sha256Of([code, python])), chart },
     files,
     baseCommit,
     madeOutput: !exists,
@@ -68,6 +78,15 @@ export async function makePlan({
   if (hasOwnFormat) return plan;
   for (const [number, file] of files.entries()) checkFile(file, entryOf(plan, number));
   return { ...plan, blocks: await locateFiles(files, storageFor) };
+}
+
+/** The commit would find the folder, and refuse an output that exists. */
+function refuseAmongParts(checkpoint: string, output: Output): void {
+  const inside = joinPath(output.path, "");
+  const name = checkpoint.startsWith(inside) ? checkpoint.slice(inside.length) : "";
+  if (name === "" || isHidden(name)) return;
+  const message = `checkpoint.path ${checkpoint} would lie among the output's parts. Leave it out, or name a folder elsewhere.`;
+  throw new JobError("InvalidSpec", message);
 }
 
 function placeOf({ steps = [] }: JobSpec, name: string | undefined): number | undefined {

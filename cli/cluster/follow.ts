@@ -78,11 +78,11 @@ function newsOf({ phase, waiting, message }: JobStatus, elapsedMs: number): stri
 }
 
 function progressOf(status: JobStatus): Progress | undefined {
-  const { map, reduce, steps, step, counters = {}, warnings = [], lastFailure } = status;
+  const { map, reduce, steps, step, reuse, counters = {}, warnings = [], lastFailure } = status;
   const rows = Object.entries(counters).flatMap(([group, values]) =>
     Object.entries(values).map(([name, value]): CounterRow => [group, name, value]),
   );
-  return map && reduce && { map, reduce, steps, step, counters: rows, warnings, lastFailure };
+  return map && reduce && { map, reduce, steps, step, counters: rows, reuse, warnings, lastFailure };
 }
 
 function failureOf({ phase, conditions, message = "" }: JobStatus): JobEnd["failure"] {

@@ -81,7 +81,8 @@ async function runWithOutput(run: Run): Promise<number> {
   const { printableOutput, printOutput } = await import("../local/printed-output.ts");
   return withTemporaryFolder("output", async (folder) => {
     const output = printableOutput(run.spec.output, join(folder, "rows"));
-    const exitCode = await runWithProfile({ ...run, spec: { ...run.spec, output } });
+    // A look at the result must neither add to the job's checkpoint nor remove from it.
+    const exitCode = await runWithProfile({ ...run, spec: { ...run.spec, output, checkpoint: undefined } });
     return exitCode === 0 ? printOutput(output) : exitCode;
   });
 }

@@ -28,6 +28,10 @@ export function localize(spec: JobSpec, folder: string, configMaps: readonly Con
       path: absolutePattern(folder, input.path),
     })),
     output: { ...withoutSecret(spec.output), path: absolutePath(folder, spec.output.path) },
+    checkpoint: spec.checkpoint && {
+      ...withoutSecret(spec.checkpoint),
+      path: spec.checkpoint.path && absolutePath(folder, spec.checkpoint.path),
+    },
     files: spec.files?.map((file) => ({ ...file, path: file.path && absolutePath(folder, file.path) })),
   };
 }

@@ -12,7 +12,9 @@ export function specUntil(spec: JobSpec, step: string, output: string | undefine
   const names = spec.steps.map(({ name }) => name);
   if (!names.includes(step))
     throw refusal(step, `names no step of the job. Name one of ${names.join(", ")}.`);
-  return { ...spec, output: { path: output, s3: spec.output.s3, format: "jsonl" } };
+  // This run's commit must not remove what the job itself has kept, so it has a checkpoint of its own.
+  const checkpoint = spec.checkpoint && { codeVersion: spec.checkpoint.codeVersion };
+  return { ...spec, checkpoint, output: { path: output, s3: spec.output.s3, format: "jsonl" } };
 }
 
 function refusal(step: string, problem: string): JobError {

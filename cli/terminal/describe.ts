@@ -1,6 +1,8 @@
 /** Jobs in words and tables. */
+
 import { formatCounters } from "../../api/counters.ts";
 import type { AttemptRecord, JobReport } from "../../api/report.ts";
+import { describeReuse } from "../../api/reuse.ts";
 import {
   type CurrentStep,
   describeStep,
@@ -74,6 +76,7 @@ export function describeJob(report: JobReport, nowMs: number): string {
     ["Step", stepText(report.step)],
     ["Map", progressText(report.map)],
     ["Reduce", progressText(report.reduce)],
+    ["Reused", report.reuse?.map(describeReuse).join("\n")],
     [
       "Failures",
       failed

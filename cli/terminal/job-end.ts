@@ -1,4 +1,5 @@
 import { formatCounters, nestCounters } from "../../api/counters.ts";
+import { describeReuse } from "../../api/reuse.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { asPlainText } from "./progress-display.ts";
 
@@ -10,7 +11,8 @@ export function summaryOf(
   elapsedMs: number,
 ): string {
   const counters = formatCounters(progress?.counters ?? []);
-  const summary = [`Job ${name} succeeded in ${(elapsedMs / 1000).toFixed(1)} s.`];
+  const reuse = (progress?.reuse ?? []).map((row) => `Reused ${describeReuse(row)}`);
+  const summary = [...reuse, `Job ${name} succeeded in ${(elapsedMs / 1000).toFixed(1)} s.`];
   if (output !== undefined) summary.push(`Output: ${output}`);
   return asPlainText(["Counters:", ...counters, ...summary].join("\n"));
 }
@@ -29,6 +31,7 @@ export function resultOf(
     output,
     seconds: Math.round(elapsedMs) / 1000,
     counters: nestCounters(progress?.counters ?? []),
+    reuse: progress?.reuse,
     warnings: [...ownWarnings, ...(progress?.warnings ?? [])],
     failure,
   };

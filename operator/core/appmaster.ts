@@ -55,7 +55,7 @@ function lossOf(draft: Draft, pod: Pod | undefined): string | undefined {
 function replace(draft: Draft, loss: string): void {
   const { runtime } = draft;
   runtime.losses++;
-  if (runtime.losses > MAX_APPMASTER_LOSSES) {
+  if (runtime.losses - (runtime.lossesOutlived ?? 0) > MAX_APPMASTER_LOSSES) {
     const message = `${runtime.losses} AppMasters were lost. The last one ${loss}.${adviceOnLosses(draft)}`;
     fail(draft, { reason: "TooManyLosses", message });
     return;

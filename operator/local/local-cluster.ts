@@ -1,3 +1,4 @@
+import { UPLOAD_GRACE_SECONDS } from "../../api/defaults.ts";
 import { messageOf } from "../../api/job-error.ts";
 import { isFinished, type JobStatus } from "../../api/status.ts";
 import { assert } from "../../platform/assert.ts";
@@ -159,7 +160,7 @@ export class LocalCluster implements Cluster {
   }
 
   #graceMsOf(pod: Pod): number {
-    if (isWorker(pod)) return WORKER_GRACE_MS;
+    if (isWorker(pod)) return this.#job.spec.checkpoint ? 1000 * UPLOAD_GRACE_SECONDS : WORKER_GRACE_MS;
     return pod.epoch === this.#job.status.runtime?.epoch ? LAST_APPMASTER_GRACE_MS : 0;
   }
 

@@ -15,12 +15,13 @@ import { hasPython } from "../../api/steps.ts";
 import { present } from "../../platform/assert.ts";
 import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
 import { parsePodName } from "../../platform/pod-names.ts";
+import { surroundingsOf } from "../../platform/surroundings.ts";
 import { appMasterTokenOf, workerTokenOf } from "../../platform/transport/tokens.ts";
 import type { Job, PodOrder } from "../core/model.ts";
 import type { Settings } from "../settings.ts";
 import { avoiding, preferring, withTolerations } from "./placement.ts";
 import { type PodParts, withRuntime } from "./runtime.ts";
-import { type Container, mainOf, SCRATCH_MOUNT, type Template, templateOf } from "./template.ts";
+import { type Container, mainOf, patch, SCRATCH_MOUNT, type Template, templateOf } from "./template.ts";
 
 /** The AppMaster's heartbeats and the workers' shuffle. The chart's NetworkPolicy names it too. */
 const JOB_PORT = 7070;
@@ -122,6 +123,8 @@ function environmentOf(job: Job, { name, role }: PodOrder, context: PodContext):
     scratch: `${SCRATCH_MOUNT}/worker`,
     launcher: "operator",
     ...(role === "appmaster" && { installation: context.installation, namespace: job.namespace }),
+    ...(role === "appmaster" &&
+      job.spec.checkpoint && { chartSurroundings: chartSurroundingsOf(job, context) }),
   });
   const sources = {
     [POD_VARIABLES.podUid]: { fieldRef: { fieldPath: "metadata.uid" } },
@@ -138,6 +141,12 @@ function environmentOf(job: Job, { name, role }: PodOrder, context: PodContext):
     ...Object.entries(literals).map(([name, value]) => ({ name, value })),
     ...Object.entries(sources).map(([name, valueFrom]) => ({ name, valueFrom })),
   ];
+}
+
+/** A checkpoint's keys cover what the chart gives the workers, which the spec does not show. */
+function chartSurroundingsOf({ spec }: Job, { settings }: PodContext): string {
+  const image = hasPython(spec) ? settings.pythonImage : undefined;
+  return JSON.stringify(surroundingsOf([patch({}, { image }), settings.podTemplate]));
 }
 
 function programOf(role: PodRole): "appmaster" | "worker" {

@@ -1,6 +1,8 @@
 /** What can be known to be wrong with a job before any pod of it is made. */
+
 import { posix } from "node:path";
 import { messageOf } from "../../api/job-error.ts";
+import { checkpointPlaceOf } from "../../api/spec/checkpoint.ts";
 import type { Source } from "../../api/spec/dataflow.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
 import { stepsOf } from "../../api/steps.ts";
@@ -30,10 +32,15 @@ export function problemWith(given: unknown, chartTemplate: object): string | und
     const templateFor = (pool: PodPool): Template => templateOf(spec, pool, chartTemplate);
     // A template that does not merge is a mistake, even in a pool that gets no task.
     for (const { map, reduce } of poolsOf(spec)) [map, reduce].forEach(templateFor);
+    const checkpoint = checkpointPlaceOf(spec);
+    const allPools = [APPMASTER_POOL, ...usedPools(spec)];
     const problems = [
       relativePath(spec),
       ...inputReaders(spec).map(({ pool, input }) => copiedInput(input, templateFor(pool))),
-      ...outputUsers(spec).map((pool) => outputProblem(spec, templateFor(pool))),
+      ...outputUsers(spec).map((pool) => writingProblem("output", spec.output.path, templateFor(pool))),
+      ...allPools.map(
+        (pool) => checkpoint && writingProblem("checkpoint", checkpoint.path, templateFor(pool)),
+      ),
     ];
     return problems.find((problem) => problem !== undefined);
   } catch (error) {
@@ -60,9 +67,16 @@ function outputUsers(spec: JobSpec): PodPool[] {
   return [APPMASTER_POOL, ...(isStagingShared ? pools : pools.slice(-1))];
 }
 
-function relativePath({ input, output, module, steps = [], files = [] }: JobSpec): string | undefined {
+function relativePath({
+  input,
+  output,
+  checkpoint,
+  module,
+  steps = [],
+  files = [],
+}: JobSpec): string | undefined {
   const modules = [module, ...steps.map((step) => step.module)];
-  const paths = [...input, output, ...modules, ...files].map((place) => place?.path);
+  const paths = [...input, output, checkpoint, ...modules, ...files].map((place) => place?.path);
   const relative = paths.find((path) => path !== undefined && !schemeOf(path) && !posix.isAbsolute(path));
   return relative && `The path ${relative} is relative. On a cluster, give the full path below a mountPath.`;
 }
@@ -85,14 +99,13 @@ function mountOf(path: string, template: Template): Mount | undefined {
   return mount && { ...mount, sources: Object.entries(volume) };
 }
 
-function outputProblem({ output }: JobSpec, template: Template): string | undefined {
-  if (schemeOf(output.path)) return undefined;
-  const mount = mountOf(output.path, template);
-  if (!mount)
-    return `The output ${output.path} is not on a volume, and would vanish with its pod. ${USE_A_CLAIM}`;
+function writingProblem(what: "output" | "checkpoint", path: string, template: Template): string | undefined {
+  if (schemeOf(path)) return undefined;
+  const mount = mountOf(path, template);
+  if (!mount) return `The ${what} ${path} is not on a volume, and would vanish with its pod. ${USE_A_CLAIM}`;
 
   const { sources } = mount;
-  const onVolume = `The output ${output.path} is on the volume ${mount.name}`;
+  const onVolume = `The ${what} ${path} is on the volume ${mount.name}`;
   if (sources.some(([type]) => VANISHING.includes(type)))
     return `${onVolume}, which would vanish with its pod. ${USE_A_CLAIM}`;
   const isReadOnly = sources.some(

@@ -1,5 +1,7 @@
 /** The part of a pod that users may shape: the defaults, and each layer of settings merged over them. */
+
 import * as z from "zod";
+import { UPLOAD_GRACE_SECONDS } from "../../api/defaults.ts";
 import { MAIN_CONTAINER, type PodRole } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { stepsOf } from "../../api/steps.ts";
@@ -11,6 +13,8 @@ import { strategicMerge } from "./strategic-merge.ts";
 
 export const SCRATCH_MOUNT = "/var/run/mapreduce/scratch";
 const JOB_USER = 1000;
+/** For a worker with nothing to save. One that is deleted while Node still boots misses the signal, and lasts this long. */
+const GRACE_SECONDS = 5;
 
 const fields = z.looseObject({});
 const container = z.looseObject({
@@ -80,7 +84,7 @@ export function mainOf({ spec }: Template): Container {
 }
 
 /** A template that sets these fields of the pod and of its main container. */
-export function patch(pod: object, main: object): object {
+export function patch(pod: object, main: object): { spec: object } {
   return { spec: { ...pod, containers: [{ name: MAIN_CONTAINER, ...main }] } };
 }
 
@@ -93,8 +97,9 @@ function defaultsOf(spec: JobSpec, role: PodRole): object {
   ];
   const pod = {
     enableServiceLinks: false,
-    // A worker has nothing to save. One that is deleted while Node still boots misses the signal, and lasts this long.
-    ...(role !== "appmaster" && { terminationGracePeriodSeconds: 5 }),
+    ...(role !== "appmaster" && {
+      terminationGracePeriodSeconds: spec.checkpoint ? UPLOAD_GRACE_SECONDS : GRACE_SECONDS,
+    }),
     automountServiceAccountToken: false,
     securityContext: {
       runAsNonRoot: true,
@@ -148,8 +153,8 @@ function fileVolumes({ files = [] }: JobSpec): MountedVolume[] {
 }
 
 /** Optional, so that a missing Secret gets an error that names it, and not a pod that never starts. */
-function s3Volumes({ input, output }: JobSpec): MountedVolume[] {
-  const names = new Set([...input, output].flatMap(({ s3 }) => s3?.secretName ?? []));
+function s3Volumes({ input, output, checkpoint }: JobSpec): MountedVolume[] {
+  const names = new Set([...input, output, checkpoint].flatMap((place) => place?.s3?.secretName ?? []));
   return [...names].map((secretName, index) => ({
     name: `mapreduce-s3-${index}`,
     mountPath: s3SecretMount(secretName),

@@ -1,7 +1,9 @@
 /** The settings that tasks share. A worker is sent each of these once, and not with every task. */
+
 import * as z from "zod";
 import { inputSchema } from "../../api/spec/input.ts";
 import { outputSchema } from "../../api/spec/output.ts";
+import { s3Schema } from "../../api/spec/s3.ts";
 import { shuffleCompressionSchema } from "../../api/spec/shuffle.ts";
 import { sortSchema } from "../../api/spec/sort.ts";
 import { commandSchema, streamingSchema } from "../../api/spec/streaming.ts";
@@ -38,6 +40,7 @@ export const jobConfigSchema = z.object({
   inputs: z.array(inputSchema),
   output: outputSchema,
   shuffleCompression: shuffleCompressionSchema,
+  checkpoint: z.object({ path: z.string(), s3: s3Schema }).optional(),
   /** The job goes on from a journal of version 1, which knows the outputs of maps by their digests of that version. */
   resumesVersion1: z.boolean().optional(),
   /** Under `mapreduce run --sample`: one map reads each input, and stops after this many records. */

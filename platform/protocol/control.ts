@@ -6,6 +6,7 @@
 import * as z from "zod";
 import type { JobFailure } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
+import { reuseSchema } from "../../api/reuse.ts";
 import {
   currentStepSchema,
   durationRowSchema,
@@ -40,6 +41,7 @@ export const progressSchema = z.object({
   steps: listOf(stepStatusSchema, LIMITS.steps).optional(),
   step: currentStepSchema.optional(),
   counters: countersSchema,
+  reuse: listOf(reuseSchema, 2 * LIMITS.steps).optional(),
   warnings: listOf(messageSchema, MAX_WARNINGS),
   lastFailure: messageSchema.optional(),
   durations: listOf(durationRowSchema, 2 * (TASK_SECONDS_BUCKETS.length + 1)).optional(),

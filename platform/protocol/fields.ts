@@ -6,6 +6,7 @@ import { ROLES } from "../../api/names.ts";
 export const roleSchema = z.enum(ROLES);
 export const naturalSchema = z.int().min(0);
 export const nameSchema = z.string().max(253);
+export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 export const messageSchema = z.string().max(LIMITS.messageChars);
 
 /** Checks the length first. Zod would describe every bad item, and a million of those fill the heap. */

@@ -6,7 +6,7 @@
 import * as z from "zod";
 import { LIMITS, MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
 import { groupConfigSchema, jobConfigSchema } from "./config.ts";
-import { listOf, nameSchema, naturalSchema, storageWaitSchema } from "./fields.ts";
+import { listOf, messageSchema, nameSchema, naturalSchema, storageWaitSchema } from "./fields.ts";
 import { assignmentSchema, attemptSchema, outcomeSchema } from "./task.ts";
 
 export const HEARTBEAT_PATH = "/v1/heartbeat";
@@ -21,7 +21,7 @@ const damagedOutputSchema = z.object({
   stage: nameSchema.optional(),
   index: naturalSchema,
   attempt: nameSchema,
-  /** It is the copy in the staging that is damaged. */
+  /** It is the copy, in the staging or the checkpoint, that is damaged. */
   isCopy: z.boolean().optional(),
 });
 
@@ -45,6 +45,16 @@ export type Running = z.infer<typeof runningSchema>;
 /** A group whose settings the worker has, and how much it has of the AppMaster's log of that group's map outputs. */
 const knownGroupSchema = z.object({ group: nameSchema, catalogLength: naturalSchema });
 
+/** How the worker's results are getting on, on their way into the checkpoint. */
+const uploadsSchema = z.object({
+  pending: naturalSchema,
+  /** It has heard that they are no longer wanted. */
+  isDropping: z.boolean(),
+  /** Why the latest one that it gave up could not be stored. */
+  problem: messageSchema.optional(),
+});
+export type UploadState = z.infer<typeof uploadsSchema>;
+
 export const heartbeatSchema = z.object({
   pod: nameSchema,
   podUid: nameSchema,
@@ -64,7 +74,8 @@ export const heartbeatSchema = z.object({
   }),
   /** Of the outputs that the last orders wanted copied, those that are now in the staging. */
   copied: listOf(nameSchema, COPIES_AT_ONCE),
-  /** The longest of its attempts' and its copies'. */
+  uploads: uploadsSchema.optional(),
+  /** The longest of its attempts', its copies' and its uploads'. */
   storageWait: storageWaitSchema.optional(),
 });
 export type Heartbeat = z.infer<typeof heartbeatSchema>;
@@ -106,6 +117,8 @@ const ordersSchema = z.object({
   /** The stages whose outputs the worker should keep. While it is unset, it keeps all. */
   keep: z.array(z.string()).optional(),
   copies: z.array(copyOrderSchema),
+  /** The commit is about to remove the job's results from the checkpoint, so no more should go there. */
+  dropUploads: z.boolean().optional(),
   /** The AppMaster has lost touch with the operator, so it may have a successor. */
   unattended: z.boolean(),
   /** For each of `attempts` that the worker has not started. */

@@ -11,5 +11,7 @@ export const sideFileSchema = z.object({
   /** Its bytes are those of the files `STEM-0`, `STEM-1` and so on, on the output's storage. */
   stem: z.string(),
   pages: z.int().min(0),
+  /** Stands for its content. Older plans lack it. */
+  sha256: z.string().optional(),
 });
 export type SideFile = z.infer<typeof sideFileSchema>;

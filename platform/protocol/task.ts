@@ -9,6 +9,7 @@ import {
   naturalSchema,
   relativePathSchema,
   roleSchema,
+  sha256Schema,
 } from "./fields.ts";
 
 const rangeFields = {
@@ -31,12 +32,15 @@ export type FilePiece = z.infer<typeof filePieceSchema>;
 /** Names what one attempt made for later tasks. */
 const outputRefSchema = z.object({ stage: nameSchema, index: naturalSchema, attempt: nameSchema });
 
-/** A range of one part of an earlier step's result, which a pod serves or the staging has a copy of. */
+/** A range of one part of an earlier step's result, which a pod serves. Or else it has a copy, in the staging or `isStored` in the checkpoint. */
 const partPieceSchema = z.object({
   ...rangeFields,
   name: z.string().optional(),
   output: outputRefSchema,
-  location: z.union([z.object({ pod: nameSchema, url: nameSchema }), z.object({ copy: z.string() })]),
+  location: z.union([
+    z.object({ pod: nameSchema, url: nameSchema }),
+    z.object({ copy: z.string(), isStored: z.boolean().optional() }),
+  ]),
 });
 export type PartPiece = z.infer<typeof partPieceSchema>;
 
@@ -52,6 +56,8 @@ export const attemptSchema = z.object({
   role: roleSchema,
   index: naturalSchema,
   number: naturalSchema,
+  /** It fetches the task's result from the checkpoint, and reads no input. */
+  isRestore: z.literal(true).optional(),
 });
 export type AttemptRef = z.infer<typeof attemptSchema>;
 
@@ -63,6 +69,18 @@ const broadcastSchema = z.object({
 });
 export type Broadcast = z.infer<typeof broadcastSchema>;
 
+/** What decides a task's result, as far as that is known before it runs. */
+const taskKeySchema = z.object({
+  prefix: z.string(),
+  digest: z.string(),
+  facts: z.object({ index: naturalSchema, counters: z.string(), job: z.string() }),
+  /** The key holds only for a result that has this `inputDigest`. A reducer may come to read newer outputs. */
+  inputDigest: naturalSchema,
+});
+export type TaskKey = z.infer<typeof taskKeySchema>;
+
+const resultNameSchema = z.string().regex(/^\w[\w.-]{0,199}$/);
+
 export const assignmentSchema = z.object({
   attempt: attemptSchema,
   pieces: z.array(pieceSchema),
@@ -73,6 +91,10 @@ export const assignmentSchema = z.object({
   broadcasts: z.array(broadcastSchema),
   /** Stands for the parts that `pieces` and `broadcasts` name. */
   inputDigest: naturalSchema,
+  /** Set if the result is to be stored in the checkpoint. */
+  key: taskKeySchema.optional(),
+  /** For a restore: the name of the stored result. */
+  storedAs: resultNameSchema.optional(),
   stagingPath: z.string(),
   badRecordsPath: z.string(),
 });
@@ -111,6 +133,10 @@ export const taskResultSchema = z.object({
   /** The last one that the attempt skipped, with its cause. */
   badRecord: messageSchema.optional(),
   answer: z.string().max(MAX_ANSWER_BYTES).optional(),
+  /** Under a checkpoint: stands for what it left for later tasks, as `digest` does, but beyond any accident. */
+  content: sha256Schema.optional(),
+  /** Its name in the checkpoint, where it lies or is on its way. */
+  storedAs: resultNameSchema.optional(),
 });
 export type TaskResult = z.infer<typeof taskResultSchema>;
 

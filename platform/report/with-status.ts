@@ -56,6 +56,7 @@ export function withStatus(report: JobReport, { namespace, status }: ReportedJob
     reduce: status.reduce ?? report.reduce,
     steps: status.steps ?? report.steps,
     step: status.step ?? report.step,
+    reuse: status.reuse ?? report.reuse,
     attempts: isActive(phase) ? report.attempts : report.attempts.map(stopped),
   };
 }

@@ -60,8 +60,8 @@ if (process.argv[2] === "appmaster") {
   const { PACE, runAppMaster } = await import("../../appmaster/main.ts");
   const { storageResolver } = await import("../../storage/resolve.ts");
   await runAppMaster(
-    (inputs, output) => {
-      const storageFor = storageResolver(inputs, output);
+    (...places) => {
+      const storageFor = storageResolver(...places);
       return (...place) =>
         intercept(storageFor(...place), async ({ label }, proceed) => {
           const result = await proceed();

@@ -31,6 +31,12 @@ export const FAULTS = {
       for (const { path } of files?.list(`${OUTPUT}/_temporary/${uid}/copies`) ?? [])
         if (world.random.chance(0.5)) files?.remove(path);
     }),
+  damageCheckpoint: (world) =>
+    editJob(world, (uid) => {
+      const files = world.jobs.get(uid)?.files;
+      for (const { path } of files?.list(`${OUTPUT}/_checkpoint/_results`) ?? [])
+        if (world.random.chance(0.5)) files?.remove(path);
+    }),
   slowWorker: (world) =>
     strike(world, world.workers, (worker) => {
       worker.slowness = 10;

@@ -19,6 +19,8 @@ export interface Shape {
   reduceMs: number;
   podsPerRole: number;
   isBulk?: boolean;
+  /** Set for a job with a checkpoint: how long a result takes on its way there, or back. */
+  transferMs?: number;
 }
 
 export const GOOGLE_SIZED: Shape = {
@@ -38,7 +40,7 @@ export const MIDDLE_SIZED: Shape = {
 };
 
 export function workloadOf(
-  { maps, mapMs, reducers, reduceMs, podsPerRole, isBulk }: Shape,
+  { maps, mapMs, reducers, reduceMs, podsPerRole, isBulk, transferMs }: Shape,
   name = "large",
 ): Workload {
   return {
@@ -49,11 +51,13 @@ export function workloadOf(
       input: [{ path: "/in" }],
       output: { path: OUTPUT },
       module: { path: MODULE },
+      checkpoint: transferMs === undefined ? undefined : {},
       map: { maxPods: podsPerRole, splitSize: 1 },
       reduce: { maxPods: podsPerRole, tasks: reducers },
     },
     files: { "/in/file": maps },
     durationMs: ({ role }) => (role === "map" ? mapMs : reduceMs),
+    transferMs,
     fails: () => false,
     isDeterministic: true,
     bulkShuffle: isBulk ? new BulkShuffle(maps) : undefined,
@@ -61,7 +65,7 @@ export function workloadOf(
 }
 
 /** A world without faults of its own, in which the AppMaster keeps its real pace. */
-export function calmWorld(changes: Partial<Scenario> = {}): World {
+export function calmWorld(changes: Partial<Scenario> = {}, seed = 1): World {
   const room = { nodes: 3, podsPerNode: 20, caps: NO_CAPS };
   return new World(
     {
@@ -74,7 +78,7 @@ export function calmWorld(changes: Partial<Scenario> = {}): World {
       faults: [],
       ...changes,
     },
-    1,
+    seed,
   );
 }
 

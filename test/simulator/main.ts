@@ -1,10 +1,12 @@
 /** `npm run simulate`. docs/contributing.md explains its commands. */
+
 import assert from "node:assert";
 import { Command } from "commander";
 import { messageOf } from "../../api/job-error.ts";
 import { GIB, MIB } from "../../api/limits.ts";
 import { GOOGLE_SIZED, killATenth, MIDDLE_SIZED, runLarge, slowOne } from "./large-jobs.ts";
 import { simulate } from "./simulate.ts";
+import { AN_HOUR, runOnSpotNodes } from "./spot-nodes.ts";
 
 const program = new Command("npm run simulate --");
 
@@ -58,6 +60,27 @@ program
       const percent = 100 * ((await runLarge(MIDDLE_SIZED, mishap)).jobMs / calmMs - 1);
       console.log(`${name}: +${percent.toFixed(1)}%`);
       assert(percent <= mostPercent, `${name} must add at most ${mostPercent}%`);
+    }
+  });
+
+program
+  .command("spot [seeds]")
+  .description("check what a job of an hour takes when each pod loses its node after ten minutes on average")
+  .option("--without", "show the same job without a checkpoint")
+  .action(async (seeds = "3", { without }: { without?: boolean }) => {
+    const calmMs = (await runOnSpotNodes(AN_HOUR)).jobMs;
+    console.log(`undisturbed, without a checkpoint: ${Math.round(calmMs / 1000)} simulated s`);
+    const shape = without ? AN_HOUR : { ...AN_HOUR, transferMs: 500 };
+    for (let seed = 1; seed <= Number(seeds); seed++) {
+      const { jobMs, lostNodes, failure } = await runOnSpotNodes(shape, seed);
+      const ratio = jobMs / calmMs;
+      console.log(
+        `seed ${seed}: ${lostNodes} nodes lost, ${failure ?? "succeeded"} after ${ratio.toFixed(2)} times that`,
+      );
+      assert(
+        without || (failure === undefined && ratio <= 1.3),
+        "it must succeed in at most 1.3 times its time",
+      );
     }
   });
 

@@ -34,6 +34,7 @@ export function randomWorkload(random: Random, name: string, isCalm: boolean): W
     output: { path: OUTPUT },
     module: { path: MODULE },
     steps,
+    checkpoint: random.pick([{}, { keep: true }, undefined, undefined, undefined, undefined]),
     map: { ...role(), splitSize: SPLIT_BYTES, maxFailedTasks: random.between(0, 1) },
     reduce: { ...role(), tasks: random.between(0, 3), resources: random.chance(0.3) ? LARGE_POD : undefined },
     sort: !steps && random.chance(0.2) ? { total: true } : undefined,
@@ -51,6 +52,7 @@ export function randomWorkload(random: Random, name: string, isCalm: boolean): W
     hasInputFormat,
     durationMs: ({ role }, sizeBytes) =>
       1 + (role === "map" ? sizeBytes : 5) * pace * random.between(400, 600),
+    transferMs: random.pick([0, 200, 3000]),
     fails: (_, node, failures) =>
       failures < maxAttempts - 1 && (node === badNode || random.chance(flakiness)),
     isDeterministic: isCalm || random.chance(0.6),

@@ -4,8 +4,11 @@ import { permanent } from "../../api/job-error.ts";
 import type { Context } from "../../api/module.ts";
 import type { FunctionName } from "../../api/names.ts";
 import type { TaskConfig } from "../../platform/protocol/config.ts";
+import type { Fact } from "../../platform/protocol/result-names.ts";
 import type { Assignment, TaskResult } from "../../platform/protocol/task.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
+import { draftOf } from "../checkpoint/draft.ts";
+import { FileCopies } from "../checkpoint/file-copies.ts";
 import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { countChangesIn } from "../engine/encoding/changes.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
@@ -64,6 +67,10 @@ export class Attempt implements Workspace {
   readonly userCounters = new UserCounters();
   readonly badRecords: BadRecords = new BadRecords(this);
   readonly context: BaseContext;
+  /** What its code has learnt beyond its input, on which its result may therefore depend. */
+  readonly usedFacts = new Set<Fact>();
+  /** Set if its result is to go into a checkpoint. */
+  readonly fileCopies: FileCopies | undefined;
   module: UserModule = {};
   /** Set if a process of another language keeps values of `ctx.shared`. */
   holdsShared = false;
@@ -85,6 +92,8 @@ export class Attempt implements Workspace {
     this.keyRules = keyRulesOf(setup.config);
     this.resumesVersion1 = setup.config.resumesVersion1;
     this.storageFor = storageOfAttempt(setup.config, setup.progress, setup.link);
+    const { key, attempt } = setup.assignment;
+    this.fileCopies = key && new FileCopies(draftOf(setup.link.outputsFolder, attempt.id));
     this.context = this.#baseContext();
     countChangesIn(this.counts);
     forgetLayouts();
@@ -96,13 +105,30 @@ export class Attempt implements Workspace {
     return module.foreign ? module.foreign.functions.includes(name) : module[name] !== undefined;
   }
 
+  /** Under a checkpoint, reading one of these fields of `holder` counts as using the fact. */
+  noting<Holder extends object>(fact: Fact, holder: Holder, fields: readonly (keyof Holder)[]): Holder {
+    if (!this.assignment.key) return holder;
+    for (const field of fields) {
+      let value = holder[field];
+      const get = (): Holder[keyof Holder] => {
+        this.usedFacts.add(fact);
+        return value;
+      };
+      const set = (given: Holder[keyof Holder]): void => {
+        value = given;
+      };
+      Object.defineProperty(holder, field, { get, set });
+    }
+    return holder;
+  }
+
   /** The part of `ctx` that makes no records. Its functions are closures, so they may be destructured. */
   #baseContext(): BaseContext {
     const { id, role, index, number } = this.assignment.attempt;
     const { progress, userCounters } = this;
     return {
       role,
-      task: { id, index, attempt: number },
+      task: this.noting("index", { id, index, attempt: number }, ["id", "index"]),
       params: JSON.parse(this.config.params),
       count: (name, amount = 1, group = "user") => {
         userCounters.add(group, name, amount);

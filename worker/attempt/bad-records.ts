@@ -44,6 +44,11 @@ export class BadRecords {
     this.#attempt = attempt;
   }
 
+  /** Whether it has skipped a record that another try might have taken. */
+  get mayBePassing(): boolean {
+    return this.#attempt.counts.BAD_RECORDS > this.#permanentRecords;
+  }
+
   /** Rejects if this one is one too many. */
   async skip(error: unknown, place: Place, record: unknown): Promise<void> {
     const attempt = this.#attempt;

@@ -9,11 +9,11 @@ import type { Link } from "./link.ts";
 
 /** An attempt waits where it stands while a storage is away. That is not hanging, since the operator bounds the wait. */
 export function storageOfAttempt(
-  { inputs, output }: JobConfig,
+  { inputs, output, checkpoint }: JobConfig,
   progress: ProgressMeter,
   link: Link,
 ): StorageResolver {
-  const storageFor = storageResolver(inputs, output);
+  const storageFor = storageResolver(inputs, output, checkpoint);
   const waiter = new OutageWaiter(systemClock, (wait) => {
     progress.beat();
     link.reportWait(wait);

@@ -59,6 +59,8 @@ const isDiagnosed = [INSPECT_VARIABLE, PROFILE_VARIABLE].some((name) => process.
 let host: ChildSettings | undefined;
 let group: GroupConfig | undefined;
 let current: Attempt | undefined;
+/** What one attempt has read of `ctx.counters` can reach the later ones of this process, as through `ctx.shared`. */
+let groupThatReadCounters: string | undefined;
 let hasFailed = false;
 /** Set by an error between two attempts. */
 let isSpoilt = false;
@@ -84,7 +86,6 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   const { shuffleBytes } = settings;
   reclaimScratch();
   const attempt = new Attempt({ config, assignment, folder, shuffleBytes, progress, link: linkOf(settings) });
-  const cpuBefore = process.cpuUsage();
   current = attempt;
   catalog = [];
   onCatalog = undefined;
@@ -94,23 +95,9 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
-  await placeSideFiles(attempt, { scratch: settings.scratch, drafts: folder });
-  const loader = new CodeLoader(attempt, settings.scratch);
-  attempt.module = await loader.load();
-
-  const product = await runTask(attempt, loader);
-  // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
-  await new Promise(setImmediate);
-  const cpu = process.cpuUsage(cpuBefore);
-  attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
-  const result: TaskResult = {
-    digest: 0,
-    inputDigest: assignment.inputDigest,
-    parts: [],
-    observations: [],
-    ...product,
-    counters: attempt.counters,
-  };
+  const result = assignment.attempt.isRestore
+    ? await (await import("../task/restore-task.ts")).restoreResult(attempt)
+    : await resultOf(attempt, settings.scratch);
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
   process.chdir(settings.scratch);
   await drainConsole();
@@ -118,6 +105,31 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   const holdsShared = attempt.holdsShared || !sharedValues.isEmpty;
   send({ type: "succeeded", result, isReusable: isReusable(), holdsShared });
   current = undefined;
+}
+
+async function resultOf(attempt: Attempt, scratch: string): Promise<TaskResult> {
+  const cpuBefore = process.cpuUsage();
+  const ref = attempt.assignment.attempt;
+  if (ref.group === groupThatReadCounters) attempt.usedFacts.add("counters");
+  await placeSideFiles(attempt, { scratch, drafts: attempt.folder });
+  const loader = new CodeLoader(attempt, scratch);
+  attempt.module = await loader.load();
+  const product = await runTask(attempt, loader);
+  // A promise that was rejected and never awaited comes to light only on the next turn of the loop.
+  await new Promise(setImmediate);
+  const cpu = process.cpuUsage(cpuBefore);
+  attempt.counts.CPU_MILLISECONDS = Math.round((cpu.user + cpu.system) / 1000);
+  const result: TaskResult = {
+    digest: 0,
+    inputDigest: attempt.assignment.inputDigest,
+    parts: [],
+    observations: [],
+    ...product,
+    counters: attempt.counters,
+  };
+  if (!attempt.config.checkpoint) return result;
+  if (attempt.usedFacts.has("counters")) groupThatReadCounters = ref.group;
+  return (await import("../task/store-result.ts")).draftResult(attempt, result);
 }
 
 async function runTask(attempt: Attempt, loader: CodeLoader): Promise<Product> {

@@ -1,22 +1,16 @@
-/** The bytes of one part of an earlier step's result: from this pod's disk, from another pod, or from the staging. */
+/** The bytes of one part of an earlier step's result: from this pod's disk, from another pod, or from a copy. */
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { AttemptError, codeOf } from "../../api/job-error.ts";
 import { sleep, systemClock } from "../../platform/clock.ts";
-import { pagePath } from "../../platform/pages.ts";
+import { COPY_PAGE_BYTES, pagePath } from "../../platform/pages.ts";
 import type { PartPiece } from "../../platform/protocol/task.ts";
 import { backoffMs } from "../../platform/retry.ts";
 import type { Source, Storage } from "../../storage/storage.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { askHost } from "../shuffle/client.ts";
-import {
-  COPY_PAGE_BYTES,
-  FETCH_BACKOFF,
-  PART_PAGE_BYTES,
-  PART_PATH,
-  type PartRequest,
-} from "../shuffle/wire.ts";
+import { FETCH_BACKOFF, PART_PAGE_BYTES, PART_PATH, type PartRequest } from "../shuffle/wire.ts";
 
 const BEAT_MS = 250;
 
@@ -28,7 +22,10 @@ export function partOpener(
   { location, output }: PartPiece,
 ): (position: number) => Promise<Source> {
   if ("copy" in location) {
-    const storage: Storage = attempt.storageFor(attempt.config.output.path);
+    const { output: jobOutput, checkpoint } = attempt.config;
+    const storage: Storage = attempt.storageFor(
+      (location.isStored && checkpoint ? checkpoint : jobOutput).path,
+    );
     return paged(COPY_PAGE_BYTES, (page) => storage.read(pagePath(location.copy, page)));
   }
   if (location.pod === attempt.link.pod)

@@ -42,23 +42,29 @@ export class Stager {
     const { assignment, config } = this.#attempt;
     const packing = compression === "none" ? "" : SUFFIXES[compression];
     const name = `${partName(assignment.attempt.index)}${config.output.suffix ?? ""}${packing}`;
-    return folder ? this.open(`${folder}/${name}`, compression) : this.#stage(name, compression);
+    return folder ? this.open(`${folder}/${name}`, compression) : this.stage(name, compression);
   }
 
   async open(name: string, compression?: OutputSpec["compression"]): Promise<StagedFile> {
     if (++this.#extraFiles > LIMITS.partsPerTask) throw tooManyParts();
-    return this.#stage(name, compression);
+    return this.stage(name, compression);
   }
 
   async finish(): Promise<StagedPart[]> {
     return (await Promise.all(this.#parts)).filter((part) => part !== undefined);
   }
 
-  async #stage(name: string, compression: OutputSpec["compression"]): Promise<StagedFile> {
-    const { config, assignment, counts, progress, storageFor } = this.#attempt;
+  /** As `open`, but the file does not count towards the limit. */
+  async stage(name: string, compression?: OutputSpec["compression"]): Promise<StagedFile> {
+    const { config, assignment, counts, progress, storageFor, fileCopies } = this.#attempt;
     const { path } = config.output;
     const sink = await storageFor(path).stage(path, `${assignment.stagingPath}.${this.#opened++}`, name);
     const compressor = compressorFor(compression);
+    fileCopies?.begin();
+    const write = (bytes: Uint8Array): void => {
+      sink.write(bytes);
+      fileCopies?.write(bytes);
+    };
     const finish = async (
       isKept: boolean,
       { chosenColumns, lacksHeader }: Layout,
@@ -72,9 +78,10 @@ export class Stager {
       return part;
     };
     return {
-      send: (bytes) => sink.write(compressor.pack(bytes)),
+      send: (bytes) => write(compressor.pack(bytes)),
       close: async (isKept = true, layout = {}) => {
-        sink.write(compressor.end());
+        write(compressor.end());
+        fileCopies?.end({ name, isKept, columns: layout.chosenColumns, lacksHeader: layout.lacksHeader });
         const part = finish(isKept, layout);
         // Its failure is thrown when it is waited for.
         part.catch(() => {});

@@ -11,8 +11,6 @@ export const MAX_OUTPUTS_PER_REQUEST = 5000;
 
 export const PART_PATH = "/v1/part";
 export const PART_PAGE_BYTES = MIB;
-/** The size of the files that a part's copy in the staging is made of. Copies outlive a release, so it cannot change. */
-export const COPY_PAGE_BYTES = 8 * MIB;
 
 export const SILENT_HOST_MS = 10_000;
 /** A host that cannot begin a reply within this time answers with `BUSY_STATUS`, well before it would seem silent. */

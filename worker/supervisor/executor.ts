@@ -3,6 +3,8 @@ import type { CopyOrder, MapOutput, Running } from "../../platform/protocol/hear
 import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
+import type { CheckpointFolder } from "../../storage/checkpoint-folder.ts";
+import type { Storage } from "../../storage/storage.ts";
 
 /** All that is needed to start an attempt. */
 export interface Launch {
@@ -22,6 +24,13 @@ export interface Executor {
   drop(attempt: string): void;
   /** Writes an attempt's output to the staging. It may stop early once `isWanted` is false. */
   copy(order: CopyOrder, job: JobConfig, isWanted: () => boolean): Promise<void>;
+  storageOf(job: JobConfig, path: string): Promise<Storage>;
+  /** Puts an attempt's result into the checkpoint. It may stop early once `isWanted` is false. */
+  upload(attempt: string, name: string, folder: CheckpointFolder, isWanted: () => boolean): Promise<void>;
+  /** Removes what was kept for that. */
+  dropDraft(attempt: string): void;
+  /** Stops all attempts. What they have left stays until `close`. */
+  halt(): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -7,8 +7,9 @@ import type {
   MapOutput,
   Orders,
   Running,
+  UploadState,
 } from "../../platform/protocol/heartbeat.ts";
-import type { Assignment, Outcome } from "../../platform/protocol/task.ts";
+import type { Assignment, AttemptRef, Outcome } from "../../platform/protocol/task.ts";
 import { longestOf, type StorageWait } from "../../platform/storage-wait.ts";
 import type { Change, Launch } from "./executor.ts";
 import { OutcomeLog } from "./outcome-log.ts";
@@ -35,6 +36,7 @@ interface KnownGroup {
 export class Session {
   job: JobConfig | undefined;
   copyWait: StorageWait | undefined;
+  uploadWait: StorageWait | undefined;
   readonly #identity: Identity;
   readonly #running = new Map<string, Running>();
   readonly #storageWaits = new Map<string, StorageWait | undefined>();
@@ -59,7 +61,7 @@ export class Session {
     return epoch === this.#epoch;
   }
 
-  heartbeat(): Heartbeat {
+  heartbeat(uploads?: UploadState): Heartbeat {
     // Not spread: on Node 20, a spread with more fields after it is the slowest step of a heartbeat.
     const { pod, podUid, node, url } = this.#identity;
     return {
@@ -74,7 +76,8 @@ export class Session {
       running: [...this.#running.values()],
       outcomes: this.#outcomes.page,
       copied: this.#copied,
-      storageWait: longestOf([this.copyWait, ...this.#storageWaits.values()]),
+      uploads,
+      storageWait: longestOf([this.copyWait, this.uploadWait, ...this.#storageWaits.values()]),
     };
   }
 
@@ -127,7 +130,7 @@ export class Session {
     // Where outcomes come in pages, the AppMaster may not have heard yet that an attempt has run.
     const fresh = orders.assignments.filter(({ attempt }) => !this.#outcomes.isUnheard(attempt.id));
     const start = fresh.map((assignment) => this.#start(assignment));
-    for (const { attempt } of fresh.filter((each) => each.attempt.role === "reduce"))
+    for (const { attempt } of fresh.filter((each) => shuffles(each.attempt)))
       announce.push({ attempt: attempt.id, outputs: [...this.#known(attempt.group).catalog.values()] });
     if (start.length > 0) this.#forgetIdleGroups();
     return { kill, drop, start, announce };
@@ -153,7 +156,7 @@ export class Session {
 
   #start(assignment: Assignment): Launch {
     const { attempt } = assignment;
-    this.#running.set(attempt.id, { attempt, fraction: 0, isShuffling: attempt.role === "reduce" });
+    this.#running.set(attempt.id, { attempt, fraction: 0, isShuffling: shuffles(attempt) });
     return {
       job: present(this.job, "the job's settings"),
       group: this.#known(attempt.group).config,
@@ -169,6 +172,10 @@ export class Session {
     const busy = [...this.#running.values()].map(({ attempt }) => attempt.group);
     for (const group of this.#groups.keys()) if (!busy.includes(group)) this.#groups.delete(group);
   }
+}
+
+function shuffles({ role, isRestore }: AttemptRef): boolean {
+  return role === "reduce" && !isRestore;
 }
 
 function forgetCatalog(group: KnownGroup): void {

@@ -9,6 +9,7 @@ import type { PermitRequest } from "../../platform/protocol/permits.ts";
 import type { AttemptRef, TaskFailure } from "../../platform/protocol/task.ts";
 import { taskName } from "../../platform/task-names.ts";
 import { describeFailure } from "../attempt/describe-failure.ts";
+import { draftOf } from "../checkpoint/draft.ts";
 import type { FromChild } from "../child/messages.ts";
 import type { ServedOutput } from "../shuffle/server.ts";
 import { Child } from "./child.ts";
@@ -79,7 +80,7 @@ export class Slot {
       task: taskName(attempt.stage, attempt.index),
       attempt: attempt.id,
     });
-    this.#attemptLog.info("attempt started");
+    this.#attemptLog.info(`${nounOf(attempt)} started`);
     const timeoutMs = group.progressTimeoutMs[attempt.role];
     const hung = { message: hangCause(attempt.role, group) };
     const current: Current = { launch, attempt, printed: new LogEnd(), timeout: undefined };
@@ -119,7 +120,7 @@ export class Slot {
   /** Stops the running attempt, if there is one, and reports nothing. */
   kill(): void {
     if (!this.#current) return;
-    this.#attemptLog.info("attempt killed");
+    this.#attemptLog.info(`${nounOf(this.#current.attempt)} killed`);
     this.#end(this.#current, { keepChild: false, keepOutput: false });
   }
 
@@ -192,7 +193,7 @@ export class Slot {
         partitions: isShuffled ? reducers : undefined,
       });
     if (holdsShared) this.#sharedBy = launch.group.step;
-    this.#attemptLog.info("attempt succeeded");
+    this.#attemptLog.info(`${nounOf(attempt)} succeeded`);
     this.#end(current, { keepChild: isReusable, keepOutput: true });
     this.#setup.listener.onOutcome({ attempt, result, isHeld, log: printed.text });
   }
@@ -200,7 +201,7 @@ export class Slot {
   #fail(failure: TaskFailure): void {
     if (!this.#current) return;
     const { attempt, printed } = this.#current;
-    this.#attemptLog.warn({ cause: failure.message }, "attempt failed");
+    this.#attemptLog.warn({ cause: failure.message }, `${nounOf(attempt)} failed`);
     this.#end(this.#current, { keepChild: false, keepOutput: false });
     this.#setup.listener.onOutcome({ attempt, failure, log: printed.text });
   }
@@ -212,7 +213,11 @@ export class Slot {
     const stopped = keep.keepChild ? undefined : this.#child.kill();
     const paths = keep.keepOutput
       ? [this.#folderOf(attempt)]
-      : [this.#folderOf(attempt), this.#outputOf(attempt)];
+      : [
+          this.#folderOf(attempt),
+          this.#outputOf(attempt),
+          draftOf(outputsFolderIn(this.#setup.scratch), attempt.id).folder,
+        ];
     Promise.resolve(stopped)
       .then(() => Promise.all(paths.map((path) => rm(path, { recursive: true, force: true }))))
       .catch((error: unknown) => this.#setup.log.warn({ err: error }, "could not remove an attempt's files"));
@@ -225,4 +230,8 @@ export class Slot {
   #outputOf(attempt: AttemptRef): string {
     return join(outputsFolderIn(this.#setup.scratch), attempt.id);
   }
+}
+
+function nounOf({ isRestore }: AttemptRef): string {
+  return isRestore ? "restore" : "attempt";
 }

@@ -1,15 +1,18 @@
 import { mkdirSync, rmSync } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { DEFAULT_SORT_BUFFER_BYTES } from "../../api/defaults.ts";
-import { codeOf } from "../../api/job-error.ts";
-import { pagePath } from "../../platform/pages.ts";
+import { COPY_PAGE_BYTES, pagePath } from "../../platform/pages.ts";
 import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { CopyOrder, MapOutput } from "../../platform/protocol/heartbeat.ts";
-import { COPY_PAGE_BYTES } from "../shuffle/wire.ts";
+import type { CheckpointFolder } from "../../storage/checkpoint-folder.ts";
+import type { Storage } from "../../storage/storage.ts";
+import { draftOf } from "../checkpoint/draft.ts";
 import type { Executor, Launch } from "./executor.ts";
+import { pagesOf } from "./file-pages.ts";
 import { memoryBudget, memoryLimit } from "./memory-budget.ts";
 import { outputsFolderIn, Slot, type SlotSetup } from "./slot.ts";
+import { uploadDraft } from "./upload-draft.ts";
 
 /** A pod's slots, of which it has as many as it has ever run attempts at once. */
 export class Slots implements Executor {
@@ -47,45 +50,49 @@ export class Slots implements Executor {
   }
 
   drop(attempt: string): void {
-    const { outputs, scratch, log } = this.#setup;
+    const { outputs, scratch } = this.#setup;
     outputs.delete(attempt);
-    rm(join(outputsFolderIn(scratch), attempt), { force: true }).catch((error: unknown) =>
-      log.warn({ err: error }, "could not remove an output"),
-    );
+    this.#remove(join(outputsFolderIn(scratch), attempt));
   }
 
   async copy({ attempt, stem }: CopyOrder, job: JobConfig, isWanted: () => boolean): Promise<void> {
-    const { storageResolver } = await import("../../storage/resolve.ts");
-    const storage = storageResolver(job.inputs, job.output)(job.output.path);
+    const storage = await this.storageOf(job, job.output.path);
     const path = join(outputsFolderIn(this.#setup.scratch), attempt);
     let page = 0;
-    for await (const bytes of pagesOf(path)) {
+    for await (const bytes of pagesOf(path, COPY_PAGE_BYTES)) {
       if (!isWanted()) throw new Error("the copy is no longer wanted");
       await storage.write(pagePath(stem, page++), bytes);
     }
   }
 
-  async close(): Promise<void> {
+  async storageOf({ inputs, output, checkpoint }: JobConfig, path: string): Promise<Storage> {
+    const { storageResolver } = await import("../../storage/resolve.ts");
+    return storageResolver(inputs, output, checkpoint)(path);
+  }
+
+  upload(attempt: string, name: string, folder: CheckpointFolder, isWanted: () => boolean): Promise<void> {
+    return uploadDraft(draftOf(outputsFolderIn(this.#setup.scratch), attempt), name, folder, isWanted);
+  }
+
+  dropDraft(attempt: string): void {
+    this.#remove(draftOf(outputsFolderIn(this.#setup.scratch), attempt).folder);
+  }
+
+  async halt(): Promise<void> {
     await Promise.all(this.#slots.map((slot) => slot.close()));
+  }
+
+  async close(): Promise<void> {
     rmSync(this.#setup.scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #remove(path: string): void {
+    rm(path, { recursive: true, force: true }).catch((error: unknown) =>
+      this.#setup.log.warn({ err: error }, "could not remove an output"),
+    );
   }
 
   #slotOf(attempt: string): Slot | undefined {
     return this.#slots.find((slot) => slot.attempt === attempt);
-  }
-}
-
-/** A file that is gone has no pages. Whoever reads the copy then finds it damaged, and the part is made again. */
-async function* pagesOf(path: string): AsyncGenerator<Buffer> {
-  const file = await open(path).catch((error: unknown) => {
-    if (codeOf(error) !== "ENOENT") throw error;
-  });
-  if (!file) return;
-  try {
-    const buffer = Buffer.allocUnsafeSlow(COPY_PAGE_BYTES);
-    for (let { bytesRead } = await file.read(buffer); bytesRead > 0; { bytesRead } = await file.read(buffer))
-      yield buffer.subarray(0, bytesRead);
-  } finally {
-    await file.close();
   }
 }

@@ -22,6 +22,7 @@ import { LongPoll } from "../../platform/transport/long-poll.ts";
 import { OutageWaiter } from "../../storage/outage/waiter.ts";
 import type { Executor, ExecutorListener } from "./executor.ts";
 import { Session } from "./session.ts";
+import { Uploader } from "./uploader.ts";
 
 const HEARTBEAT_TIMEOUT_MS = MAX_HOLD_MS + 3000;
 const QUIET_FAILURES = 3;
@@ -43,6 +44,7 @@ export class Supervisor {
   readonly #setup: SupervisorSetup;
   readonly #session: Session;
   readonly #executor: Executor;
+  readonly #uploader: Uploader;
   readonly #poll: LongPoll<Orders>;
   #appMasterUrl: string | undefined;
   #locating: Promise<void> | undefined;
@@ -62,9 +64,21 @@ export class Supervisor {
       onStorageWait: (attempt, wait) => this.#session.noteWait(attempt, wait),
       askPermits: (request, isWanted) => this.#askPermits(request, isWanted),
       onOutcome: (outcome) => {
+        const { attempt } = outcome;
+        const name = "result" in outcome && !attempt.isRestore ? outcome.result.storedAs : undefined;
+        if (name) this.#uploader.add(present(this.#session.job, "the job's settings"), attempt.id, name);
         this.#session.finish(outcome);
         this.#poll.poke();
       },
+    });
+    this.#uploader = new Uploader({
+      executor: this.#executor,
+      clock,
+      log,
+      onWait: (wait) => {
+        this.#session.uploadWait = wait;
+      },
+      onEnd: () => this.#poll.poke(),
     });
     this.#poll = new LongPoll(clock, {
       send: () => this.#sendHeartbeat(),
@@ -80,10 +94,12 @@ export class Supervisor {
     this.#poll.poke();
   }
 
-  stop(): Promise<void> {
+  async stop(): Promise<void> {
     this.#isStopped = true;
     this.#poll.stop();
-    return this.#executor.close();
+    await this.#executor.halt();
+    await this.#uploader.finish();
+    await this.#executor.close();
   }
 
   async #sendHeartbeat(): Promise<Orders> {
@@ -93,7 +109,7 @@ export class Supervisor {
     const { orders } = await transport(heartbeatReplySchema, {
       url: this.#appMasterUrl + HEARTBEAT_PATH,
       token: environment.token,
-      body: this.#session.heartbeat(),
+      body: this.#session.heartbeat(this.#uploader.state),
       timeoutMs: HEARTBEAT_TIMEOUT_MS,
     });
     if (!orders) throw new Error("the AppMaster has no orders for this worker");
@@ -121,6 +137,7 @@ export class Supervisor {
     const actions = this.#session.obey(orders);
     if (!actions) return;
     if (orders.unattended) void this.#locate();
+    this.#uploader.setDropping(orders.dropUploads ?? false);
     for (const attempt of actions.kill) this.#executor.kill(attempt);
     for (const attempt of actions.drop) this.#executor.drop(attempt);
     for (const launch of actions.start) this.#executor.start(launch);

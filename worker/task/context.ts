@@ -6,11 +6,12 @@ import { sharedValues } from "../runtimes/javascript/shared-values.ts";
 /** What `ctx` is in either role. */
 export function contextOf(attempt: Attempt, emitter: Emitter): Context & StepAccess & SharedAccess {
   const { step, counters } = attempt.config;
+  const byStep = Object.fromEntries(counters.map(([name, values]) => [name, Object.fromEntries(values)]));
   return {
     ...attempt.context,
     ...attempt.outlets(emitter),
     step: { ...step },
-    counters: Object.fromEntries(counters.map(([name, values]) => [name, Object.fromEntries(values)])),
+    counters: attempt.noting("counters", byStep, Object.keys(byStep)),
     shared: sharedValues.get,
     read: (name) => readBroadcast(attempt, name),
   };

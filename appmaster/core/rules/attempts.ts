@@ -13,7 +13,15 @@ export const MAX_TASK_LOSSES = 20;
 export function launch(job: Job, pod: Pod, task: Task): void {
   const { stage, index, launches: number } = task;
   const id = attemptId(stage.id, index, job.setup.epoch, number);
-  const ref = { id, group: stage.group.id, stage: stage.id, role: stage.spec.role, index, number };
+  const ref: AttemptRef = {
+    id,
+    group: stage.group.id,
+    stage: stage.id,
+    role: stage.spec.role,
+    index,
+    number,
+  };
+  if (task.storedAs !== undefined) ref.isRestore = true;
   attach(job, pod, task, ref, job.nowMs);
 }
 
@@ -27,7 +35,7 @@ export function attach(job: Job, pod: Pod, task: Task, ref: AttemptRef, startedA
     startedAtMs,
     isBackup: task.attempts.length > 0,
     hasStarted: false,
-    isShuffling: stage.shuffles !== undefined,
+    isShuffling: stage.shuffles !== undefined && !ref.isRestore,
     fraction: 0,
     baseline: { atMs: job.nowMs, fraction: 0 },
     unreachable: [],
@@ -62,10 +70,15 @@ export function kill(job: Job, attempt: Attempt, cause: string): void {
   job.graph.isStale ||= task.isQueued;
 }
 
-/** Planning tasks are left out, so that the counter is that of the job's own maps. */
-export function countLaunch({ tally }: Job, task: Task, { number }: AttemptRef, node: string): void {
+/** Planning tasks and restores are left out, so that the counter is that of the job's own maps. */
+export function countLaunch(
+  { tally }: Job,
+  task: Task,
+  { number, isRestore }: AttemptRef,
+  node: string,
+): void {
   task.launches = Math.max(task.launches, number + 1);
-  if (isPlanning(task.stage)) return;
+  if (isPlanning(task.stage) || isRestore) return;
   tally.roles[task.stage.spec.role].launched++;
   const { hosts = [] } = task.spec;
   if (hosts.length === 0) return;
@@ -74,9 +87,10 @@ export function countLaunch({ tally }: Job, task: Task, { number }: AttemptRef, 
 }
 
 export function countKill({ tally }: Job, ref: AttemptRef, ending: Ending, cause: string): void {
+  tally.history.addKill(ref, ending, cause);
+  if (ref.isRestore) return;
   tally.roles[ref.role].killed++;
   tally.roles[ref.role].millis += ending.placing.endMs - ending.placing.startMs;
-  tally.history.addKill(ref, ending, cause);
 }
 
 export function chargeLoss(job: Job, task: Task, cause: string): void {

@@ -82,6 +82,7 @@ export function copyStem({ setup }: Job, attempt: string): string {
   return `${setup.paths.copies}/${attempt}`;
 }
 
-function awaitsCopy({ holder, copy }: Task): boolean {
-  return holder !== undefined && copy === undefined;
+/** A result that goes into the checkpoint needs no other copy. */
+function awaitsCopy({ holder, copy, storedAs }: Task): boolean {
+  return holder !== undefined && copy === undefined && storedAs === undefined;
 }

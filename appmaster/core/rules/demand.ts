@@ -44,9 +44,9 @@ export function setWanted(job: Job, task: Task, isWanted: boolean, cause: string
 
 /** The stages that get slots now, the most urgent first. */
 export function runnableStages({ graph: { head, follower } }: Job): Stage[] {
-  if (!head) return [];
+  if (head?.lookup !== "done") return [];
   const hasEnoughMaps = head.count.available >= Math.ceil(SLOW_START * head.tasks.length);
-  return follower && hasEnoughMaps ? [head, follower] : [head];
+  return follower?.lookup === "done" && hasEnoughMaps ? [head, follower] : [head];
 }
 
 /** How many of a runnable stage's waiting tasks `maxPods` and `tasksPerPod` let start. */
@@ -75,13 +75,18 @@ function reviewTask(job: Job, task: Task, needs: Needs): void {
   setWanted(job, task, isRemade || lacksResult, "its output is no longer needed");
   job.graph.isRemaking ||= isRemade;
   // An attempt that runs may have read its input already. If it has not, it says so, and is queued again.
-  if (!task.isQueued || !task.source) return;
+  if (!task.source || !awaitsItsInput(task)) return;
   needs.parts.add(task.source);
   needs.stages.add(task.source.stage);
 }
 
+/** A restore reads no input, and until its stage is looked up any task may turn out to be one. */
+function awaitsItsInput({ isQueued, storedAs, stage }: Task): boolean {
+  return isQueued && storedAs === undefined && stage.lookup === "done";
+}
+
 function addWideNeeds(stage: Stage, needs: Needs): void {
-  const isWaiting = stage.queue.size > 0;
+  const isWaiting = stage.queue.size > 0 && stage.tasks.some(awaitsItsInput);
   const needed = isWaiting ? [...stage.group.broadcasts] : [];
   const isShuffling = isWaiting || [...stage.running].some((attempt) => attempt.isShuffling);
   if (stage.shuffles && isShuffling) needed.push(stage.shuffles);

@@ -8,6 +8,7 @@ import { attach, countKill, countLaunch } from "./attempts.ts";
 import { acceptCopy, forgetCopies } from "./copies.ts";
 import { advanceOnce, conclude } from "./groups.ts";
 import { inheritOutcome, replayOutcome } from "./outcomes.ts";
+import { replayReuse } from "./reuse.ts";
 
 interface Inherited extends PackedOutcome {
   pod: Pod;
@@ -35,6 +36,9 @@ export function replay(job: Job, entry: JournalEntry): void {
     case "concluded":
       if (graph.current?.id === entry.group && !graph.current.isConcluded)
         conclude(job, graph.current, entry.summary, entry.atMs);
+      break;
+    case "reused":
+      replayReuse(job, entry);
       break;
     case "copied": {
       const task = graph.find(entry.stage)?.tasks[entry.index];

@@ -1,10 +1,12 @@
 /** What to make of attempts that cannot get another task's output. */
+
 import type { FetchTrouble } from "../../../platform/protocol/heartbeat.ts";
 import type { Job } from "../state/job.ts";
-import { type Attempt, describeTask, type Pod } from "../state/model.ts";
+import { type Attempt, describeTask, type Pod, type Task } from "../state/model.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import { loseCopy, loseOutput } from "./outputs.ts";
 import { losePod } from "./pods.ts";
+import { forgetStored } from "./reuse.ts";
 
 /** With a reader's rests, these are about four seconds and half a minute. */
 const FAILURES_WITH_WITNESSES = 5;
@@ -29,6 +31,10 @@ function hearDamage(job: Job, reader: Attempt, output: FetchTrouble["damaged"][n
   const stage = output.stage === undefined ? reader.task.stage.shuffles : job.graph.find(output.stage);
   const task = stage?.tasks[output.index];
   if (!task) return;
+  if (output.isCopy && task.copy === undefined) {
+    if (task.storedAs !== undefined && task.result?.attemptId === output.attempt) forgetStoredPart(job, task);
+    return;
+  }
   const current = output.isCopy ? task.copy : task.holder && task.result?.attemptId;
   if (current !== output.attempt) return;
   const cause = `its output ${output.isCopy ? "in the staging" : `on ${task.holder?.name}`} was missing or damaged`;
@@ -36,6 +42,11 @@ function hearDamage(job: Job, reader: Attempt, output: FetchTrouble["damaged"][n
   chargeLoss(job, task, cause);
   if (output.isCopy) loseCopy(job, task);
   else loseOutput(job, task);
+}
+
+function forgetStoredPart(job: Job, task: Task): void {
+  forgetStored(job, task);
+  chargeLoss(job, task, "its result in the checkpoint was missing or damaged");
 }
 
 function judge(job: Job, reader: Attempt, host: Pod, failures: number): void {

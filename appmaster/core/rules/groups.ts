@@ -1,4 +1,5 @@
 /** How the graph grows: when a group has all of its results, the planner is told of them and gives the next. */
+
 import { failureOf } from "../../../api/job-error.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import { present } from "../../../platform/assert.ts";
@@ -8,6 +9,8 @@ import type { Job } from "../state/job.ts";
 import type { Group, Result } from "../state/model.ts";
 import { workTasksOf } from "../state/stage-graph.ts";
 import { reviewDemand } from "./demand.ts";
+import { lookUpIfDue } from "./reuse.ts";
+import { stagePrefixOf } from "./task-keys.ts";
 
 /** `ctx.count` counts here unless it is told otherwise, and only these counters reach later steps. */
 const USER_GROUP = "user";
@@ -26,7 +29,10 @@ export function advance(job: Job): void {
 /** Returns whether a group was concluded. */
 export function advanceOnce(job: Job): boolean {
   const { graph } = job;
-  while (graph.isStale) reviewDemand(job);
+  do {
+    if (graph.isStale) reviewDemand(job);
+    lookUpIfDue(job);
+  } while (graph.isStale);
   if (job.phase !== "running" || graph.head || !graph.current || graph.current.isConcluded) return false;
   const entry = {
     group: graph.current.id,
@@ -71,7 +77,9 @@ function plan(job: Job, next: () => IteratorResult<GroupSpec, void>, past: unkno
   }
   // The tasks' sizes count too, so that a release which cuts the input elsewhere never takes these results for its own.
   const sizes = spec.stages.map(({ tasks }) => tasks.map(({ sizeBytes }) => sizeBytes));
-  job.tally.history.begin(job.graph.append(fingerprintOf([past, sizes, spec.config.cuts]), spec));
+  const group = job.graph.append(fingerprintOf([past, sizes, spec.config.cuts]), spec);
+  job.tally.history.begin(group);
+  if (spec.settingsKeys) for (const stage of group.stages) job.reuse.begin(stage, stagePrefixOf(stage));
 }
 
 function summarize({ tally }: Job, { stages }: Group): GroupSummary {

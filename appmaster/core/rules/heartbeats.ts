@@ -1,4 +1,5 @@
 /** Hearing a worker. */
+
 import { type Heartbeat, MAX_HOLD_MS, type Running } from "../../../platform/protocol/heartbeat.ts";
 import type { Job } from "../state/job.ts";
 import type { Attempt, Pod } from "../state/model.ts";
@@ -6,6 +7,7 @@ import { hearCopied } from "./copies.ts";
 import { hearTrouble } from "./fetch-failures.ts";
 import { hearOutcome } from "./outcomes.ts";
 import { losePod, releaseIfDrained } from "./pods.ts";
+import { hearUploads } from "./uploads.ts";
 
 /** Heartbeats are held longer as a job grows, so that there are at most about 400 a second. */
 const HOLD_MS_PER_POD = 2.5;
@@ -29,6 +31,7 @@ export function hearHeartbeat(job: Job, requestId: number, heartbeat: Heartbeat)
   pods.touched.add(pod);
 
   hearOutcomes(job, pod, heartbeat.outcomes);
+  hearUploads(job, pod);
   if (pod.isReady) {
     hearCopied(job, pod, heartbeat.copied);
     releaseIfDrained(job, pod);

@@ -1,12 +1,14 @@
 /** Answering a worker, when there is something to say. */
+
 import { present } from "../../../platform/assert.ts";
 import type { CatalogPage, Heartbeat, Orders } from "../../../platform/protocol/heartbeat.ts";
 import { CATALOG_PAGE } from "../state/catalog.ts";
 import type { Job } from "../state/job.ts";
-import type { Attempt, Pod, Stage } from "../state/model.ts";
-import { assignmentOf, hasItsInputs } from "./assignments.ts";
+import { type Attempt, isUploading, type Pod, type Stage } from "../state/model.ts";
+import { assignmentOf, mayStart } from "./assignments.ts";
 import { kill } from "./attempts.ts";
 import { copyOrdersFor } from "./copies.ts";
+import { isComplete } from "./groups.ts";
 import { UNATTENDED_MS } from "./pods.ts";
 
 /** Answers the heartbeat that a pod has waiting, if there is news for it or its time is up. */
@@ -16,7 +18,7 @@ export function answer(job: Job, pod: Pod): void {
   const said = present(pod.said, "the heartbeat that is held");
   if (job.nowMs < held.untilMs && !hasNews(job, pod, said)) return;
   for (const attempt of unstartedOn(pod, said)) {
-    if (!hasItsInputs(attempt.task)) kill(job, attempt, "a part that it reads is lost");
+    if (!mayStart(attempt)) kill(job, attempt, "a part that it reads is lost");
   }
   pod.held = undefined;
   job.effects.push({ type: "reply", requestId: held.requestId, orders: ordersFor(job, pod, said) });
@@ -39,6 +41,7 @@ function ordersFor(job: Job, pod: Pod, said: Heartbeat): Orders {
     outcomesSeen: pod.outcomesSeen,
     catalogs: shuffledBy(pod).map((maps) => pageOf(maps, said)),
     copies: copyOrdersFor(job, pod),
+    dropUploads: dropsUploads(job),
     unattended: job.nowMs - job.operator.heardAtMs > UNATTENDED_MS,
     assignments: unstarted.map((attempt) => assignmentOf(job, attempt)),
     job: said.planId === config.planId ? undefined : config,
@@ -49,8 +52,13 @@ function ordersFor(job: Job, pod: Pod, said: Heartbeat): Orders {
 function hasNews(job: Job, pod: Pod, said: Heartbeat): boolean {
   if (said.outcomes.more || said.copied.length > 0) return true;
   if (!pod.isReady) return false;
+  if (isUploading(pod) && !said.uploads?.isDropping && dropsUploads(job)) return true;
   if (said.running.length !== pod.attempts.size || unstartedOn(pod, said).length > 0) return true;
   return said.planId !== job.setup.config.planId || shuffledBy(pod).some((maps) => isCatalogDue(maps, said));
+}
+
+function dropsUploads(job: Job): boolean {
+  return job.setup.checkpoint?.isKept === false && isComplete(job);
 }
 
 /** While maps remain, their news travels in batches: a message for each would be maps × reducers messages. */

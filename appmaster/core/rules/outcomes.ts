@@ -1,4 +1,5 @@
 /** An attempt's outcome can be heard three ways: from its worker, from a journal, and again after a failover. */
+
 import { clip } from "../../../api/limits.ts";
 import type { Outcome } from "../../../platform/protocol/task.ts";
 import type { JournalEntry } from "../events.ts";
@@ -9,6 +10,7 @@ import { chargeLoss, countLaunch, detach, endingOf, isPlanning, kill } from "./a
 import { isAbandoned } from "./outputs.ts";
 import { acceptResult, isOfCurrentInputs } from "./results.ts";
 import { acceptFailure } from "./retries.ts";
+import { forgetStored } from "./reuse.ts";
 
 const STALE = "it read an output that was since replaced";
 
@@ -18,11 +20,12 @@ export function hearOutcome(job: Job, attempt: Attempt, outcome: Outcome): void 
   const loss = lossIn(task, outcome);
   if (loss !== undefined) {
     kill(job, attempt, loss);
-    chargeLoss(job, task, loss);
+    if (isFailedRestore(outcome)) forgetStored(job, task);
+    else chargeLoss(job, task, loss);
     return;
   }
   const ending = endingOf(job, attempt);
-  if ("result" in outcome) addToPace(task, job.nowMs - attempt.baseline.atMs);
+  if (hasRun(outcome)) addToPace(task, job.nowMs - attempt.baseline.atMs);
   detach(job, attempt);
   record(job, outcome, ending, job.nowMs - attempt.startedAtMs);
   apply(job, task, outcome, pod.node, pod);
@@ -46,7 +49,7 @@ export function replayOutcome(job: Job, entry: Extract<JournalEntry, { type: "en
   const task = job.graph.taskOf(outcome.attempt);
   if (!task || isKnown(task, outcome) || isAbandoned(task)) return;
   if ("result" in outcome && !isOfCurrentInputs(task, outcome.result)) return;
-  if ("result" in outcome && durationMs > 0) addToPace(task, durationMs - (placing.waitedMs ?? 0));
+  if (hasRun(outcome) && durationMs > 0) addToPace(task, durationMs - (placing.waitedMs ?? 0));
   countLaunch(job, task, outcome.attempt, node);
   count(job, outcome, { stage: task.stage, node, placing }, durationMs);
   apply(job, task, outcome, node, undefined);
@@ -56,7 +59,17 @@ export function replayOutcome(job: Job, entry: Extract<JournalEntry, { type: "en
 function lossIn(task: Task, outcome: Outcome): string | undefined {
   if ("result" in outcome) return isOfCurrentInputs(task, outcome.result) ? undefined : STALE;
   const { isOutage, message } = outcome.failure;
-  return isOutage ? clip(`the storage went away while it wrote (${message})`) : undefined;
+  if (isOutage) return clip(`the storage went away while it wrote (${message})`);
+  return isFailedRestore(outcome) ? clip(`its stored result cannot be used (${message})`) : undefined;
+}
+
+function isFailedRestore(outcome: Outcome): boolean {
+  return "failure" in outcome && outcome.attempt.isRestore === true && !outcome.failure.isOutage;
+}
+
+/** Whether it did its task's work, and so tells how long that takes. */
+function hasRun(outcome: Outcome): boolean {
+  return "result" in outcome && !outcome.attempt.isRestore;
 }
 
 function addToPace({ stage: { pace }, spec }: Task, workedMs: number): void {
@@ -84,7 +97,7 @@ function record(job: Job, outcome: Outcome, ending: Ending, durationMs: number):
 
 function count({ tally }: Job, outcome: Outcome, ending: Ending, durationMs: number): Outcome {
   const role = tally.roles[outcome.attempt.role];
-  if (!isPlanning(ending.stage)) {
+  if (!isPlanning(ending.stage) && !outcome.attempt.isRestore) {
     role.millis += durationMs;
     if ("result" in outcome) role.durations.add(durationMs);
   }
@@ -92,6 +105,10 @@ function count({ tally }: Job, outcome: Outcome, ending: Ending, durationMs: num
 }
 
 function apply(job: Job, task: Task, outcome: Outcome, node: string, pod: Pod | undefined): void {
-  if ("failure" in outcome) acceptFailure(job, task, outcome.attempt, node, outcome.failure);
-  else acceptResult(job, task, outcome.attempt, outcome.result, outcome.isHeld ? pod : undefined);
+  if ("failure" in outcome) {
+    acceptFailure(job, task, outcome.attempt, node, outcome.failure);
+    return;
+  }
+  acceptResult(job, task, outcome.attempt, outcome.result, outcome.isHeld ? pod : undefined);
+  if (outcome.attempt.isRestore) job.reuse.setSpared(task, true);
 }

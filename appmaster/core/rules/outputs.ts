@@ -1,4 +1,4 @@
-/** Where each task's output is: on a pod, in a copy in the staging, or nowhere. */
+/** Where each task's output is: on a pod, in a copy in the staging, in the checkpoint, or nowhere. */
 import { present } from "../../../platform/assert.ts";
 import type { Job } from "../state/job.ts";
 import { leavesOutput, type Pod, type Stage, type Task } from "../state/model.ts";
@@ -29,6 +29,11 @@ export function loseCopy(job: Job, task: Task): void {
   job.graph.isStale = true;
 }
 
+export function setStoredAs(task: Task, name: string | undefined): void {
+  task.storedAs = name;
+  updateAvailability(task);
+}
+
 /** Lets the workers remove all that they hold of a stage. Their next orders no longer name it. */
 export function dropOutputs(job: Job, stage: Stage): void {
   job.graph.held.delete(stage);
@@ -43,16 +48,20 @@ export function isAbandoned({ result }: Task): boolean {
   return result !== undefined && result.attemptId === undefined;
 }
 
-/** Called after any change to a task's result, holder or copy. */
+/** Called after any change to a task's result, holder, copy or stored name. */
 export function updateAvailability(task: Task): void {
   const { stage } = task;
-  const isSomewhere = task.holder !== undefined || task.copy !== undefined;
+  // A step's result is read where it is stored. A map's output is first restored, or each reducer would have to ask for it.
+  const isStored = stage.spec.output === "records" && task.storedAs !== undefined;
+  const isSomewhere = task.holder !== undefined || task.copy !== undefined || isStored;
   const needsNoPlace = !leavesOutput(stage) || isAbandoned(task);
   const isAvailable = task.result !== undefined && (isSomewhere || needsNoPlace);
   const change = Number(isAvailable) - Number(task.isAvailable);
   task.isAvailable = isAvailable;
   stage.count.available += change;
-  stage.availableBytes += change * task.spec.sizeBytes;
+  const isDone = isAvailable || (task.result !== undefined && task.storedAs !== undefined);
+  stage.doneBytes += (Number(isDone) - Number(task.isDone)) * task.spec.sizeBytes;
+  task.isDone = isDone;
 }
 
 function release(job: Job, task: Task, pod: Pod): void {

@@ -1,4 +1,5 @@
 /** Which pods the job wants. */
+
 import { ROLES } from "../../../api/names.ts";
 import type { Pool } from "../../../platform/pools.ts";
 import type { View } from "../../../platform/protocol/control.ts";
@@ -9,6 +10,7 @@ import { freeSlots } from "../state/pod-set.ts";
 import { demandOf, runnableStages } from "./demand.ts";
 import { drainPod, releaseIfDrained, releasePod } from "./pods.ts";
 import { localityOf } from "./scheduling.ts";
+import { isAllStored, isBeingRead } from "./uploads.ts";
 
 const IDLE_MS = 30_000;
 
@@ -106,7 +108,8 @@ function releaseUseless(job: Job): void {
   const { avoided } = job.pods.blocklist;
   for (const pod of job.pods.all) {
     if (!pod.isReady) continue;
-    const isSpare = pod.attempts.size + pod.outputs.size === 0 && job.nowMs - pod.idleSinceMs >= IDLE_MS;
+    const isIdle = pod.attempts.size === 0 && job.nowMs - pod.idleSinceMs >= IDLE_MS;
+    const isSpare = isIdle && !isBeingRead(pod) && isAllStored(pod);
     if (avoided.includes(pod.node)) releasePod(job, pod, `tasks keep failing on ${pod.node}`);
     else if (isSpare && job.pods.size > 1) releasePod(job, pod, "it has nothing to do");
     else releaseIfDrained(job, pod);

@@ -1,10 +1,12 @@
 /** How pods come and go. */
+import { MAX_HOLD_MS } from "../../../platform/protocol/heartbeat.ts";
+import { isAllStored } from "./uploads.ts";
 import { SILENCE_MS } from "../../../api/limits.ts";
 import { present } from "../../../platform/assert.ts";
 import { parsePodName, workerName } from "../../../platform/pod-names.ts";
 import type { PodView, View } from "../../../platform/protocol/control.ts";
 import type { Job } from "../state/job.ts";
-import type { Pod } from "../state/model.ts";
+import { isUploading, type Pod } from "../state/model.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import { uncopiedOn } from "./copies.ts";
 import { hearOutcome } from "./outcomes.ts";
@@ -12,6 +14,8 @@ import { loseOutput } from "./outputs.ts";
 
 /** The operator answers every few seconds, so a longer gap means that one of the two was cut off. */
 export const UNATTENDED_MS = 10_000;
+/** Twice the longest that a heartbeat is held. */
+export const SHORT_SILENCE_MS = 2 * MAX_HOLD_MS;
 const MAX_STILLBORN = 20;
 /** For one part, which may have many gigabytes. */
 const COPY_DEADLINE_MINUTES = 30;
@@ -32,7 +36,7 @@ export function drainPod(job: Job, pod: Pod): void {
 
 export function releaseIfDrained(job: Job, pod: Pod): void {
   if (!pod.isDraining) return;
-  if (uncopiedOn(job, pod).length === 0) {
+  if (uncopiedOn(job, pod).length === 0 && !isUploading(pod)) {
     releasePod(job, pod, "a pod with other settings needs the room");
   } else if (job.nowMs - pod.copyingSinceMs >= COPY_DEADLINE_MINUTES * 60_000) {
     const message = `The pod ${pod.name} must make room for another step's, but has copied no result to ${job.setup.paths.copies} in ${COPY_DEADLINE_MINUTES} minutes. Check that workers can write there, or raise maxPods.`;
@@ -52,7 +56,8 @@ export function losePod(job: Job, pod: Pod, how: string): void {
     job.fail({ reason: "TooManyLosses", message });
   }
   removePod(job, pod, cause);
-  for (const task of [...running, ...held]) if (!task.isAvailable) chargeLoss(job, task, cause);
+  const lost = [...running, ...held.filter(({ storedAs }) => storedAs === undefined)];
+  for (const task of lost) if (!task.isAvailable) chargeLoss(job, task, cause);
 }
 
 function removePod(job: Job, pod: Pod, cause: string): void {
@@ -118,7 +123,14 @@ function blameAttempts(job: Job, pod: Pod, message: string): void {
 function dropSilentPods(job: Job): void {
   for (const pod of job.pods.all) {
     if (pod.heardAtMs === undefined) continue;
-    if (job.nowMs - Math.max(pod.heardAtMs, job.operator.attendedSinceMs) < SILENCE_MS) continue;
-    losePod(job, pod, `was silent for ${SILENCE_MS / 1000} s`);
+    const limitMs = silenceAllowed(job, pod);
+    if (job.nowMs - Math.max(pod.heardAtMs, job.operator.attendedSinceMs) < limitMs) continue;
+    losePod(job, pod, `was silent for ${limitMs / 1000} s`);
   }
+}
+
+/** A pod that only serves what the checkpoint has costs little to replace, and reducers may be waiting for it. */
+function silenceAllowed({ setup }: Job, pod: Pod): number {
+  const onlyServes = setup.checkpoint !== undefined && pod.isReady && pod.attempts.size === 0 && pod.outputs.size > 0;
+  return onlyServes && isAllStored(pod) ? SHORT_SILENCE_MS : SILENCE_MS;
 }

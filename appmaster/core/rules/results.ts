@@ -1,4 +1,5 @@
 /** Which attempt's result stands for each task, and what follows when one changes. */
+
 import { TASK_GROUP } from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import { describeStep } from "../../../api/status.ts";
@@ -9,7 +10,8 @@ import type { Job } from "../state/job.ts";
 import { type Attempt, describeTask, type Pod, type Result, type Stage, type Task } from "../state/model.ts";
 import { isPlanning, kill } from "./attempts.ts";
 import { setWanted } from "./demand.ts";
-import { holdOutput, isAbandoned, loseCopy, loseOutput, updateAvailability } from "./outputs.ts";
+import { holdOutput, isAbandoned, loseCopy, loseOutput, setStoredAs, updateAvailability } from "./outputs.ts";
+import { inputDigestOf, knowsItsInputs } from "./task-keys.ts";
 
 const ABANDONED: Result = {
   attemptId: undefined,
@@ -21,32 +23,28 @@ const ABANDONED: Result = {
   answer: undefined,
 };
 
-/** Stands for the parts that a task reads of earlier steps. Each has its own place, so equal ones do not cancel. */
-export function partsDigestOf({ source, stage }: Task): number {
-  const own = source?.result ? toggleInDigest(0, -2, source.result.digest) : 0;
-  return stage.group.broadcasts.reduce(
-    (digest, each, place) => toggleInDigest(digest, -3 - place, each.digest),
-    own,
-  );
-}
-
 /** A result that was made from other outputs than the current ones would lose or double their records. */
 export function isOfCurrentInputs(task: Task, { inputDigest }: TaskResult): boolean {
-  const { shuffles, group } = task.stage;
-  if (task.source && !task.source.result) return false;
-  if (!group.broadcasts.every(hasAllResults) || (shuffles && !hasAllResults(shuffles))) return false;
-  return inputDigest === (partsDigestOf(task) ^ (shuffles?.digest ?? 0)) >>> 0;
+  return knowsItsInputs(task) && inputDigest === inputDigestOf(task);
 }
 
 /** Takes a result that is of the current inputs. Without a holder, its output is gone or not yet found. */
-export function acceptResult(job: Job, task: Task, ref: AttemptRef, given: TaskResult, holder?: Pod): void {
+export function acceptResult(
+  job: Job,
+  task: Task,
+  ref: Pick<AttemptRef, "id">,
+  given: TaskResult,
+  holder?: Pod,
+): void {
   const { stage } = task;
-  const { digest, sizeBytes = 0, parts, answer } = given;
+  const { digest, sizeBytes = 0, parts, answer, content, storedAs } = given;
   const rows = isPlanning(stage) ? [] : given.counters;
   const counters = job.tally.counters.packer.pack(rows);
   const badRecords = rows.find(([group, name]) => group === TASK_GROUP && name === "BAD_RECORDS")?.[2] ?? 0;
-  const result = { attemptId: ref.id, digest, sizeBytes, parts, counters, badRecords, answer };
+  const result = { attemptId: ref.id, digest, sizeBytes, parts, counters, badRecords, answer, content };
   replaceResult(job, task, result);
+  setStoredAs(task, storedAs);
+  if (storedAs !== undefined) job.reuse.results.add(storedAs);
   if (holder) holdOutput(job, task, holder);
   finish(job, task);
   observe(job, stage, given);
@@ -61,10 +59,6 @@ export function abandon(job: Job, task: Task): void {
   if (!isPlanning(stage)) job.tally.abandonedMaps++;
   if (stage.spec.output === "shuffle") stage.catalog.add({ state: "abandoned", map: task.index });
   finish(job, task);
-}
-
-function hasAllResults({ count, tasks }: Stage): boolean {
-  return count.withResult === tasks.length;
 }
 
 function finish(job: Job, task: Task): void {
@@ -82,7 +76,7 @@ function finish(job: Job, task: Task): void {
 
 function replaceResult(job: Job, task: Task, result: Result): void {
   const old = task.result;
-  const hasChanged = old !== undefined && old.digest !== result.digest;
+  const hasChanged = old !== undefined && (old.digest !== result.digest || old.content !== result.content);
   loseOutput(job, task);
   if (hasChanged) {
     loseCopy(job, task);
@@ -101,6 +95,8 @@ function setResult({ tally }: Job, task: Task, result: Result | undefined): void
   };
   if (task.result) account(task.result, -1);
   if (result) account(result, 1);
+  if (task.result && task.result.content !== result?.content)
+    for (const reader of stage.wideReaders) reader.sharedKey = undefined;
   task.result = result;
   updateAvailability(task);
 }
@@ -112,6 +108,9 @@ function voidReadersOf(job: Job, changed: Task): void {
   const wholeStages = new Set<Stage>();
   const voidReader = (reader: Task, source: Task): void => {
     for (const attempt of reader.attempts) if (!awaitsNewOutput(attempt, source)) kill(job, attempt, cause);
+    // What is stored of it was made from the old output.
+    job.reuse.setSpared(reader, false);
+    setStoredAs(reader, undefined);
     if (!reader.result || isAbandoned(reader) || isPlanning(reader.stage)) return;
     job.note(`${describeTask(reader)} runs again: ${cause}`, reader);
     loseOutput(job, reader);
@@ -129,8 +128,8 @@ function voidReadersOf(job: Job, changed: Task): void {
 }
 
 /** A reducer that began after a map's output was gone cannot have read it. */
-function awaitsNewOutput({ task, startedAtMs }: Attempt, source: Task): boolean {
-  return task.stage.shuffles === source.stage && startedAtMs > source.lostAtMs;
+function awaitsNewOutput({ ref, task, startedAtMs }: Attempt, source: Task): boolean {
+  return !ref.isRestore && task.stage.shuffles === source.stage && startedAtMs > source.lostAtMs;
 }
 
 function observe({ tally }: Job, { spec }: Stage, { observations }: TaskResult): void {

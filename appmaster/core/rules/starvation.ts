@@ -2,6 +2,7 @@
 
 import type { Role } from "../../../api/names.ts";
 import type { Job } from "../state/job.ts";
+import { isBehindWithUploads } from "../state/pod-set.ts";
 import { isBlocked } from "./attempts.ts";
 import { releasePod } from "./pods.ts";
 import { awaitsRetry } from "./retries.ts";
@@ -15,6 +16,7 @@ export function starvedOf(job: Job): Role | undefined {
   const { head, running } = graph;
   if (phase !== "running" || pods.awaited.size > 0 || !head || running.map.size > 0) return undefined;
   for (const reducer of running.reduce) if (!isBlocked(reducer)) return undefined;
+  if (head.lookup !== "done" || pods.all.some(isBehindWithUploads)) return undefined;
   if (awaitsRetry(job, head) && pods.poolsFor(head).some((pool) => pods.hasWorking(pool))) return undefined;
   return head.spec.role;
 }

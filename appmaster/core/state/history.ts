@@ -115,7 +115,7 @@ export class History {
 }
 
 export function recordOf(
-  { id, role, index: task, number }: AttemptRef,
+  { id, role, index: task, number, isRestore }: AttemptRef,
   { stage, node, placing }: Ending,
   outcome: AttemptRecord["outcome"],
 ): AttemptRecord {
@@ -138,5 +138,6 @@ export function recordOf(
     outcome,
     percent,
     isBackup,
+    isRestore,
   };
 }

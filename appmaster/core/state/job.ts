@@ -6,6 +6,7 @@ import type { Effect, JobSetup, JournalEntry } from "../events.ts";
 import type { Planner } from "../stage-spec.ts";
 import type { Stage, Task } from "./model.ts";
 import { PodSet } from "./pod-set.ts";
+import { ReuseLog } from "./reuse-log.ts";
 import { StageGraph } from "./stage-graph.ts";
 import { StepLog } from "./step-log.ts";
 import { Tally } from "./tally.ts";
@@ -36,6 +37,7 @@ export class Job {
   readonly pods = new PodSet();
   readonly tally = new Tally();
   readonly steps: StepLog;
+  readonly reuse: ReuseLog;
   readonly planner: Planner;
   readonly operator: Link = { view: undefined, heardAtMs: 0, attendedSinceMs: 0 };
   readonly copying: Copying;
@@ -47,6 +49,7 @@ export class Job {
     this.setup = setup;
     this.nowMs = setup.startedAtMs;
     this.steps = new StepLog(setup.stepNames ?? [""]);
+    this.reuse = new ReuseLog(setup.checkpoint?.names ?? []);
     this.planner = setup.plan((warning) => this.tally.warnings.add(warning));
     this.copying = { stages: [], startedAtMs: setup.startedAtMs, stored: new Set() };
   }

@@ -38,9 +38,14 @@ export interface Stage {
   readonly running: Set<Attempt>;
   readonly catalog: Catalog;
   locality: Locality<Task> | undefined;
+  /** Under a checkpoint, none of its tasks runs or needs its input until it is known which are stored. */
+  lookup: "due" | "pending" | "done";
+  /** Stands for the settings, and for what all of its tasks read alike. It is forgotten when any of that changes. */
+  sharedKey: { digest: string; counters: string } | undefined;
   /** Tallies of its tasks, which spare a pass over them all. */
   readonly count: { withResult: number; available: number; wanted: number; abandoned: number };
-  availableBytes: number;
+  /** Of the tasks that are `isDone`. */
+  doneBytes: number;
   failedAttempts: number;
   /** The latest `retryAtMs` of its tasks. */
   retryAtMs: number;
@@ -64,8 +69,14 @@ export interface Task {
   holder: Pod | undefined;
   /** The attempt of whose output the staging has a copy. */
   copy: string | undefined;
+  /** The name of its result in the checkpoint. While it has one, any attempt at it restores that, and runs no code. */
+  storedAs: string | undefined;
+  /** The checkpoint has saved it a run. */
+  isSpared: boolean;
   /** Whoever needs its result can have it now. */
   isAvailable: boolean;
+  /** Its result is available, or can be restored. */
+  isDone: boolean;
   /** It has to run: it has no result, or a waiting task needs its output and that is gone. */
   isWanted: boolean;
   /** It waits for a slot: for its only attempt, or for a backup. */
@@ -89,6 +100,8 @@ export interface Result {
   counters: PackedCounters;
   badRecords: number;
   answer: string | undefined;
+  /** Under a checkpoint: stands for its output in the keys of its readers. */
+  content?: string | undefined;
 }
 
 export interface Attempt {
@@ -149,6 +162,11 @@ export function tasksPerPod({ group, spec }: Stage): number {
 /** Whether its tasks leave something on their workers. */
 export function leavesOutput({ spec }: Stage): boolean {
   return spec.output === "shuffle" || spec.output === "records";
+}
+
+/** Whether some of its results are still on their way into the checkpoint. */
+export function isUploading({ said }: Pod): boolean {
+  return (said?.uploads?.pending ?? 0) > 0;
 }
 
 export function describeTask({ stage, index }: Task): string {

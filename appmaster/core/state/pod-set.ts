@@ -4,6 +4,9 @@ import type { Pool } from "../../../platform/pools.ts";
 import { Blocklist } from "./blocklist.ts";
 import { type Pod, type Stage, tasksPerPod } from "./model.ts";
 
+/** A pod's disk holds each result until it is in the checkpoint, so a slow storage must slow the tasks down. */
+const MAX_PENDING_UPLOADS = 8;
+
 /** The pods that the job wants, and what it has learnt about getting them. */
 export class PodSet {
   /** A predecessor's pods that have yet to say what they hold. Nothing is handed out before they have. */
@@ -105,8 +108,12 @@ export class PodSet {
 
 /** How many more tasks of a stage a pod can run now. No task shares its pod with more than its `tasksPerPod` allows. */
 export function freeSlots(pod: Pod, stage: Stage): number {
-  if (!takesWork(pod)) return 0;
+  if (!takesWork(pod) || isBehindWithUploads(pod)) return 0;
   return Math.max(Math.min(slotsOf(pod), tasksPerPod(stage)) - pod.attempts.size, 0);
+}
+
+export function isBehindWithUploads({ said }: Pod): boolean {
+  return (said?.uploads?.pending ?? 0) >= MAX_PENDING_UPLOADS;
 }
 
 export function takesWork(pod: Pod): boolean {

@@ -48,7 +48,7 @@ export class StageGraph {
   }
 
   /** Undefined for an attempt of a group that this AppMaster has not planned, or not yet. */
-  taskOf({ group, stage: id, index }: AttemptRef): Task | undefined {
+  taskOf({ group, stage: id, index }: Pick<AttemptRef, "group" | "stage" | "index">): Task | undefined {
     const stage = this.#byId.get(id);
     return stage?.group.id === group ? present(stage.tasks[index], `task ${index} of ${id}`) : undefined;
   }
@@ -77,8 +77,10 @@ export class StageGraph {
       running: new Set(),
       catalog: new Catalog(),
       locality: undefined,
+      lookup: group.spec.settingsKeys ? "due" : "done",
+      sharedKey: undefined,
       count: { withResult: 0, available: 0, wanted: spec.tasks.length, abandoned: 0 },
-      availableBytes: 0,
+      doneBytes: 0,
       failedAttempts: 0,
       retryAtMs: Number.NEGATIVE_INFINITY,
       badRecords: 0,
@@ -105,7 +107,10 @@ export class StageGraph {
       result: undefined,
       holder: undefined,
       copy: undefined,
+      storedAs: undefined,
+      isSpared: false,
       isAvailable: false,
+      isDone: false,
       isWanted: true,
       isQueued: false,
       attempts: NONE,

@@ -22,5 +22,7 @@ export class Tally {
   abandonedMaps = 0;
   /** Undefined unless some map's data is known to lie on a machine. */
   localLaunches: number | undefined;
+  /** Why some result could not be put into the checkpoint. */
+  uploadProblem: string | undefined;
   lastFailure: string | undefined;
 }

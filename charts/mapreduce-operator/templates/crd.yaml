@@ -658,6 +658,16 @@ spec:
                             type: integer
                             minimum: 0
                             maximum: 20000
+                      checkpoint:
+                        description: The step's own codeVersion, in a job with a checkpoint.
+                        type: object
+                        properties:
+                          codeVersion:
+                            description: Stands in for the module, the commands and the image. While it stays the same, results are reused
+                              although those have changed.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
                       sort:
                         description: As the sort of a job without steps.
                         type: object
@@ -826,13 +836,57 @@ spec:
                             type: integer
                             minimum: 0
                             maximum: 100
+                checkpoint:
+                  description: Store each finished task's result. A task whose result is stored does not run, in this job or a
+                    later one.
+                  type: object
+                  properties:
+                    path:
+                      description: "The folder of the stored results. Default: _checkpoint in the output."
+                      type: string
+                      minLength: 1
+                      maxLength: 4096
+                    s3:
+                      description: "For an s3:// or s3a:// path: where the bucket is, and how to sign in."
+                      type: object
+                      properties:
+                        endpoint:
+                          description: "The server's URL, such as http://minio:9000. Default: AWS_ENDPOINT_URL, or else Amazon S3."
+                          type: string
+                          maxLength: 1024
+                          pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
+                        region:
+                          description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                        pathStyle:
+                          description: "Name the bucket in the URL's path, and not in its host. Default: true with an endpoint."
+                          type: boolean
+                        secretName:
+                          description: "A Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if needed, AWS_SESSION_TOKEN.
+                            Default, and always on one machine: the AWS SDK's usual credentials."
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    keep:
+                      description: Keep the job's results after its commit, for the next job. Those that an earlier commit kept and
+                        this job did not use are removed.
+                      type: boolean
+                    codeVersion:
+                      description: Stands in for the module, the commands and the image. While it stays the same, results are reused
+                        although those have changed.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
                 params:
                   description: Settings for the code, which sees them as ctx.params.
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 vars:
-                  description: Strings that replace $(name) in the paths of input, output and files, and in the strings of
-                    params. $$( stands for $(.
+                  description: Strings that replace $(name) in the paths of input, output, files and checkpoint, and in the
+                    strings of params. $$( stands for $(.
                   type: object
                   maxProperties: 256
                   additionalProperties:
@@ -1324,6 +1378,9 @@ spec:
                   message: module cannot change; delete the job and apply it again
                 - rule: "has(self.steps) ? has(oldSelf.steps) && self.steps == oldSelf.steps : !(has(oldSelf.steps))"
                   message: steps cannot change; delete the job and apply it again
+                - rule: "has(self.checkpoint) ? has(oldSelf.checkpoint) && self.checkpoint == oldSelf.checkpoint :
+                    !(has(oldSelf.checkpoint))"
+                  message: checkpoint cannot change; delete the job and apply it again
                 - rule: "has(self.params) ? has(oldSelf.params) && self.params == oldSelf.params : !(has(oldSelf.params))"
                   message: params cannot change; delete the job and apply it again
                 - rule: "has(self.vars) ? has(oldSelf.vars) && self.vars == oldSelf.vars : !(has(oldSelf.vars))"
@@ -1611,6 +1668,39 @@ spec:
                     type: object
                     additionalProperties:
                       type: number
+                reuse:
+                  description: What the checkpoint has spared each step.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - role
+                      - tasks
+                      - reused
+                    properties:
+                      step:
+                        description: The step's name, in a job that has steps.
+                        type: string
+                      role:
+                        type: string
+                        enum:
+                          - map
+                          - reduce
+                        description: Its maps or its reducers.
+                      tasks:
+                        type: integer
+                        description: How many there are, over all rounds.
+                      reused:
+                        type: integer
+                        description: How many a stored result has spared.
+                      cause:
+                        description: Why the others have to run.
+                        type: string
+                        enum:
+                          - NothingStored
+                          - NewInput
+                          - Changed
+                          - Damaged
                 warnings:
                   description: What did not stop the job, but may be a mistake.
                   type: array
@@ -1671,6 +1761,9 @@ spec:
                     losses:
                       type: integer
                       description: How many AppMasters were lost.
+                    lossesOutlived:
+                      description: "Under a checkpoint: how many of those were lost before the job last finished a task."
+                      type: integer
                     podUid:
                       description: The only pod that may act as this epoch's AppMaster.
                       type: string

@@ -13,7 +13,7 @@ export function checkLaunch(worker: Worker, { assignment: { attempt }, group }: 
   const hasRun = worker.attempts.has(attempt.id) || worker.outputs.has(attempt.id);
   world.must(!hasRun, "an attempt must start only once");
   world.must(worker.attempts.size < group.tasksPerPod[attempt.role], "tasksPerPod must cap a pod's attempts");
-  if (!world.scenario.keepsWorkers) return;
+  if (!world.scenario.keepsWorkers || attempt.isRestore) return;
   const succeededAtMs = job.ledger.succeededAtMs(attempt) ?? Number.POSITIVE_INFINITY;
   world.must(
     world.clock.nowMs < succeededAtMs + NEWS_MS,

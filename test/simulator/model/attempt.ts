@@ -3,8 +3,15 @@ import { present } from "../../../platform/assert.ts";
 import { sleep } from "../../../platform/clock.ts";
 import { pagePath } from "../../../platform/pages.ts";
 import type { FetchTrouble, MapOutput } from "../../../platform/protocol/heartbeat.ts";
-import type { AttemptRef, PartPiece, Piece, TaskResult } from "../../../platform/protocol/task.ts";
+import type {
+  AttemptRef,
+  PartPiece,
+  Piece,
+  StagedPart,
+  TaskResult,
+} from "../../../platform/protocol/task.ts";
 import { backoffMs } from "../../../platform/retry.ts";
+import { CheckpointFolder } from "../../../storage/checkpoint-folder.ts";
 import { patient } from "../../../storage/outage/patient.ts";
 import { OutageWaiter } from "../../../storage/outage/waiter.ts";
 import type { Storage } from "../../../storage/storage.ts";
@@ -13,6 +20,7 @@ import { FETCH_BACKOFF, SILENT_HOST_MS } from "../../../worker/shuffle/wire.ts";
 import type { Launch } from "../../../worker/supervisor/executor.ts";
 import type { Worker } from "../programs/worker.ts";
 import { answerTo, compute, isPoisoned } from "./code.ts";
+import { download, draftOf } from "./stored.ts";
 import { inputFile, type Made, shareOf, sumOf } from "./weights.ts";
 import { OUTPUT } from "./workload.ts";
 
@@ -42,7 +50,7 @@ export class Attempt {
       worker.listener.onStorageWait(this.ref.id, wait),
     );
     this.#storage = patient(worker.storage, waiter);
-    const isFetching = this.ref.role === "reduce" && !worker.job.workload.bulkShuffle;
+    const isFetching = this.ref.role === "reduce" && !this.ref.isRestore && !worker.job.workload.bulkShuffle;
     this.#plan = isFetching ? new FetchPlan(launch.group.maps, this.ref.index) : undefined;
   }
 
@@ -60,6 +68,7 @@ export class Attempt {
   }
 
   async run(): Promise<void> {
+    if (this.ref.isRestore) return this.#restore();
     const { job, world, process } = this.#worker;
     const { workload, ledger } = job;
     const { assignment } = this.#launch;
@@ -89,8 +98,28 @@ export class Attempt {
       observations: [],
       ...product.result,
     };
-    if (product.made) this.#worker.outputs.set(this.ref.id, product.made);
-    this.#worker.finish({ attempt: this.ref, result, isHeld: product.made !== undefined });
+    if (!this.#launch.job.checkpoint) return this.#succeed(result, product.made);
+    const { result: named, draft } = draftOf(assignment, result, product.made);
+    if (draft) this.#worker.drafts.set(this.ref.id, draft);
+    this.#succeed(named, product.made);
+  }
+
+  async #restore(): Promise<void> {
+    const { job, assignment } = this.#launch;
+    const { storedAs, inputDigest } = assignment;
+    const folder = new CheckpointFolder(this.#storage, present(job.checkpoint, "the checkpoint").path);
+    const found = await this.#alive(download(folder, present(storedAs, "the name to restore")));
+    if (!found) return this.#worker.finish({ attempt: this.ref, failure: { message: "it is missing" } });
+    await this.#alive(sleep(this.#worker.process, this.#worker.job.workload.transferMs ?? 0));
+    const { record, made } = found;
+    const parts = record.files ? [await this.#alive(this.#stage(made.weight))] : [];
+    this.#succeed({ ...record.result, inputDigest, parts, content: record.output?.sha256, storedAs }, made);
+  }
+
+  #succeed(result: TaskResult, made: Made | undefined): void {
+    const isHeld = made !== undefined && result.parts.length === 0;
+    if (isHeld) this.#worker.outputs.set(this.ref.id, made);
+    this.#worker.finish({ attempt: this.ref, result, isHeld });
   }
 
   #fail(): void {
@@ -125,10 +154,15 @@ export class Attempt {
       return { result: { digest, counters }, made: { weight, digest } };
     if (!group.writesOutput)
       return { result: { digest, counters, sizeBytes: 1 + (digest % 12) }, made: { weight, digest } };
-    const sink = await this.#storage.stage(OUTPUT, assignment.stagingPath, partName(this.ref.index));
+    return { result: { counters, parts: [await this.#stage(weight)] }, made: { weight, digest } };
+  }
+
+  async #stage(weight: number): Promise<StagedPart> {
+    const { stagingPath } = this.#launch.assignment;
+    const sink = await this.#storage.stage(OUTPUT, stagingPath, partName(this.ref.index));
     sink.write(Buffer.from(String(weight)));
     // The staging goes only when the job is over, and then nobody waits for this attempt.
-    return { result: { counters, parts: [await sink.close().catch(NEVER)] } };
+    return sink.close().catch(NEVER);
   }
 
   async #weigh(pieces: readonly Piece[]): Promise<number> {

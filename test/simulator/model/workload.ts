@@ -22,6 +22,8 @@ export interface Workload {
   files: Record<string, number>;
   hasInputFormat?: boolean;
   durationMs(attempt: AttemptRef, sizeBytes: number): number;
+  /** How long one result takes on its way into the checkpoint, or out of it. */
+  transferMs?: number;
   fails(attempt: AttemptRef, node: string, failuresSoFar: number): boolean;
   /** None of its failures is an OOM kill, which would cost the pod. */
   onlyThrows?: boolean;

@@ -50,7 +50,7 @@ export function transportOf(world: World, job: SimulatedJob, from: Process): Tra
       state.progress = {
         ...state.progress,
         counters: state.progress.counters.filter(([group]) => group === "user"),
-        durations: [],
+        durations: job.workload.spec.checkpoint ? state.progress.durations : [],
       };
     return world.network.request({
       from,

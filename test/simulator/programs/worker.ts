@@ -1,14 +1,17 @@
 import type { Pod } from "../../../operator/core/model.ts";
 import { present } from "../../../platform/assert.ts";
+import { sleep } from "../../../platform/clock.ts";
 import { pagePath } from "../../../platform/pages.ts";
 import type { CopyOrder, HeartbeatReply, MapOutput } from "../../../platform/protocol/heartbeat.ts";
 import type { Outcome } from "../../../platform/protocol/task.ts";
 import type { Transport } from "../../../platform/transport/client.ts";
+import type { CheckpointFolder } from "../../../storage/checkpoint-folder.ts";
 import type { Storage } from "../../../storage/storage.ts";
 import type { Executor, ExecutorListener, Launch } from "../../../worker/supervisor/executor.ts";
 import { Supervisor } from "../../../worker/supervisor/supervisor.ts";
 import { checkLaunch } from "../checks/worker.ts";
 import { Attempt } from "../model/attempt.ts";
+import { type Draft, upload } from "../model/stored.ts";
 import type { Made } from "../model/weights.ts";
 import type { Process } from "../world/network.ts";
 import type { SimulatedJob, World } from "../world/world.ts";
@@ -24,6 +27,8 @@ export class Worker implements Executor {
   readonly attempts = new Map<string, Attempt>();
   /** What it serves, by attempt. */
   readonly outputs = new Map<string, Made>();
+  /** What waits to go into the checkpoint, by attempt. */
+  readonly drafts = new Map<string, Draft>();
   /** How many times as long as usual its tasks take. */
   slowness = 1;
   /** The newest epoch whose attempt it has started. */
@@ -66,8 +71,9 @@ export class Worker implements Executor {
   finish(outcome: Outcome): void {
     const { attempt } = outcome;
     const failed = "failure" in outcome;
-    this.world.note(this.pod.objectName, `${attempt.id} ${failed ? "failed" : "succeeded"}`);
-    this.job.ledger.noteEnd(attempt, failed, this.process.now());
+    const what = attempt.isRestore ? `the restore ${attempt.id}` : attempt.id;
+    this.world.note(this.pod.objectName, `${what} ${failed ? "failed" : "succeeded"}`);
+    if (!attempt.isRestore) this.job.ledger.noteEnd(attempt, failed, this.process.now());
     this.attempts.delete(attempt.id);
     this.listener.onOutcome(outcome);
   }
@@ -89,8 +95,25 @@ export class Worker implements Executor {
     if (made) await this.storage.write(pagePath(stem, 0), JSON.stringify(made));
   }
 
-  async close(): Promise<void> {
+  async storageOf(): Promise<Storage> {
+    return this.storage;
+  }
+
+  async upload(attempt: string, _name: string, folder: CheckpointFolder): Promise<void> {
+    await sleep(this.process, this.job.workload.transferMs ?? 0);
+    await upload(folder, present(this.drafts.get(attempt), "the draft of an upload"));
+  }
+
+  dropDraft(attempt: string): void {
+    this.drafts.delete(attempt);
+  }
+
+  async halt(): Promise<void> {
     this.attempts.clear();
+  }
+
+  async close(): Promise<void> {
+    this.outputs.clear();
   }
 
   /** A real child tells of its progress several times a second. Here that is done only as often as it is passed on. */

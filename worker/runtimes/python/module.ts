@@ -1,4 +1,5 @@
 /** A Python module, as the engine calls it. One process serves attempt after attempt, so it imports its packages once. */
+
 import { join } from "node:path";
 import type { CounterRow } from "../../../api/counters.ts";
 import { DEFAULT_BATCH_SIZE } from "../../../api/defaults.ts";
@@ -6,6 +7,7 @@ import type { Context, Key } from "../../../api/module.ts";
 import { type FunctionName, MODULE_FUNCTIONS } from "../../../api/names.ts";
 import { present } from "../../../platform/assert.ts";
 import { INSPECT_VARIABLE, PROFILE_VARIABLE, type ProfileRow } from "../../../platform/diagnosis.ts";
+import type { Fact } from "../../../platform/protocol/result-names.ts";
 import type { Attempt } from "../../attempt/attempt.ts";
 import { saveProfile } from "../../attempt/profile-file.ts";
 import { pythonFileName, type UserModule } from "../../attempt/user-module.ts";
@@ -22,6 +24,7 @@ import { packageShelfOf, settingsOf } from "./settings.ts";
 interface Ending {
   counters: CounterRow[];
   combined: [taken: number, passed: number];
+  usedFacts: Fact[];
   holdsShared: boolean;
   hasLeftovers: boolean;
   profile: ProfileRow[] | null;
@@ -130,6 +133,7 @@ class PythonModule {
     counts.MAP_OUTPUT_RECORDS += taken - passed;
     counts.COMBINE_INPUT_RECORDS += taken;
     counts.COMBINE_OUTPUT_RECORDS += passed;
+    for (const fact of ending.usedFacts) this.#attempt.usedFacts.add(fact);
     if (ending.profile) saveProfile(assignment.attempt.id, ending.profile);
     this.#attempt.holdsShared = ending.holdsShared;
     if (ending.hasLeftovers && !ending.holdsShared) stop();

@@ -14,11 +14,13 @@ const NAMES_FILES =
 /** As `Settings` in `attempt.py` has them. */
 export function settingsOf(attempt: Attempt): object {
   const { config, assignment } = attempt;
-  const { role, task, params } = attempt.context;
+  const { role, params } = attempt.context;
+  // Not `ctx.task`, since reading that counts as the module's use of it.
+  const { id, index, number } = assignment.attempt;
   const isShuffled = role === "map" && config.reducers > 0;
   return {
     role,
-    task,
+    task: { id, index, attempt: number },
     step: config.step,
     params,
     counters: Object.fromEntries(config.counters.map(([step, values]) => [step, Object.fromEntries(values)])),

@@ -28,7 +28,10 @@ function taskProperties(config: TaskConfig, { attempt }: Assignment, folder: str
   const task = `${jobId.replace(/^job_/, "")}_${attempt.role[0]}_${String(attempt.index).padStart(6, "0")}`;
   return [
     ["mapreduce.job.id", "mapred.job.id", jobId],
-    ["mapreduce.job.maps", "mapred.map.tasks", config.maps],
+    // Nothing tells which variables a command reads, so with this one each new file would change every task's key.
+    ...(config.checkpoint
+      ? []
+      : [["mapreduce.job.maps", "mapred.map.tasks", config.maps] satisfies Property]),
     ["mapreduce.job.reduces", "mapred.reduce.tasks", config.reducers],
     ["mapreduce.job.local.dir", "job.local.dir", folder],
     ["mapreduce.output.fileoutputformat.outputdir", "mapred.output.dir", asUri(config.output.path)],

@@ -62,6 +62,8 @@ async function start(
 ): Promise<Omit<Pipes, "theirs"> & { exited: Promise<Exit> }> {
   const { config, assignment, folder } = attempt;
   const [program = "", ...args] = argv;
+  // The task's number is among the variables, and nothing tells whether the command reads it.
+  attempt.usedFacts.add("index");
   const env = commandEnvironment(config, assignment, folder, process.env);
   const path = locate(program);
   mkdirSync(join(folder, SIDE_OUTPUT), { recursive: true });

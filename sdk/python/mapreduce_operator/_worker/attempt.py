@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 from .._data import ABSENT, as_key, as_value
 from .._functions import Functions
 from ..context import InputPosition, MapContext, ReduceContext, StepInfo, TaskInfo
+from . import facts
 from .awaiting import event_loop
 from .channel import Channel
 from .counters import Counters
@@ -59,6 +60,7 @@ class Attempt:
         """Takes a key and a value that are checked copies."""
         self._shared = shared
         self.owner = Owner()
+        facts.used.clear()
         self.ctx = self._make_context()
 
     def check_can_write(self) -> None:
@@ -105,8 +107,8 @@ class Attempt:
             "shared": self._share,
         }
         if settings["input"] is None:
-            return ReduceContext(**common, key=None)
-        return MapContext(**common, input=InputPosition(**settings["input"]))
+            return facts.NotingReduceContext(**common, key=None)
+        return facts.NotingMapContext(**common, input=InputPosition(**settings["input"]))
 
     def _emit(self, key: Any, value: Any = ABSENT, /) -> None:
         if threading.get_ident() != self.owner.thread:

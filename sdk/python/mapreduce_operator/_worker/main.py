@@ -10,6 +10,7 @@ from typing import Any
 from .._folding import fold_two
 from .._functions import functions_in, holder_in
 from ..context import MapContext, ReduceContext
+from . import facts
 from .attempt import Attempt, Settings
 from .awaiting import finish, has_tasks
 from .calls import Caller
@@ -115,6 +116,7 @@ class Worker:
         return {
             "counters": attempt.counters.rows,
             "combined": (attempt.totals.taken, attempt.totals.passed) if attempt.totals else (0, 0),
+            "usedFacts": sorted(facts.used),
             "holdsShared": bool(self._shared),
             "hasLeftovers": has_leftovers,
             "profile": self._profiler.finish(self._loader.folder) if self._profiler else None,
