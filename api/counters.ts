@@ -32,6 +32,7 @@ export const RARE_TASK_COUNTERS = {
   CELLS_HOLDING_ROWS: "Quoted cells that hold whole rows",
   FIELDS_REPLACED_BY_PARTITION: "Fields replaced by a partition's value",
   RECORDS_WITHOUT_PARTITION: "Records that could not take their partition",
+  PARTITIONS_MADE_NULL: "Empty partition values written as null",
   UNSPLIT_JSON_LINES: "JSON lines written as one cell",
 } as const;
 

@@ -30,6 +30,7 @@ export const LIMITS = {
   sortElements: 64,
   /** In folders, or left by a command. The task's own part, at the top of the output, is not counted. */
   partsPerTask: 1000,
+  partitionFields: 16,
   filesSearchedForColumns: 1000,
   partNameChars: 512,
   concurrency: 10_000,

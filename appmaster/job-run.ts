@@ -22,9 +22,10 @@ import { JobMachine } from "./core/machine.ts";
 import { Dispatcher, type StorageEffect } from "./dispatcher.ts";
 import { setupOf, type Tenure } from "./job-setup.ts";
 import { Journal } from "./journal.ts";
-import { decideCommit } from "./output/commit.ts";
+import { type CommitRequest, decideCommit } from "./output/commit.ts";
 import { type CommitRecord, findCommitOf } from "./output/commit-record.ts";
 import { clearStaging, publishCommit } from "./output/finish-commit.ts";
+import { overwriteOf, refuseToReplaceInput } from "./output/inspect.ts";
 import { Output } from "./output/layout.ts";
 import { asJobError, withStorageRetry } from "./output/storage-errors.ts";
 import type { Plan } from "./planner/plan.ts";
@@ -236,11 +237,13 @@ export class JobRun {
   }
 
   async #commit(parts: StagedPart[]): Promise<void> {
-    const { jobUid, spec } = this.#setup;
-    const request = {
+    const { jobUid, spec, storageFor } = this.#setup;
+    const { baseCommit, files } = present(this.#plan, "the plan");
+    const request: CommitRequest = {
       jobUid,
-      baseCommit: present(this.#plan, "the plan").baseCommit,
-      overwrite: spec.output.overwrite ?? false,
+      baseCommit,
+      overwrite: overwriteOf(spec.output),
+      checkReplaced: (replaces) => refuseToReplaceInput(this.#output, replaces, files, storageFor),
       parts,
       format: { name: spec.output.format ?? "text", csv: spec.output.csv },
       progress: present(this.#machine, "the core").progress,

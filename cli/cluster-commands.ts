@@ -123,6 +123,11 @@ export function addClusterCommands(program: Command): void {
         age,
       )
       .option(
+        "--checkpoint-older-than <age>",
+        "also remove checkpoints that nothing has been added to for this long",
+        age,
+      )
+      .option(
         "--abandoned <id>",
         "remove this staging though its job's end cannot be proved; may be repeated",
         add,

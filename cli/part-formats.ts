@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { JobError } from "../api/job-error.ts";
 import { OUTPUT_FORMAT_NAMES } from "../api/names.ts";
 import type { InputSpec } from "../api/spec/input.ts";
-import { commitsOf, type PartFormat } from "../appmaster/output/commit-record.ts";
+import { type CommitRecord, commitsOf, type PartFormat } from "../appmaster/output/commit-record.ts";
 import { Output } from "../appmaster/output/layout.ts";
 import { possibleOutputsOf } from "../appmaster/output/whole.ts";
 import type { StagedPart } from "../platform/protocol/task.ts";
@@ -19,10 +19,32 @@ const SIGNATURES: [start: string, format: PartFormatName][] = [
 ];
 const SUFFIX = /\.(csv|jsonl)(?:\.\w+)?$/;
 
-/** The last commit of an output. */
 interface Written {
-  parts: Map<string, StagedPart>;
+  part: StagedPart;
   format: PartFormat | undefined;
+}
+
+/** An output's commits, read only as far back as needed. Each partition of a table may be of another. */
+class CommitHistory {
+  readonly #older: AsyncGenerator<CommitRecord>;
+  readonly #parts = new Map<string, Written>();
+
+  constructor(output: Output) {
+    this.#older = commitsOf(output);
+  }
+
+  async latestWriteOf(name: string): Promise<Written | undefined> {
+    while (!this.#parts.has(name)) {
+      // A reader often has no right to list the folders above its own.
+      const next = await this.#older
+        .next()
+        .catch((error: unknown) => (error instanceof Outage ? Promise.reject(error) : undefined));
+      if (!next || next.done) break;
+      const { parts, format } = next.value;
+      for (const part of parts) if (!this.#parts.has(part.name)) this.#parts.set(part.name, { part, format });
+    }
+    return this.#parts.get(name);
+  }
 }
 
 /** The format of bytes that no terminal can show. */
@@ -33,7 +55,7 @@ export function binaryFormatOf(head: Uint8Array): PartFormatName | undefined {
 
 export class PartFormats {
   readonly #storage: Storage;
-  readonly #outputs = new Map<string, Written | undefined>();
+  readonly #outputs = new Map<string, CommitHistory>();
 
   constructor(storage: Storage) {
     this.#storage = storage;
@@ -41,7 +63,7 @@ export class PartFormats {
 
   async inputFor(file: Entry): Promise<InputSpec> {
     const { path } = file;
-    const recorded = await this.#recordedFormatOf(path);
+    const recorded = await this.#recordedFormatOf(file);
     const name = recorded?.name ?? binaryFormatOf(await this.#headOf(file)) ?? SUFFIX.exec(path)?.[1];
     const format = OUTPUT_FORMAT_NAMES.find((known) => known === name);
     if (!format) {
@@ -52,26 +74,20 @@ export class PartFormats {
     return format === "csv" ? { path, format, csv: { delimiter, header, columns } } : { path, format };
   }
 
-  async #recordedFormatOf(path: string): Promise<PartFormat | undefined> {
+  async #recordedFormatOf({ path, sizeBytes }: Entry): Promise<PartFormat | undefined> {
+    const writes: Written[] = [];
     for (const folder of possibleOutputsOf(path).reverse()) {
-      if (!this.#outputs.has(folder)) this.#outputs.set(folder, await this.#lastCommitOf(folder));
-      const written = this.#outputs.get(folder);
-      const part = written?.parts.get(posix.relative(folder, path));
-      if (part?.lacksHeader) return { name: "csv", csv: { ...written?.format?.csv, header: false } };
-      if (part) return written?.format;
+      const history = this.#outputs.get(folder) ?? new CommitHistory(new Output(this.#storage, folder));
+      this.#outputs.set(folder, history);
+      const written = await history.latestWriteOf(posix.relative(folder, path));
+      if (written) writes.push(written);
+      if (written?.part.sizeBytes === sizeBytes) break;
     }
-    return undefined;
-  }
-
-  async #lastCommitOf(folder: string): Promise<Written | undefined> {
-    try {
-      for await (const { parts, format } of commitsOf(new Output(this.#storage, folder)))
-        return { parts: new Map(parts.map((part) => [part.name, part])), format };
-    } catch (error) {
-      // A reader often has no right to list the folders above its own.
-      if (error instanceof Outage) throw error;
-    }
-    return undefined;
+    // A partition may have been written both as an output and as a part of its table.
+    const written = writes.find(({ part }) => part.sizeBytes === sizeBytes) ?? writes[0];
+    return written?.part.lacksHeader
+      ? { name: "csv", csv: { ...written.format?.csv, header: false } }
+      : written?.format;
   }
 
   async #headOf(file: Entry): Promise<Uint8Array> {

@@ -3,13 +3,19 @@ import { isUtf8 } from "node:buffer";
 import { posix } from "node:path";
 import type { Partition } from "../api/module.ts";
 
-const NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+export const NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+/** Those that Hive escapes, and the control characters past ASCII. */
+const SPECIAL = /[\p{Cc}"#%'*/:=?\\{[\]^]/gu;
 
 export const NO_PARTITION: Partition = Object.freeze({});
 
 /** A name with a dot in front is some tool's own, whatever follows. */
 export function isPartitionFolder(name: string): boolean {
   return /^[^.=][^=]*=/.test(name);
+}
+
+export function partitionFolder(name: string, value: string | null): string {
+  return `${escaped(name)}=${value ? escaped(value) : NULL_VALUE}`;
 }
 
 /** The folders between an entry's path and one of its files. For a glob, they start at its first wildcard. */
@@ -37,6 +43,12 @@ function fieldOf(folder: string): [name: string, value: string | null] {
   const at = folder.indexOf("=");
   const value = folder.slice(at + 1);
   return [unescaped(folder.slice(0, at)), value === NULL_VALUE ? null : unescaped(value)];
+}
+
+function escaped(text: string): string {
+  return text.replace(SPECIAL, (character) =>
+    Buffer.from(character).toString("hex").toUpperCase().replace(/../g, "%$&"),
+  );
 }
 
 /** Hive escapes some of ASCII, and Arrow each byte of UTF-8. A `%` that starts neither is text, as in `50%`. */

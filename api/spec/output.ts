@@ -1,6 +1,7 @@
 import * as z from "zod";
+import { LIMITS } from "../limits.ts";
 import { OUTPUT_FORMAT_NAMES } from "../names.ts";
-import { path } from "./fields.ts";
+import { objectName, path } from "./fields.ts";
 import { csvOutputSchema, optionsFit, parquetOutputSchema } from "./formats.ts";
 import { s3Schema } from "./s3.ts";
 
@@ -37,9 +38,34 @@ const fields = z.strictObject({
     .boolean()
     .optional()
     .describe("Replace the parts that an earlier job wrote here, once the new result is complete."),
+  partitionBy: z
+    .array(objectName.regex(/^[^_.]/, "cannot start with _ or a dot, since readers skip such folders"))
+    .min(1)
+    .max(LIMITS.partitionFields)
+    .optional()
+    .describe("These fields of each written row become name=value folders, as in Hive, and leave the row."),
+  overwritePartitions: z
+    .boolean()
+    .optional()
+    .describe("In place of overwrite: replace the parts of each folder that gets rows, and keep all others."),
 });
+
+function checkPartitions(output: z.infer<typeof fields>, context: z.RefinementCtx): void {
+  const { partitionBy = [], overwrite, overwritePartitions, csv, parquet } = output;
+  const refuse = (field: string, message: string): void =>
+    context.addIssue({ code: "custom", path: [field], message });
+  if (overwrite && overwritePartitions)
+    refuse("overwrite", "would remove the folders that overwritePartitions keeps. Set one of the two");
+  if (new Set(partitionBy).size < partitionBy.length) refuse("partitionBy", "names a field twice");
+  const columns = [...(csv?.columns ?? []), ...(parquet?.columns ?? []).map(({ name }) => name)];
+  const listed = partitionBy.find((name) => columns.includes(name));
+  if (listed !== undefined)
+    refuse("partitionBy", `takes ${listed} out of the rows, so leave it out of columns`);
+}
+
 export const outputSchema = fields
   .superRefine(optionsFit(FORMATS_OF))
+  .superRefine(checkPartitions)
   .refine(({ suffix = "" }) => !PACKED.test(suffix), {
     path: ["suffix"],
     message: "ends as a compressed file's name does. Set compression, which adds that itself",

@@ -27,6 +27,10 @@ export const DATA_WARNINGS: readonly [counter: TaskCounter, warning: string][] =
     "Some records are lines, pairs or single values, so partitions: true could add nothing to them. Give the input a format of rows, or read ctx.input.partition in a module's map.",
   ],
   [
+    "PARTITIONS_MADE_NULL",
+    "Some rows have an empty string in a field of output.partitionBy. As in Hive, they went to the folder for null, and are read back as null.",
+  ],
+  [
     "UNSPLIT_JSON_LINES",
     "A command printed JSON objects, and each went whole into the first column. Set streaming.map.output or streaming.reduce.output to jsonl for rows, or to text if that is meant.",
   ],

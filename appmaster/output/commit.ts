@@ -3,16 +3,18 @@ import { MAX_WARNINGS, type Progress } from "../../platform/protocol/control.ts"
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../../storage/errors.ts";
 import { checkAgreement } from "./agreement.ts";
-import { type CommitRecord, type PartFormat, readCommit } from "./commit-record.ts";
+import { type CommitRecord, type PartFormat, type ReplacedPart, readCommit } from "./commit-record.ts";
 import { canFinish } from "./finish-commit.ts";
-import { inspectOutput } from "./inspect.ts";
+import { inspectOutput, type Overwrite } from "./inspect.ts";
 import type { Output } from "./layout.ts";
 import { repeatedAmong } from "./part-names.ts";
 
 export interface CommitRequest {
   jobUid: string;
   baseCommit: number;
-  overwrite: boolean;
+  overwrite: Overwrite;
+  /** Throws if one of these parts must stay. Which folders get rows is not known when the job is planned. */
+  checkReplaced?(replaces: readonly ReplacedPart[]): Promise<void>;
   parts: StagedPart[];
   format?: PartFormat | undefined;
   progress: Progress;
@@ -57,6 +59,7 @@ async function propose(
   const progress = { ...request.progress, warnings: warnings.slice(0, MAX_WARNINGS) };
   const { replaces, baseCommit } = await inspectOutput(output, overwrite, names);
   if (baseCommit >= number) return readCommit(output, number);
+  await request.checkReplaced?.(replaces);
   if (!(await canFinish(output, parts))) throw stagingGone(output.path);
 
   const losers = (await storage.list(output.allStaging))

@@ -1,9 +1,11 @@
-import { JobError } from "../../api/job-error.ts";
+import type { OutputSpec } from "../../api/spec/output.ts";
 import { type Entry, isHidden, joinPath, type Storage, type StorageResolver } from "../../storage/storage.ts";
-import { commitsOf, type ReplacedPart } from "./commit-record.ts";
-import { canFinish, finishCommit } from "./finish-commit.ts";
+import { notWrittenTo, outputsAbove, settleLatestCommit } from "./claims.ts";
+import type { ReplacedPart } from "./commit-record.ts";
 import { MARKER, type Output } from "./layout.ts";
 import { clashAmong, looksLikePart } from "./part-names.ts";
+import { partitionsToReplace } from "./partitions.ts";
+import { alreadyExists, fileAndFolder, notOfThisOutput, refuse } from "./refusals.ts";
 
 export interface OutputState {
   exists: boolean;
@@ -12,43 +14,57 @@ export interface OutputState {
   replaces: ReplacedPart[];
 }
 
+/** What a job may replace: nothing, all that jobs have written, or that in the folders which get rows. */
+export type Overwrite = boolean | "partitions";
+
+export function overwriteOf({
+  overwrite = false,
+  overwritePartitions,
+}: Pick<OutputSpec, "overwrite" | "overwritePartitions">): Overwrite {
+  return overwritePartitions ? "partitions" : overwrite;
+}
+
 /** Refuses an output where a commit could cost the user anything, and says what a commit would replace. */
 export async function inspectOutput(
   output: Output,
-  overwrite: boolean,
+  overwrite: Overwrite,
   newParts: readonly string[] = [],
 ): Promise<OutputState> {
   const { storage, path } = output;
   const folder = await storage.stat(path);
   if (folder && folder.kind !== "folder") throw refuse(`The output ${path} is a file. Name a new folder.`);
-  const baseCommit = await settleLatestCommit(output);
+  const state = { exists: folder !== undefined, baseCommit: await settleLatestCommit(output) };
+  if (overwrite === "partitions")
+    return { ...state, replaces: newParts.length > 0 ? await partitionsToReplace(output, newParts) : [] };
 
   const entries = await storage.list(path);
   const visible = entries.filter(({ name }) => !isHidden(name));
-  if (!overwrite && (visible.length > 0 || entries.some(({ name }) => name === MARKER))) {
-    throw refuse(
-      `The output ${path} already exists. Choose another path, remove it, or set output.overwrite.`,
-    );
-  }
+  if (!overwrite && (visible.length > 0 || entries.some(({ name }) => name === MARKER)))
+    throw alreadyExists(output, visible);
+  const [first] = visible;
+  const above = first ? await outputsAbove(output) : [];
+  const writers = state.baseCommit > 0 ? [output, ...above] : above;
   // Where no job has committed, all is the user's, and there may be a great deal of it.
-  if (baseCommit === 0 && visible[0]) throw notAJobs(visible[0]);
-  const all = await withDescendants(storage, visible);
+  if (first && writers.length === 0) throw await notOfThisOutput(output, first);
+  // A commit above that was finished just now may have changed what there is.
+  const current =
+    above.length > 0 ? (await storage.list(path)).filter(({ name }) => !isHidden(name)) : visible;
+  const all = await withDescendants(storage, current);
   const files = all.filter(({ kind }) => kind !== "folder");
-  const foreign = await notWrittenByJobs(output, files);
+  const foreign = new Set(await notWrittenTo(writers, files));
   // Other files may lie beside a job's parts, and stay. But a reader would take these for parts.
   const wanted = new Set(newParts);
-  const obstacle = [...foreign].find(({ name }) => looksLikePart(name) || wanted.has(name));
-  if (obstacle) throw notAJobs(obstacle);
+  const isObstacle = ({ name }: Entry): boolean =>
+    state.baseCommit === 0 || looksLikePart(name) || wanted.has(name);
+  const obstacle = [...foreign].find(isObstacle);
+  if (obstacle) throw await notOfThisOutput(output, obstacle);
   const folders = all.filter(({ kind }) => kind === "folder");
   const clash = clashAmong([...namesOf(files), ...newParts], namesOf(folders));
-  if (clash) {
-    const advice = "Write into a folder of another name, or choose another output.";
-    throw refuse(`${output.file(clash)} would have to be both a file and a folder. ${advice}`);
-  }
+  if (clash) throw fileAndFolder(output.file(clash));
   const replaces = files
     .filter((entry) => !foreign.has(entry))
     .map(({ name, version }) => ({ name, version }));
-  return { exists: folder !== undefined, baseCommit, replaces };
+  return { ...state, replaces };
 }
 
 export async function refuseToReplaceInput(
@@ -66,18 +82,8 @@ export async function refuseToReplaceInput(
   );
   for (const { input, path } of suspects) {
     if (!doomed.has(await storageFor(path, input).canonical(path))) continue;
-    throw refuse(`${path} is an input, and output.overwrite would replace it. Choose another output.`);
+    throw refuse(`${path} is an input, and the job would replace it. Choose another output.`);
   }
-}
-
-/** Finishes the latest commit if its job died in the middle of it, and returns its number. */
-async function settleLatestCommit(output: Output): Promise<number> {
-  for await (const latest of commitsOf(output)) {
-    const isUnfinished = (await output.storage.stat(output.staging(latest.jobUid))) !== undefined;
-    if (isUnfinished && (await canFinish(output, latest.parts))) await finishCommit(output, latest);
-    return latest.number;
-  }
-  return 0;
 }
 
 /** These entries and all that is visible below them, each named by its path below the output. */
@@ -93,25 +99,4 @@ async function withDescendants(storage: Storage, entries: readonly Entry[]): Pro
 
 function namesOf(entries: readonly Entry[]): string[] {
   return entries.map(({ name }) => name);
-}
-
-/** By name and size, and not by version, so that an output can be copied or restored and still be a job's. */
-async function notWrittenByJobs(output: Output, entries: readonly Entry[]): Promise<Set<Entry>> {
-  const unclaimed = new Map(entries.map((entry) => [entry.name, entry]));
-  for await (const record of commitsOf(output)) {
-    for (const { name, sizeBytes } of record.parts) {
-      if (unclaimed.get(name)?.sizeBytes === sizeBytes) unclaimed.delete(name);
-    }
-    if (![...unclaimed.keys()].some(looksLikePart)) break;
-  }
-  return new Set(unclaimed.values());
-}
-
-function notAJobs({ path }: Entry): JobError {
-  const rule = "output.overwrite replaces only what a job wrote. Move it, or choose another output.";
-  return refuse(`No job wrote ${path} as it is now, and ${rule}`);
-}
-
-function refuse(message: string): JobError {
-  return new JobError("InvalidOutput", message);
 }

@@ -8,7 +8,7 @@ import { sha256Of } from "../../platform/digest.ts";
 import type { PodSurroundings } from "../../platform/surroundings.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { isHidden, joinPath } from "../../storage/storage.ts";
-import { inspectOutput, refuseToReplaceInput } from "../output/inspect.ts";
+import { inspectOutput, overwriteOf, refuseToReplaceInput } from "../output/inspect.ts";
 import type { Output } from "../output/layout.ts";
 import { checkCode } from "../planner/check-code.ts";
 import { formatsOf, functionNamesOf } from "../planner/code.ts";
@@ -50,7 +50,7 @@ export async function makePlan({
   const formats = formatsOf(spec, code);
   for (const step of stepsOf(spec)) checkCode(spec, step, functionNamesOf(spec, code, step) ?? [], formats);
 
-  const { baseCommit, replaces, exists } = await inspectOutput(output, spec.output.overwrite ?? false);
+  const { baseCommit, replaces, exists } = await inspectOutput(output, overwriteOf(spec.output));
   const hasOwnFormat = formats.inputFormat !== undefined;
   const { files: listed, hiddenFiles, warnings } = await listInputs(spec, storageFor, hasOwnFormat);
   const files = sampleRecords === undefined ? listed : sampledFiles(spec, listed, sampleRecords);

@@ -1,4 +1,5 @@
 /** What jobs have left beside the parts of the outputs at a path. It runs wherever the storage can be reached. */
+
 import { posix } from "node:path";
 import * as z from "zod";
 import { JobError } from "../../api/job-error.ts";
@@ -9,6 +10,8 @@ import { Output } from "../../appmaster/output/layout.ts";
 import { readStored } from "../../appmaster/output/stored.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import { OWNER_FILE, ownerSchema } from "../../platform/owner.ts";
+import { RESULTS_FOLDER } from "../../platform/protocol/result-names.ts";
+import { CheckpointFolder } from "../../storage/checkpoint-folder.ts";
 import { type Entry, isHidden, joinPath, type Storage } from "../../storage/storage.ts";
 
 const JOB_UID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
@@ -16,14 +19,16 @@ const SENT_FILES = /^sent-[0-9a-f]{8}$/;
 
 export const leftoverSchema = z.object({
   /** `sent` is what `submit` sent along. `foreign` is not ours: Hadoop and Spark have a `_temporary` too. */
-  kind: z.enum(["staging", "sent", "history", "foreign"]),
+  kind: z.enum(["staging", "sent", "history", "checkpoint", "foreign"]),
   output: z.string(),
   /** The folder's name, which for staging and history is the job's uid. */
   id: z.string(),
   path: z.string(),
   owner: ownerSchema.optional(),
-  /** Of history, when it last grew. Of sent files, when the sending began. */
+  /** Of history or a checkpoint, when it last grew. Of sent files, when the sending began. */
   writtenAtMs: z.number().optional(),
+  /** Of a checkpoint. */
+  sizeBytes: z.number().optional(),
   /** Set for the staging of the job that decided the output's latest commit. */
   commit: z.enum(["unfinished", "whole"]).optional(),
 });
@@ -38,6 +43,8 @@ export async function survey(storage: Storage, path: string, withHistory: boolea
   const leftovers: Leftover[] = [];
   for await (const output of outputsAt(storage, path)) {
     leftovers.push(...(await stagingIn(output)));
+    for (const folder of [output.file(OUTPUT_NAMES.checkpoint), output.path])
+      leftovers.push(...(await checkpointIn(output, folder)));
     if (withHistory) leftovers.push(...(await historyIn(output)));
   }
   return leftovers;
@@ -54,7 +61,8 @@ export async function latestCommit(
 
 async function* outputsAt(storage: Storage, path: string): AsyncGenerator<Output> {
   const entries = await sortedList(storage, path);
-  const bookkeeping: string[] = Object.values(OUTPUT_NAMES);
+  // A folder that `checkpoint.path` names has nothing else of a job's.
+  const bookkeeping: string[] = [...Object.values(OUTPUT_NAMES), RESULTS_FOLDER];
   const kept = entries.filter(({ name }) => bookkeeping.includes(name));
   const areOwn = await mapAtOnce(
     kept,
@@ -84,6 +92,23 @@ async function stagingIn(output: Output): Promise<Leftover[]> {
     if (JOB_UID.test(id)) return { ...place, kind: "staging", owner, commit };
     return { ...place, kind: "sent", owner, writtenAtMs: (await storage.stat(ownerPath))?.modifiedAtMs };
   });
+}
+
+async function checkpointIn({ storage, path: output }: Output, folder: string): Promise<Leftover[]> {
+  const files = await new CheckpointFolder(storage, folder).files();
+  if (files.length === 0) return [];
+  const writtenAtMs = files.reduce((latest, { modifiedAtMs = 0 }) => Math.max(latest, modifiedAtMs), 0);
+  const sizeBytes = files.reduce((sum, file) => sum + file.sizeBytes, 0);
+  return [
+    {
+      kind: "checkpoint",
+      output,
+      id: RESULTS_FOLDER,
+      path: joinPath(folder, RESULTS_FOLDER),
+      writtenAtMs,
+      sizeBytes,
+    },
+  ];
 }
 
 async function historyIn(output: Output): Promise<Leftover[]> {

@@ -1,4 +1,5 @@
 /** Which leftovers may go. Silence proves nothing, since a suspended job writes nothing for weeks. */
+import { MIB } from "../../api/limits.ts";
 import { OUTPUT_NAMES } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { isFinished, type Phase } from "../../api/status.ts";
@@ -33,6 +34,7 @@ export interface Wishes {
   /** The ids of folders whose jobs the user knows to be over. That settles a doubt, and overrules nothing. */
   abandoned: readonly string[];
   historyOlderThanMs: number | undefined;
+  checkpointOlderThanMs?: number | undefined;
 }
 
 export interface Verdict {
@@ -47,7 +49,7 @@ export function judge(
 ): Map<Leftover, Verdict> {
   const staged = new Map<Leftover, Verdict>();
   const keptIds = new Set<string>();
-  for (const leftover of leftovers.filter(({ kind }) => kind !== "history")) {
+  for (const leftover of leftovers.filter(({ kind }) => kind !== "history" && kind !== "checkpoint")) {
     const verdict = judgeStaged(leftover, evidence);
     const isVouchedFor = verdict.is === "unknown" && wishes.abandoned.includes(leftover.id);
     staged.set(leftover, isVouchedFor ? unneeded("--abandoned names it") : verdict);
@@ -59,7 +61,28 @@ export function judge(
     const reason = `it is from ${new Date(writtenAtMs).toISOString()}`;
     return isOld ? unneeded(reason) : needed(reason);
   };
-  return new Map(leftovers.map((leftover) => [leftover, staged.get(leftover) ?? judgeHistory(leftover)]));
+  const busyOutputs = new Set(
+    leftovers.filter(({ kind, id }) => kind === "staging" && keptIds.has(id)).map(({ output }) => output),
+  );
+  const judgeRest = (leftover: Leftover): Verdict => {
+    if (leftover.kind === "history") return judgeHistory(leftover);
+    if (busyOutputs.has(leftover.output))
+      return needed("it is a checkpoint, and a job of its output may be using it");
+    return judgeCheckpoint(leftover, evidence, wishes);
+  };
+  return new Map(leftovers.map((leftover) => [leftover, staged.get(leftover) ?? judgeRest(leftover)]));
+}
+
+/** Nothing tells whether a job will be applied again, so a checkpoint goes only on request. */
+function judgeCheckpoint(
+  { writtenAtMs = 0, sizeBytes = 0 }: Leftover,
+  { nowMs }: Evidence,
+  wishes: Wishes,
+): Verdict {
+  const what = `it is a checkpoint of ${(sizeBytes / MIB).toFixed(1)} MiB, last written at ${new Date(writtenAtMs).toISOString()}`;
+  if (wishes.checkpointOlderThanMs === undefined)
+    return needed(`${what}. To remove it, add --checkpoint-older-than`);
+  return nowMs - writtenAtMs >= wishes.checkpointOlderThanMs ? unneeded(what) : needed(what);
 }
 
 /** Whether a cluster has to be asked about it. */

@@ -17,8 +17,9 @@ import { type Transfer, withTransfer } from "../transfer/transfer.ts";
 export interface CleanOptions extends ClusterOptions, PodFlags {
   dryRun?: boolean;
   abandoned?: string[];
-  /** In milliseconds. */
+  /** Both are in milliseconds. */
   historyOlderThan?: number;
+  checkpointOlderThan?: number;
 }
 
 /** The storage, from this machine or through a pod. */
@@ -55,6 +56,7 @@ async function cleanAt(place: Place, path: string, options: CleanOptions): Promi
   const verdicts = judge(leftovers, await gatherEvidence(leftovers, options), {
     abandoned,
     historyOlderThanMs,
+    checkpointOlderThanMs: options.checkpointOlderThan,
   });
 
   for (const [leftover, { is, reason }] of verdicts) {

@@ -7,9 +7,16 @@ import { outputRows } from "../output-rows.ts";
 import { storageOf } from "../storage.ts";
 import { exitCodeOf, onStopSignal } from "./run-locally.ts";
 
-/** The format stays, so that a row which the real output would refuse is refused here too. */
+/** The format stays, so that a row which the real output would refuse is refused here too. Its fields stay in it. */
 export function printableOutput(output: OutputSpec, path: string): OutputSpec {
-  return { ...output, path, compression: undefined, suffix: undefined };
+  return {
+    ...output,
+    path,
+    compression: undefined,
+    suffix: undefined,
+    partitionBy: undefined,
+    overwritePartitions: undefined,
+  };
 }
 
 /** Binary formats are printed as JSON Lines. Returns the exit code. */

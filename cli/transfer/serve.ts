@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { validate } from "../../api/validation.ts";
-import { inspectOutput } from "../../appmaster/output/inspect.ts";
+import { inspectOutput, overwriteOf } from "../../appmaster/output/inspect.ts";
 import { Output } from "../../appmaster/output/layout.ts";
 import { readWhole, writeWhole } from "../../storage/whole-files.ts";
 import { removeLeftover } from "../clean/remove.ts";
@@ -60,7 +60,7 @@ export async function serve(): Promise<number> {
 async function write({ output, paths }: Request, reader: MessageReader): Promise<void> {
   const storage = storageOf(output);
   // Nothing is left in an output that the job would refuse.
-  await inspectOutput(new Output(storage, output.path), output.overwrite ?? false);
+  await inspectOutput(new Output(storage, output.path), overwriteOf(output));
   for (const path of paths) await writeWhole(storage, path, reader.message());
 }
 

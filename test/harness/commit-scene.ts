@@ -1,7 +1,9 @@
 /** Jobs without processes: they plan, stage and commit as real ones do, through the Storage interface alone. */
+
 import { expect } from "vitest";
 import { decideCommit } from "../../appmaster/output/commit.ts";
 import { finishCommit } from "../../appmaster/output/finish-commit.ts";
+import type { Overwrite } from "../../appmaster/output/inspect.ts";
 import { Output } from "../../appmaster/output/layout.ts";
 import { listInputs } from "../../appmaster/preflight/inputs.ts";
 import { makePlan } from "../../appmaster/preflight/make-plan.ts";
@@ -25,9 +27,12 @@ export class Scene {
   readonly output: Output;
   readonly #input: string;
 
-  constructor(storage: Storage, path: string) {
+  readonly #path: string;
+
+  constructor(storage: Storage, path: string, output = "out") {
     this.storage = storage;
-    this.output = new Output(storage, joinPath(path, "out"));
+    this.#path = path;
+    this.output = new Output(storage, joinPath(path, output));
     this.#input = joinPath(path, "in");
   }
 
@@ -40,13 +45,19 @@ export class Scene {
     return scene;
   }
 
-  plan(overwrite: boolean, input = this.#input) {
-    const spec = { input: [{ path: input }], output: { path: this.output.path, overwrite } };
+  /** The same storage, with one of this output's folders as the output. */
+  inside(folder: string) {
+    return new Scene(this.storage, this.#path, `out/${folder}`);
+  }
+
+  plan(overwrite: Overwrite, input = this.#input) {
+    const leave = overwrite === "partitions" ? { overwritePartitions: true } : { overwrite };
+    const spec = { input: [{ path: input }], output: { path: this.output.path, ...leave } };
     return makePlan({ spec, output: this.output, storageFor: () => this.storage, nowMs: Date.now() });
   }
 
   /** A job whose tasks are all done. Each call of its `commit` is one of its AppMasters. */
-  async stage(jobUid: string, result: Result, overwrite = true) {
+  async stage(jobUid: string, result: Result, overwrite: Overwrite = true) {
     const { storage, output } = this;
     const { baseCommit } = await openStaging(output, jobUid, 1, () => this.plan(overwrite));
     const parts = await Promise.all(

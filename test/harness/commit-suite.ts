@@ -63,6 +63,7 @@ export function commitSuite(makePlace: MakePlace, step: Step) {
 
   describe("overwrite", () => spareUsersFiles(makePlace));
   describe("parts in folders", () => partsInFolders(makePlace));
+  describe.concurrent("overwritePartitions", () => overwritingPartitions(makePlace, step));
 }
 
 async function atEach(step: Step, trial: (matches: Matcher) => Promise<boolean>) {
@@ -171,6 +172,61 @@ function partsInFolders(makePlace: MakePlace) {
   ])("are refused where a user has put %s", async (name, message) => {
     const scene = await Scene.open(makePlace, old);
     const job = await scene.stage("new", fresh);
+    await scene.storage.write(scene.output.file(name), "mine");
+    await expect(job.commit()).rejects.toThrow(message);
+    expect(await scene.look()).toMatchObject({ files: { ...old, [name]: "mine" }, commit: 1 });
+  });
+}
+
+function overwritingPartitions(makePlace: MakePlace, step: Step) {
+  const kept = { "day=1/part-00000": "kept\n" };
+  const old = { ...kept, "day=2/part-00000": "old\n", "day=2/part-00001": "old too\n" };
+  const fresh = { "day=2/part-00000": "the newer\n", "day=3/part-00000": "added\n" };
+  const later = { "day=4/part-00000": "later\n" };
+
+  it(`that dies after any ${step} is finished by the next job, or has changed nothing`, () =>
+    atEach(step, async (matches) => {
+      const scene = await Scene.open(makePlace, old);
+      const job = await scene.stage("new", fresh, "partitions");
+      const sleeper = await sleepAt(job.commit, matches);
+      if (!sleeper) return false;
+      await scene.expectSound([old, { ...kept, ...fresh }], sleeper.when);
+      const isRecorded = (await scene.storage.stat(scene.output.commit(2))) !== undefined;
+      await (await scene.stage("later", later, "partitions")).commit();
+      const expected = { ...(isRecorded ? { ...kept, ...fresh } : old), ...later };
+      // It may also only have been cut off, and wake now.
+      const end = await sleeper.finish().then(() => "won", String);
+      expect(end, sleeper.when).toMatch(isRecorded ? "won" : "Another job committed");
+      await scene.expectWhole(expected, isRecorded ? 3 : 2, sleeper.when);
+      return true;
+    }));
+
+  it("replaces a day of a table whose days are outputs, and the other way round", async () => {
+    const scene = await Scene.open(makePlace);
+    for (const day of ["day=1", "day=2"])
+      await (await scene.inside(day).stage(day, resultOf(day, 2), false)).commit();
+    await expect(scene.plan(false)).rejects.toThrow(
+      /all of its 2 folders, from day=1 to day=2.*overwritePartitions/,
+    );
+    await expect(scene.plan(true)).rejects.toThrow(/day=\d is another job's output.*overwritePartitions/);
+    await (await scene.stage("new", fresh, "partitions")).commit();
+    await (await scene.inside("day=3").stage("again", resultOf("again", 1))).commit();
+    const parts = Object.entries((await scene.look()).files).filter(([name]) => name.includes("/part-"));
+    expect(Object.fromEntries(parts)).toEqual({
+      "day=1/part-00000": "day=1 0\n",
+      "day=1/part-00001": "day=1 1\n",
+      "day=2/part-00000": "the newer\n",
+      "day=3/part-00000": "again 0\n",
+    });
+  });
+
+  it.each([
+    ["day=2/data_0.parquet", "No job wrote"],
+    ["day=3", "both a file and a folder"],
+    ["part-00000", "not partitioned as"],
+  ])("is refused where a user has put %s", async (name, message) => {
+    const scene = await Scene.open(makePlace, old);
+    const job = await scene.stage("new", fresh, "partitions");
     await scene.storage.write(scene.output.file(name), "mine");
     await expect(job.commit()).rejects.toThrow(message);
     expect(await scene.look()).toMatchObject({ files: { ...old, [name]: "mine" }, commit: 1 });

@@ -96,14 +96,14 @@ export class HeldRecords implements Outlet {
     this.#empty();
   }
 
-  /** Leaves the queue empty. Nothing may be added to it before the last pair is taken. */
-  *drain(): Generator<HeldPair> {
+  /** Leaves the queue empty. Nothing may be added to it before the last pair is taken. With `isExact`, copied rows keep their digits and types. */
+  *drain(isExact = false): Generator<HeldPair> {
     const extents = this.#extents;
     const { block } = this.#out;
     const length = this.#length;
     this.clear();
-    for (const extent of extents) yield* pairsIn(this.#spool.load(extent), extent.sizeBytes);
-    yield* pairsIn(block, length);
+    for (const extent of extents) yield* pairsIn(this.#spool.load(extent), extent.sizeBytes, isExact);
+    yield* pairsIn(block, length, isExact);
   }
 
   clear(): void {
@@ -131,11 +131,11 @@ export class HeldRecords implements Outlet {
   }
 }
 
-function* pairsIn(block: Block, length: number): Generator<HeldPair> {
+function* pairsIn(block: Block, length: number, isExact: boolean): Generator<HeldPair> {
   for (let start = 0; start < length; ) {
     const middle = start + block.view.getInt32(start);
     const end = start + block.view.getInt32(start + 4);
-    yield [decodeValue(block, start + HEADER_BYTES, middle), decodeValue(block, middle, end)];
+    yield [decodeValue(block, start + HEADER_BYTES, middle), decodeValue(block, middle, end, isExact)];
     start = end;
   }
 }

@@ -1,8 +1,11 @@
 import { join } from "node:path";
+import { JobError } from "../../api/job-error.ts";
 import { LIMITS } from "../../api/limits.ts";
+import type { OutputSpec } from "../../api/spec/output.ts";
 import { packsItself } from "../../platform/compression.ts";
 import type { Attempt, Product } from "../attempt/attempt.ts";
 import { copiesRows } from "../attempt/copying.ts";
+import { folderIn } from "../attempt/folders.ts";
 import { type HeldRecords, passOn, Spool } from "../attempt/held-records.ts";
 import { isThenable } from "../attempt/user-module.ts";
 import { checkKey } from "../engine/encoding/key.ts";
@@ -13,6 +16,7 @@ import type { FormatWriter } from "../formats/format-writer.ts";
 import { OUTPUT_FORMATS } from "../formats/formats.ts";
 import { stageLeftFiles } from "./left-files.ts";
 import { openModuleFormat } from "./module-format.ts";
+import { Partitioner } from "./partitioner.ts";
 import { type StagedFile, Stager, tooManyParts } from "./stager.ts";
 import type { TaskOutput } from "./task-output.ts";
 
@@ -36,15 +40,13 @@ export class PartOutput implements TaskOutput {
   readonly #held = new Map<string, HeldRecords>();
   readonly #open: Part | undefined;
   readonly #top: Omit<FormatWriter, "close">;
+  readonly #partitioner: Partitioner | undefined;
   #folderRecords = 0;
 
   static async open(attempt: Attempt): Promise<PartOutput> {
     const stager = new Stager(attempt);
-    return new PartOutput(
-      attempt,
-      stager,
-      attempt.module.outputFormat ? undefined : await openPart(attempt, stager, TOP),
-    );
+    const opensTop = hasTopPart(attempt.config.output) && !attempt.module.outputFormat;
+    return new PartOutput(attempt, stager, opensTop ? await openPart(attempt, stager, TOP) : undefined);
   }
 
   private constructor(attempt: Attempt, stager: Stager, open: Part | undefined) {
@@ -52,7 +54,9 @@ export class PartOutput implements TaskOutput {
     this.#stager = stager;
     this.#spool = new Spool(join(attempt.folder, "held-output"));
     this.#open = open;
-    this.#top = open?.writer ?? this.#queueFor(TOP);
+    const { output } = attempt.config;
+    this.#top = open?.writer ?? (hasTopPart(output) ? this.#queueFor(TOP) : refusingTop(output));
+    this.#partitioner = output.partitionBy && new Partitioner(output.partitionBy, attempt.counts);
     this.writeCells = this.#top.writeCells && ((row) => this.#writeCells(row));
   }
 
@@ -63,6 +67,16 @@ export class PartOutput implements TaskOutput {
   }
 
   write(row: unknown, folder?: string): void {
+    if (!this.#partitioner) {
+      this.#writeTo(folder, row);
+      return;
+    }
+    const partition = this.#partitioner.split(row);
+    const path = folder === undefined ? partition.folder : `${folder}/${partition.folder}`;
+    this.#writeTo(this.#held.has(path) ? path : folderIn({ folder: path }), partition.row);
+  }
+
+  #writeTo(folder: string | undefined, row: unknown): void {
     (folder === undefined ? this.#top : this.#queueFor(folder)).write(row);
     if (folder !== undefined) this.#folderRecords++;
     this.records++;
@@ -87,7 +101,7 @@ export class PartOutput implements TaskOutput {
     for (const [folder, held] of this.#held) {
       this.#attempt.place = () => (folder === TOP ? "the task's part" : `the part in the folder ${folder}`);
       const part = await openPart(this.#attempt, this.#stager, folder);
-      for (const pair of held.drain()) {
+      for (const pair of held.drain(!this.#attempt.module.outputFormat && copiesRows(this.#attempt))) {
         const pending = passOn(pair, part.writer);
         if (isThenable(pending)) await pending;
         this.#attempt.progress.beat();
@@ -121,6 +135,21 @@ export class PartOutput implements TaskOutput {
     this.#held.set(folder, queue);
     return queue;
   }
+}
+
+/** A table of partitions has none, since its readers want each file to have every partition's value. */
+function hasTopPart({ partitionBy, overwritePartitions }: OutputSpec): boolean {
+  return partitionBy === undefined && !overwritePartitions;
+}
+
+function refusingTop({ partitionBy }: OutputSpec): Omit<FormatWriter, "close"> {
+  const message = partitionBy
+    ? "output.partitionBy needs rows, and the job's last stage gave a key and a value. Use ctx.write(row), or let the command print rows with streaming's output: jsonl."
+    : "output.overwritePartitions replaces folders, and the job gave a record for none. Set output.partitionBy, or use ctx.write(row, { folder }).";
+  const refuse = (): never => {
+    throw new JobError("InvalidSpec", message);
+  };
+  return { emit: refuse, write: refuse };
 }
 
 async function openPart(attempt: Attempt, stager: Stager, folder: string): Promise<Part> {

@@ -110,5 +110,6 @@ function apply(job: Job, task: Task, outcome: Outcome, node: string, pod: Pod | 
     return;
   }
   acceptResult(job, task, outcome.attempt, outcome.result, outcome.isHeld ? pod : undefined);
-  if (outcome.attempt.isRestore) job.reuse.setSpared(task, true);
+  // For a journal's sake: other results count as they are found, but one with files stands only once it is restored.
+  if (outcome.attempt.isRestore && outcome.result.parts.length > 0) job.reuse.setSpared(task, true);
 }

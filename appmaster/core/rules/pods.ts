@@ -1,16 +1,17 @@
 /** How pods come and go. */
-import { MAX_HOLD_MS } from "../../../platform/protocol/heartbeat.ts";
-import { isAllStored } from "./uploads.ts";
+
 import { SILENCE_MS } from "../../../api/limits.ts";
 import { present } from "../../../platform/assert.ts";
 import { parsePodName, workerName } from "../../../platform/pod-names.ts";
 import type { PodView, View } from "../../../platform/protocol/control.ts";
+import { MAX_HOLD_MS } from "../../../platform/protocol/heartbeat.ts";
 import type { Job } from "../state/job.ts";
 import { isUploading, type Pod } from "../state/model.ts";
 import { chargeLoss, kill } from "./attempts.ts";
 import { uncopiedOn } from "./copies.ts";
 import { hearOutcome } from "./outcomes.ts";
 import { loseOutput } from "./outputs.ts";
+import { isAllStored } from "./uploads.ts";
 
 /** The operator answers every few seconds, so a longer gap means that one of the two was cut off. */
 export const UNATTENDED_MS = 10_000;
@@ -56,6 +57,7 @@ export function losePod(job: Job, pod: Pod, how: string): void {
     job.fail({ reason: "TooManyLosses", message });
   }
   removePod(job, pod, cause);
+  for (const task of held) if (task.storedAs !== undefined) job.reuse.setSpared(task, true);
   const lost = [...running, ...held.filter(({ storedAs }) => storedAs === undefined)];
   for (const task of lost) if (!task.isAvailable) chargeLoss(job, task, cause);
 }
@@ -131,6 +133,7 @@ function dropSilentPods(job: Job): void {
 
 /** A pod that only serves what the checkpoint has costs little to replace, and reducers may be waiting for it. */
 function silenceAllowed({ setup }: Job, pod: Pod): number {
-  const onlyServes = setup.checkpoint !== undefined && pod.isReady && pod.attempts.size === 0 && pod.outputs.size > 0;
+  const onlyServes =
+    setup.checkpoint !== undefined && pod.isReady && pod.attempts.size === 0 && pod.outputs.size > 0;
   return onlyServes && isAllStored(pod) ? SHORT_SILENCE_MS : SILENCE_MS;
 }

@@ -48,7 +48,7 @@ export function replayReuse(job: Job, entry: Reused): void {
 /** It costs the task a run, and none of its attempts. */
 export function forgetStored(job: Job, task: Task): void {
   // A result of this job's own may simply not have got there before its pod was lost.
-  if (task.isSpared) noteDamage(job, task);
+  if (!task.result || task.result.attemptId === FROM_CHECKPOINT) noteDamage(job, task);
   job.reuse.setSpared(task, false);
   setStoredAs(task, undefined);
   job.graph.isStale = true;

@@ -17,7 +17,9 @@ export function awaitsUploads({ pods }: Job): boolean {
 export function isAllStored(pod: Pod): boolean {
   if (isUploading(pod)) return false;
   if (pod.outputs.size > 0 && pod.said?.uploads?.problem !== undefined) return false;
-  return [...pod.outputs.values()].every((tasks) => [...tasks].every(({ storedAs }) => storedAs !== undefined));
+  return [...pod.outputs.values()].every((tasks) =>
+    [...tasks].every(({ storedAs }) => storedAs !== undefined),
+  );
 }
 
 /** Whether some task that runs, or is about to, reads what the pod holds. */

@@ -71,7 +71,7 @@ export interface Task {
   copy: string | undefined;
   /** The name of its result in the checkpoint. While it has one, any attempt at it restores that, and runs no code. */
   storedAs: string | undefined;
-  /** The checkpoint has saved it a run. */
+  /** The checkpoint has saved it a run: its result was found there, or outlived its pod there. */
   isSpared: boolean;
   /** Whoever needs its result can have it now. */
   isAvailable: boolean;

@@ -356,6 +356,19 @@ spec:
                     overwrite:
                       description: Replace the parts that an earlier job wrote here, once the new result is complete.
                       type: boolean
+                    partitionBy:
+                      description: These fields of each written row become name=value folders, as in Hive, and leave the row.
+                      minItems: 1
+                      maxItems: 16
+                      type: array
+                      items:
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        pattern: ^[^_.]
+                    overwritePartitions:
+                      description: "In place of overwrite: replace the parts of each folder that gets rows, and keep all others."
+                      type: boolean
                 module:
                   description: "The job's code: one JavaScript, TypeScript or Python module. A job without one sorts its input."
                   type: object

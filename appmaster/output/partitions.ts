@@ -1,0 +1,87 @@
+/** What a commit under `overwritePartitions` replaces. It looks only at the folders that get rows, and at the way to them. */
+import { posix } from "node:path";
+import { OUTPUT_NAMES } from "../../api/names.ts";
+import { present } from "../../platform/assert.ts";
+import { mapAtOnce } from "../../platform/concurrency.ts";
+import { isPartitionFolder } from "../../platform/partitions.ts";
+import { type Entry, foldersOf, isHidden } from "../../storage/storage.ts";
+import { notWrittenTo, outputsAbove, settleLatestCommit } from "./claims.ts";
+import type { ReplacedPart } from "./commit-record.ts";
+import { Output } from "./layout.ts";
+import { clashAmong, looksLikePart } from "./part-names.ts";
+import { fileAndFolder, notAJobs, refuse } from "./refusals.ts";
+
+const TOP = ".";
+
+export async function partitionsToReplace(
+  output: Output,
+  newParts: readonly string[],
+): Promise<ReplacedPart[]> {
+  const atTop = newParts.find((name) => posix.dirname(name) === TOP);
+  if (atTop !== undefined)
+    throw refuse(`output.overwritePartitions replaces folders, and ${atTop} lies in none. Put it into one.`);
+  const ways = [...new Set(newParts.flatMap(foldersOf))];
+  const listings = await mapAtOnce([TOP, ...ways], (folder) => listSettled(output, folder));
+  const entries = listings.flatMap((listing) => listing.entries);
+  const files = entries.filter(({ kind }) => kind !== "folder");
+  const folders = entries.filter(({ kind }) => kind === "folder").map(({ name }) => name);
+  const clash = clashAmong([...files.map(({ name }) => name), ...newParts], folders);
+  if (clash) throw fileAndFolder(output.file(clash));
+  const misfit = misfitAmong(entries, newParts);
+  if (misfit !== undefined) {
+    const cause = `${output.file(misfit)} is not partitioned as the job's new parts are, such as ${newParts[0]}, so readers could get rows twice.`;
+    throw refuse(`${cause} Partition as the table does, or write all of it anew with output.overwrite.`);
+  }
+
+  const written = new Set(newParts.map((name) => posix.dirname(name)));
+  const replaced = files.filter(({ name }) => written.has(posix.dirname(name)));
+  const inner = listings.flatMap((listing) => listing.output ?? []);
+  const unclaimed = await notWrittenTo([...inner, output], replaced);
+  // Any file that stayed in the folder would be read together with the new rows.
+  const [foreign] = unclaimed.length > 0 ? await notWrittenTo(await outputsAbove(output), unclaimed) : [];
+  if (foreign) throw notAJobs(foreign, "overwritePartitions");
+  return replaced.map(({ name, version }) => ({ name, version }));
+}
+
+/** The first of a table's entries that is partitioned by other fields than the new parts, or by more or fewer. */
+export function misfitAmong(
+  entries: readonly Pick<Entry, "name" | "kind" | "sizeBytes">[],
+  newParts: readonly string[],
+): string | undefined {
+  // For each folder: the field by which the new parts divide it, or null if they lie right in it.
+  const fields = new Map<string, string | null>();
+  for (const name of newParts) {
+    const partitions = foldersOf(name).filter((folder) => isPartitionFolder(posix.basename(folder)));
+    for (const folder of partitions) fields.set(posix.dirname(folder), fieldOf(folder));
+    if (partitions.length > 0) fields.set(posix.dirname(name), null);
+  }
+  const misfit = entries.find(({ name, kind, sizeBytes }) => {
+    const field = fields.get(posix.dirname(name));
+    if (field === undefined) return false;
+    if (kind === "folder") return isPartitionFolder(posix.basename(name)) && fieldOf(name) !== field;
+    return field !== null && looksLikePart(name) && sizeBytes > 0;
+  });
+  return misfit?.name;
+}
+
+function fieldOf(folder: string): string {
+  return present(posix.basename(folder).split("=")[0], "a partition's field");
+}
+
+/** A folder that is an output itself has its latest commit finished first. Entries are named by their path below the table. */
+async function listSettled(
+  table: Output,
+  folder: string,
+): Promise<{ entries: Entry[]; output: Output | undefined }> {
+  const { storage } = table;
+  const path = folder === TOP ? table.path : table.file(folder);
+  let entries = await storage.list(path);
+  const isOutput = folder !== TOP && entries.some(({ name }) => name === OUTPUT_NAMES.commits);
+  const output = isOutput ? new Output(storage, path) : undefined;
+  if (output) {
+    await settleLatestCommit(output);
+    entries = await storage.list(path);
+  }
+  const visible = entries.filter(({ name }) => !isHidden(name));
+  return { entries: visible.map((entry) => ({ ...entry, name: posix.join(folder, entry.name) })), output };
+}
