@@ -1,7 +1,10 @@
 import { defineConfig } from "vitest/config";
 
 const CLUSTER_TESTS = "test/cluster/**/*.test.ts";
-const FAULT_TESTS = ["test/faults/**/*.test.ts", "test/simulator/{pods,sharing,steps}.test.ts"];
+const FAULT_TESTS = [
+  "test/faults/**/*.test.ts",
+  "test/simulator/{checkpoints,pods,schedules,sharing,steps}.test.ts",
+];
 const INTEROP_TESTS = "test/interop/**/*.test.ts";
 
 const shared = {

@@ -1,5 +1,6 @@
 import * as z from "zod";
-import { GROUP, KIND, PLURAL, VERSION } from "./names.ts";
+import { CRON_NAME_CHARS, cronSpecSchema, cronStatusSchema, NO_AFTER_IN_TEMPLATE } from "./cron-job.ts";
+import { CRON_KIND, CRON_PLURAL, GROUP, KIND, PLURAL, VERSION } from "./names.ts";
 import { SIZE_PATTERN } from "./quantity.ts";
 import { MUTABLE_FIELDS, specSchema } from "./spec.ts";
 import { statusSchema } from "./status.ts";
@@ -60,50 +61,95 @@ function freezeRules(schema: OpenApiSchema, parents: string[] = []): CelRule[] {
   });
 }
 
-const PRINTER_COLUMNS = [
-  { name: "Phase", type: "string", jsonPath: ".status.phase" },
-  { name: "Map%", type: "integer", jsonPath: ".status.map.percent" },
-  { name: "Reduce%", type: "integer", jsonPath: ".status.reduce.percent" },
-  { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" },
-  { name: "Message", type: "string", jsonPath: ".status.message", priority: 1 },
-];
+interface Kind {
+  names: { kind: string; plural: string; shortNames: string[] };
+  description: string;
+  spec: OpenApiSchema;
+  status: OpenApiSchema;
+  nameRule: CelRule;
+  columns: object[];
+}
 
-export function customResourceDefinition(): object {
+const AGE = { name: "Age", type: "date", jsonPath: ".metadata.creationTimestamp" };
+const PHASE = { name: "Phase", type: "string", jsonPath: ".status.phase" };
+const MESSAGE = { name: "Message", type: "string", jsonPath: ".status.message", priority: 1 };
+
+export function jobDefinition(): object {
   const spec = openApiSchema(specSchema);
+  return definitionOf({
+    names: { kind: KIND, plural: PLURAL, shortNames: ["mrj"] },
+    description: "A MapReduce job: its input, its code, its output and the pods that run it.",
+    spec: { description: "What to run.", ...spec, "x-kubernetes-validations": freezeRules(spec) },
+    status: { description: "How the job stands.", ...openApiSchema(statusSchema) },
+    nameRule: {
+      rule: "size(self.metadata.name) <= 63",
+      message: "the name becomes a label, so it may have 63 characters at most",
+    },
+    columns: [
+      PHASE,
+      { name: "Map%", type: "integer", jsonPath: ".status.map.percent" },
+      { name: "Reduce%", type: "integer", jsonPath: ".status.reduce.percent" },
+      AGE,
+      MESSAGE,
+    ],
+  });
+}
+
+export function cronJobDefinition(): object {
+  const spec = openApiSchema(cronSpecSchema);
+  const rules: CelRule[] = [{ rule: "!has(self.jobTemplate.spec.after)", message: NO_AFTER_IN_TEMPLATE }];
+  return definitionOf({
+    names: { kind: CRON_KIND, plural: CRON_PLURAL, shortNames: ["mrcj"] },
+    description: "Makes a MapReduceJob at each time of a schedule.",
+    spec: { description: "When to run what.", ...spec, "x-kubernetes-validations": rules },
+    status: { description: "How the schedule stands.", ...openApiSchema(cronStatusSchema) },
+    nameRule: {
+      rule: `size(self.metadata.name) <= ${CRON_NAME_CHARS}`,
+      message: `each job's name adds a time to it, so it may have ${CRON_NAME_CHARS} characters at most`,
+    },
+    columns: [
+      { name: "Schedule", type: "string", jsonPath: ".spec.schedule" },
+      { name: "Timezone", type: "string", jsonPath: ".spec.timeZone" },
+      PHASE,
+      { name: "Last Schedule", type: "date", jsonPath: ".status.lastScheduleTime" },
+      { name: "Last Success", type: "date", jsonPath: ".status.lastSuccessfulTime" },
+      AGE,
+      MESSAGE,
+    ],
+  });
+}
+
+function definitionOf({ names, description, spec, status, nameRule, columns }: Kind): object {
   const openAPIV3Schema = {
     type: "object",
-    description: "A MapReduce job: its input, its code, its output and the pods that run it.",
+    description,
     required: ["spec"],
     properties: {
       apiVersion: { type: "string" },
       kind: { type: "string" },
       metadata: { type: "object" },
-      spec: { description: "What to run.", ...spec, "x-kubernetes-validations": freezeRules(spec) },
-      status: { description: "How the job stands.", ...openApiSchema(statusSchema) },
+      spec,
+      status,
     },
-    "x-kubernetes-validations": [
-      {
-        rule: "size(self.metadata.name) <= 63",
-        message: "the name becomes a label, so it may have 63 characters at most",
-      },
-    ],
+    "x-kubernetes-validations": [nameRule],
   };
+  const { kind, plural, shortNames } = names;
   return {
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
-    // Deleting a CRD deletes every job, so `helm uninstall` must leave it.
-    metadata: { name: `${PLURAL}.${GROUP}`, annotations: { "helm.sh/resource-policy": "keep" } },
+    // Deleting a CRD deletes every object of its kind, so `helm uninstall` must leave it.
+    metadata: { name: `${plural}.${GROUP}`, annotations: { "helm.sh/resource-policy": "keep" } },
     spec: {
       group: GROUP,
       scope: "Namespaced",
-      names: { kind: KIND, plural: PLURAL, singular: KIND.toLowerCase(), shortNames: ["mrj"] },
+      names: { kind, plural, singular: kind.toLowerCase(), shortNames },
       versions: [
         {
           name: VERSION,
           served: true,
           storage: true,
           subresources: { status: {} },
-          additionalPrinterColumns: PRINTER_COLUMNS,
+          additionalPrinterColumns: columns,
           schema: { openAPIV3Schema },
         },
       ],

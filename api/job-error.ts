@@ -11,6 +11,7 @@ export type FailureReason =
   | "TooManyLosses"
   | "DeadlineExceeded"
   | "WaitedTooLong"
+  | "DependencyFailed"
   | "StorageFailed"
   | "InternalError";
 

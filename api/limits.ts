@@ -12,6 +12,8 @@ export const LIMITS = {
   podsPerRole: 5000,
   tasksPerPod: 64,
   steps: 100,
+  dependencies: 100,
+  backfillJobs: 1000,
   stepNameChars: 40,
   rounds: 10_000,
   broadcastParts: 20_000,

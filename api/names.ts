@@ -4,10 +4,18 @@ export const API_VERSION = `${GROUP}/${VERSION}`;
 export const KIND = "MapReduceJob";
 export const PLURAL = "mapreducejobs";
 
+export const CRON_KIND = "MapReduceCronJob";
+export const CRON_PLURAL = "mapreducecronjobs";
+
+/** On each job that a MapReduceCronJob or its backfill has made: its name, and the job's scheduled time. */
+export const CRON_LABEL = `${GROUP}/cronjob`;
+export const SCHEDULED_TIME_ANNOTATION = `${GROUP}/scheduled-time`;
 export const JOB_LABEL = `${GROUP}/job`;
 export const ROLE_LABEL = `${GROUP}/role`;
 export const UID_LABEL = `${GROUP}/job-uid`;
 export const SLOT_LABEL = `${GROUP}/slot`;
+/** Stands for the files that `submit` has sent along with a job. */
+export const FILES_ANNOTATION = `${GROUP}/files-sha256`;
 /** A job with this annotation fails as cancelled, and keeps its history. */
 export const CANCEL_ANNOTATION = `${GROUP}/cancel`;
 export const MAIN_CONTAINER = "main";

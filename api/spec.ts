@@ -90,6 +90,13 @@ export const specSchema = z
       .optional()
       .describe("A PodTemplateSpec for all of the job's pods, as a strategic merge patch."),
     scratch: scratch.optional().describe("Each worker's volume for spills and map outputs."),
+    after: z
+      .array(objectName)
+      .max(LIMITS.dependencies)
+      .optional()
+      .describe(
+        "Jobs of the same namespace that must succeed first. Until then this one is Queued, and has no pod.",
+      ),
     suspend: z.boolean().optional().describe("Remove the job's pods until this is false again."),
     activeDeadlineSeconds: seconds(1)
       .optional()

@@ -63,7 +63,7 @@ export type Condition = z.infer<typeof condition>;
 export const SHORTAGES = ["Quota", "Capacity"] as const;
 export type Shortage = (typeof SHORTAGES)[number];
 
-export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault", "Storage"] as const;
+export const WAIT_KINDS = ["Turn", "Start", ...SHORTAGES, "Fault", "Storage", "Dependency"] as const;
 export type WaitKind = (typeof WAIT_KINDS)[number];
 
 /** Successful attempts of one role that took about as long as each other. */
@@ -120,6 +120,10 @@ export const statusSchema = z.object({
   reuse: z.array(reuseSchema).optional().describe("What the checkpoint has spared each step."),
   warnings: z.array(z.string()).optional().describe("What did not stop the job, but may be a mistake."),
   lastFailure: z.string().optional().describe("Why the latest failed attempt failed."),
+  dependenciesMet: z
+    .array(z.string())
+    .optional()
+    .describe("Those of spec.after that were seen to succeed. They may since have been deleted."),
   waiting: z
     .object({ for: z.enum(WAIT_KINDS), since: time })
     .optional()

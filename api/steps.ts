@@ -1,4 +1,4 @@
-import { isPython } from "./spec/code.ts";
+import { isPython, type ModuleSpec } from "./spec/code.ts";
 import { dataflowOf, type Flow } from "./spec/dataflow.ts";
 import type { StepSpec } from "./spec/steps.ts";
 import type { JobSpec } from "./spec.ts";
@@ -38,8 +38,13 @@ export function stepsOf(spec: JobSpec): Step[] {
   });
 }
 
-export function hasPython({ module, steps = [] }: JobSpec): boolean {
-  return [module, ...steps.map((step) => step.module)].some((each) => each && isPython(each));
+/** The job's module, and its steps' own. */
+export function modulesOf({ module, steps = [] }: JobSpec): ModuleSpec[] {
+  return [module, ...steps.map((step) => step.module)].filter((each) => each !== undefined);
+}
+
+export function hasPython(spec: JobSpec): boolean {
+  return modulesOf(spec).some(isPython);
 }
 
 /** Such a step needs no code of a module. */

@@ -6,6 +6,7 @@ import { cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command } from "commander";
 import { chartOf } from "./chart.ts";
+import { checkpoint } from "./checkpoint.ts";
 import { onCluster } from "./cluster/main.ts";
 import { TOOLS } from "./contenders.ts";
 import { GROWTH_PARTS, growth } from "./growth/main.ts";
@@ -87,6 +88,11 @@ program
   .command("latency")
   .description("run jobs of many small objects on S3, with and without a delay on each request")
   .action(() => inFolder(latency));
+
+program
+  .command("checkpoint")
+  .description("measure what a checkpoint costs, and what it saves when the input grows")
+  .action(() => inFolder(checkpoint));
 
 program
   .command("compression")

@@ -12,8 +12,15 @@ Examples:
   mapreduce submit job.yaml -n team
   mapreduce submit count.ts --claim data:/data --input books --output /data/counts
   mapreduce submit count.ts --env-from-secret s3 --input s3://lake/books --output s3://lake/counts`,
+  backfill: `
+A date stands for its whole day, and a time without an offset is in the schedule's zone. The jobs run one after
+another, and if one fails the later ones do not run. Ctrl-C leaves them running.
+
+Example:
+  mapreduce backfill sessions --from 2026-03-01 --to 2026-03-07`,
   status: `
 Examples:
+  mapreduce status mrcj/sessions    a schedule, and its jobs
   mapreduce status -o wide          the jobs of the namespace, and why any waits or failed
   mapreduce status wordcount -w     follow one job, and exit as it does
   mapreduce status ./counts         the last job that wrote to an output`,
@@ -62,6 +69,13 @@ export function addClusterCommands(program: Command): void {
       .option("--name <name>", "the job's name (default: the manifest's, or a new one)")
       .option("--image <image>", "the workers' image")
       .option("-d, --detach", "submit, and do not follow")
+      .option("--attach", "if a job of this name and spec exists, follow that one")
+      .addOption(
+        new Option(
+          "--print",
+          "submit nothing, and print what kubectl apply needs; also for a schedule",
+        ).conflicts(["attach", "detach", "o"]),
+      )
       .addOption(
         new Option("-o <format>", "print the job at the end, in place of its counters").choices([
           "json",
@@ -74,8 +88,19 @@ export function addClusterCommands(program: Command): void {
   );
 
   withCluster(
-    command("status", "show a job, or list the jobs of a namespace")
-      .argument("[job]", "a job's name, or the path of an output or a report")
+    command("backfill", "run a schedule's jobs for a range of past times")
+      .argument("<schedule>", "the name of a MapReduceCronJob")
+      .requiredOption("--from <time>", "the first date or time, which is included")
+      .requiredOption("--to <time>", "the last date or time, which is included")
+      .option("--dry-run", "show each time with its variables, and submit nothing")
+      .option("-d, --detach", "submit, and do not follow"),
+  ).action((name, options) =>
+    launch(async () => (await import("./commands/backfill.ts")).backfill(name, options)),
+  );
+
+  withCluster(
+    command("status", "show a job or a schedule, or list those of a namespace")
+      .argument("[job]", "a job's name, mrcj/NAME for a schedule, or the path of an output or a report")
       .option("-w, --watch", "follow the job to its end, and exit as it did")
       .addOption(
         new Option("-o, --output <format>", "as in kubectl").choices(["json", "yaml", "name", "wide"]),

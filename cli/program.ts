@@ -27,7 +27,7 @@ withJobOptions(program.command("run"))
   .description("run a MapReduceJob on this machine")
   .argument(
     "<job>",
-    "a YAML file with a MapReduceJob, whose relative paths start at its folder, - for standard input, or a module",
+    "a YAML file with one or more MapReduceJobs, whose relative paths start at its folder, - for standard input, or a module",
   )
   .option("--output <path>", "write to this folder in place of spec.output.path; - prints the result")
   .option(

@@ -13,6 +13,7 @@ import { poolKey } from "./core/pod-pools.ts";
 import { isLeaving } from "./core/pod-view.ts";
 import { reconcile } from "./core/reconcile.ts";
 import { EventRecorder } from "./event-recorder.ts";
+import { JobIndex } from "./job-index.ts";
 import { JobReportKeeper } from "./job-report-keeper.ts";
 import type { ControllerMetrics } from "./observers.ts";
 import { ComingNodes, ScaleUps } from "./scale-ups.ts";
@@ -33,6 +34,8 @@ export interface ControllerSetup {
   caps: Caps;
   metrics: ControllerMetrics;
   log: Log;
+  /** Unset on one machine, where nothing is scheduled. */
+  schedules?: { noteJob(uid: string): void; awaits(job: Job): boolean };
   /** Sees each decision before any of it is carried out. */
   onDecision?(facts: Facts, decision: Decision): void;
 }
@@ -56,6 +59,7 @@ export class Controller implements Granter {
   readonly #arbiter: Arbiter;
   readonly #queue: WorkQueue;
   readonly #notes = new Map<string, Notes>();
+  readonly #index = new JobIndex(() => this.#cluster.jobs);
   readonly #comingNodes = new ComingNodes();
   #leaderSinceMs: number | undefined;
 
@@ -89,7 +93,7 @@ export class Controller implements Granter {
 
   /** Resolves when it is ready, and works on until the term ends. */
   async run(term: AbortSignal): Promise<void> {
-    await this.#cluster.start(term, (uid) => this.wake(uid));
+    await this.#cluster.start(term, (uid) => this.#noteChange(uid));
     if (term.aborted) return;
     this.#leaderSinceMs = this.#clock.now();
     for (const job of this.jobs) {
@@ -109,6 +113,12 @@ export class Controller implements Granter {
     // It is entered at once, so that of jobs which arrive together the most senior starts first.
     if (job && !this.#arbiter.knows(jobUid)) this.#arbiter.enter(job);
     this.#queue.add(jobUid);
+  }
+
+  #noteChange(uid: string): void {
+    for (const waiter of this.#index.update(uid)) this.#queue.add(waiter);
+    this.#setup.schedules?.noteJob(uid);
+    this.wake(uid);
   }
 
   mailbox(jobUid: string): Mailbox {
@@ -184,6 +194,8 @@ export class Controller implements Granter {
       heard: notes.mailbox.latest,
       refusals: notes.refusals,
       admission: this.#arbiter.admissionOf(job.uid, nowMs),
+      neighbour: (name) => this.#index.neighbourOf(job, name),
+      isAwaited: this.#index.isAwaited(job) || (this.#setup.schedules?.awaits(job) ?? false),
       policy: this.#setup.policy,
       leaderSinceMs: present(this.#leaderSinceMs, "the start of the term"),
       nowMs,

@@ -1,15 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { messageOf } from "../api/job-error.ts";
 import type { JobStatus } from "../api/status.ts";
 import type { Clock } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
-import { type RetryPolicy, withRetry } from "../platform/retry.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Job, JobEvent } from "./core/model.ts";
+import { EventSender } from "./event-sender.ts";
 import type { ControllerMetrics } from "./observers.ts";
 
-/** It outlasts an API server that is away for most of a minute. */
-const RETRY: RetryPolicy = { firstMs: 200, longestMs: 30_000, tries: 9 };
 const MAX_UNANSWERED = 10;
 
 export interface Change {
@@ -29,10 +26,11 @@ interface RecorderSetup {
 export class EventRecorder {
   readonly #setup: RecorderSetup;
   #unanswered: Change[] = [];
-  #serial = 0;
+  readonly #sender: EventSender;
 
   constructor(setup: RecorderSetup) {
     this.#setup = setup;
+    this.#sender = new EventSender(setup.clock, setup.log);
   }
 
   record({ job, status, events }: Change): void {
@@ -53,22 +51,10 @@ export class EventRecorder {
     if (stored) this.record(stored);
   }
 
-  async #send(job: Job, event: JobEvent): Promise<void> {
-    const { cluster, clock, log } = this.#setup;
-    const fields = { job: job.name, namespace: job.namespace, reason: event.reason };
-    log.info(fields, event.message);
-    const name = this.#nextName(job);
-    try {
-      await withRetry(clock, RETRY, () => cluster.recordEvent(job, event, name));
-    } catch (error) {
-      log.warn({ ...fields, cause: messageOf(error) }, "could not record an Event");
-    }
-  }
-
-  /** The time tells it from the Events of other leaders. Names sort in the order in which they were made. */
-  #nextName(job: Job): string {
-    const time = Math.floor(this.#setup.clock.now()).toString(16);
-    const serial = (this.#serial++).toString(16).padStart(6, "0");
-    return `${job.name}.${time}${serial}`;
+  #send(job: Job, event: JobEvent): Promise<void> {
+    const subject = { job: job.name, namespace: job.namespace };
+    return this.#sender.send(job.name, subject, event, (name) =>
+      this.#setup.cluster.recordEvent(job, event, name),
+    );
   }
 }

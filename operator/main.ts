@@ -5,8 +5,10 @@ import { KubeConfig } from "../platform/kube/library.ts";
 import { createLogger } from "../platform/logger.ts";
 import { httpUrl, listen } from "../platform/transport/server.ts";
 import { Controller } from "./controller.ts";
+import { CronController } from "./cron/cron-controller.ts";
 import { type Candidate, Election } from "./kube/election.ts";
 import { KubeCluster } from "./kube/kube-cluster.ts";
+import { KubeCronCluster } from "./kube/kube-cron-cluster.ts";
 import { loadSigningKey } from "./kube/signing-key.ts";
 import { Metrics } from "./metrics.ts";
 import { operatorRoutes } from "./routes.ts";
@@ -22,8 +24,12 @@ export async function runOperator(): Promise<void> {
   process.on("SIGTERM", () => stopping.abort());
 
   let leading: Controller | undefined;
+  let scheduling: CronController | undefined;
   const controller = (): Controller | undefined => (leading?.isReady ? leading : undefined);
-  const metrics = new Metrics(() => controller()?.jobs);
+  const metrics = new Metrics(
+    () => controller()?.jobs,
+    () => scheduling?.cronJobs,
+  );
   const config = new KubeConfig();
   config.loadFromDefault();
   const client = new KubeClient(config, (method, status) => metrics.observeRequest(method, status));
@@ -37,12 +43,29 @@ export async function runOperator(): Promise<void> {
     url: httpUrl(podIp, port),
     // Each term starts from a fresh list, so nothing that an earlier term believed can mislead it.
     onElected: (term) => {
-      const cluster = new KubeCluster({ client, clock, settings, signingKey, installation, log });
-      leading = new Controller({ cluster, clock, policy: { image, deadlines }, caps, metrics, log });
+      const setup = { client, clock, settings, signingKey, installation, log };
+      const cluster = new KubeCluster(setup);
+      const schedules = new CronController({
+        cluster: new KubeCronCluster(setup, cluster),
+        clock,
+        log,
+        onEvent: (event) => metrics.observeCronEvent(event),
+      });
+      scheduling = schedules;
+      leading = new Controller({
+        cluster,
+        clock,
+        policy: { image, deadlines },
+        caps,
+        metrics,
+        log,
+        schedules,
+      });
       term.addEventListener("abort", () => {
         leading = undefined;
+        scheduling = undefined;
       });
-      void leading.run(term);
+      void leading.run(term).then(() => schedules.run(term));
     },
   };
   const election = new Election(client, clock, candidate, log);

@@ -1,8 +1,10 @@
 import { Counter, collectDefaultMetrics, exponentialBuckets, Gauge, Histogram, Registry } from "prom-client";
 import { JOB_GROUP, type JobCounter, TASK_GROUP, type TaskCounter } from "../api/counters.ts";
+import { CRON_PHASES } from "../api/cron-job.ts";
 import { ROLES } from "../api/names.ts";
 import { isFinished, type JobStatus, PHASES, TASK_SECONDS_BUCKETS, WAIT_KINDS } from "../api/status.ts";
-import type { Job } from "./core/model.ts";
+import type { Job, JobEvent } from "./core/model.ts";
+import type { CronJob } from "./cron/model.ts";
 import type { ControllerMetrics } from "./observers.ts";
 
 const SECONDS_TO_DAYS = exponentialBuckets(1, 3, 12);
@@ -57,6 +59,14 @@ export class Metrics implements ControllerMetrics {
     "Fetches of map outputs that finished reducers had to try again.",
   );
   readonly #losses = this.#counter("mapreduce_appmasters_lost_total", "AppMasters that died or fell silent.");
+  readonly #scheduledJobs = this.#counter(
+    "mapreduce_cronjob_jobs_created_total",
+    "Jobs that schedules have made.",
+  );
+  readonly #misses = this.#counter(
+    "mapreduce_cronjob_misses_total",
+    "How often a schedule has gone on past one or more times that got no job.",
+  );
   readonly #taskTime = this.#histogram(
     "mapreduce_task_duration_seconds",
     "The time that successful attempts took.",
@@ -82,7 +92,10 @@ export class Metrics implements ControllerMetrics {
   );
 
   /** `jobsOfLeader` gives nothing on the standby, so that a sum over both replicas is right. */
-  constructor(jobsOfLeader: () => Iterable<Job> | undefined) {
+  constructor(
+    jobsOfLeader: () => Iterable<Job> | undefined,
+    cronJobsOfLeader: () => Iterable<CronJob> | undefined = () => undefined,
+  ) {
     const registers = [this.registry];
     collectDefaultMetrics({ register: this.registry });
     for (const name of MISNAMED) this.registry.removeSingleMetric(name);
@@ -103,6 +116,16 @@ export class Metrics implements ControllerMetrics {
       collect() {
         for (const phase of PHASES) this.set({ phase }, 0);
         for (const { status } of jobsOfLeader() ?? []) this.inc({ phase: status.phase ?? "Queued" });
+      },
+    });
+    new Gauge({
+      name: "mapreduce_cronjobs",
+      help: "Schedules in the cluster.",
+      labelNames: ["phase"],
+      registers,
+      collect() {
+        for (const phase of CRON_PHASES) this.set({ phase }, 0);
+        for (const { status } of cronJobsOfLeader() ?? []) this.inc({ phase: status.phase ?? "Scheduled" });
       },
     });
     new Gauge({
@@ -131,6 +154,11 @@ export class Metrics implements ControllerMetrics {
 
   observeRequest(method: string, status: number | undefined): void {
     this.#requests.inc({ method, code: status ?? "none" });
+  }
+
+  observeCronEvent({ reason }: JobEvent): void {
+    if (reason === "JobCreated") this.#scheduledJobs.inc();
+    if (reason === "TimesMissed") this.#misses.inc();
   }
 
   async timeReconcile<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -1,21 +1,27 @@
 import { stringify } from "yaml";
-import { customResourceDefinition, type OpenApiSchema, openApiSchema } from "../api/crd.ts";
+import { cronJobDefinition, jobDefinition, type OpenApiSchema, openApiSchema } from "../api/crd.ts";
+import { cronSpecSchema, cronStatusSchema } from "../api/cron-job.ts";
 import { specSchema } from "../api/spec.ts";
 import { statusSchema } from "../api/status.ts";
 
 const NOTICE = "Generated from api/ by `npm run generate`. Do not edit.";
 
 /** These have the fields that the job's have, which are listed once. */
-const AS_THE_JOBS = ["module", "map", "reduce", "sort", "streaming"].map((field) => `steps[].${field}`);
+const AS_THE_JOBS = ["module", "map", "reduce", "sort", "streaming"]
+  .map((field) => `steps[].${field}`)
+  .concat("jobTemplate.spec");
 
 /** Each file that is made from the schemas, by its path. */
 export function generatedFiles(): Record<string, string> {
-  const yaml = stringify(customResourceDefinition(), { aliasDuplicateObjects: false, lineWidth: 110 });
-  const crd = `# ${NOTICE}\n${yaml}`;
+  const [job, cronJob] = [jobDefinition(), cronJobDefinition()].map(
+    (definition) => `# ${NOTICE}\n${stringify(definition, { aliasDuplicateObjects: false, lineWidth: 110 })}`,
+  ) as [string, string];
   return {
-    "crds/mapreducejobs.yaml": crd,
+    "crds/mapreducejobs.yaml": job,
+    "crds/mapreducecronjobs.yaml": cronJob,
     // Among the templates, because Helm never upgrades a chart's crds/ folder.
-    "charts/mapreduce-operator/templates/crd.yaml": crd,
+    "charts/mapreduce-operator/templates/crd.yaml": job,
+    "charts/mapreduce-operator/templates/cron-crd.yaml": cronJob,
     "docs/spec.md": specPage(),
   };
 }
@@ -41,6 +47,19 @@ function specPage(): string {
     "## status",
     "",
     ...table({ properties: status }),
+    "",
+    "# The fields of a MapReduceCronJob",
+    "",
+    "`kind: MapReduceCronJob`, short name `mrcj`. `schedule` and `jobTemplate` are required, and every field can change.",
+    "Each entry of `timeVars` has a `format` and may have an `offset`, as [schedules.md](schedules.md#variables-from-the-time) explains.",
+    "",
+    "## Its spec",
+    "",
+    ...table(openApiSchema(cronSpecSchema)),
+    "",
+    "## Its status",
+    "",
+    ...table(openApiSchema(cronStatusSchema)),
     "",
   ].join("\n");
 }

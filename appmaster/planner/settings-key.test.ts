@@ -98,6 +98,7 @@ const LEFT_OUT = {
   priorityClassName: "high",
   "scratch.size": "1Gi",
   "scratch.storageClassName": [{ "scratch.size": "1Gi" }, "fast"],
+  after: ["other"],
   suspend: true,
   activeDeadlineSeconds: 5,
   ttlSecondsAfterFinished: 5,

@@ -1,6 +1,6 @@
 import { JobError } from "../../api/job-error.ts";
 import { LIMITS, MIB } from "../../api/limits.ts";
-import type { JobSpec } from "../../api/spec.ts";
+import type { ModuleSpec } from "../../api/spec/code.ts";
 import { moduleMount } from "../../platform/mounts.ts";
 import type { StorageResolver } from "../../storage/storage.ts";
 import { configMapPath } from "./config-map.ts";
@@ -9,8 +9,6 @@ export interface ModuleSource {
   name: string;
   text: string;
 }
-
-type ModuleSpec = NonNullable<JobSpec["module"]>;
 
 /** `step` is the place of the step whose own module it is. */
 export async function readModule(

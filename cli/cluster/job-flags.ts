@@ -13,13 +13,17 @@ export interface PodFlags {
 
 type PodSettings = Pick<JobSpec, "image" | "envFrom" | "volumes" | "volumeMounts">;
 
-/** A title may repeat and hold anything, and a name in Kubernetes may not. */
-export function uniqueName(title: string | undefined, fallback: string): string {
+/** A title may hold anything, and a name in Kubernetes may not. */
+export function nameFrom(title: string | undefined, fallback: string): string {
   const words = (title ?? "")
     .toLowerCase()
     .slice(0, NAME_CHARS)
     .match(/[a-z0-9]+/g) ?? [fallback];
-  return [...words, randomBytes(4).toString("hex")].join("-");
+  return words.join("-");
+}
+
+export function uniqueName(title: string | undefined, fallback: string): string {
+  return `${nameFrom(title, fallback)}-${randomBytes(4).toString("hex")}`;
 }
 
 export function podSettings(

@@ -36,8 +36,7 @@ export class Shipment {
   #count = 0;
 
   /** Uploads lie in the output's staging, which all of a job's pods reach, and which the next commit removes. */
-  constructor(jobName: string, output: string) {
-    const id = randomBytes(4).toString("hex");
+  constructor(jobName: string, output: string, id: string = randomBytes(4).toString("hex")) {
     this.#configMapName = `${jobName}-${id}-files`;
     this.#folder = joinPath(output, OUTPUT_NAMES.staging, `sent-${id}`);
   }

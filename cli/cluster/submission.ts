@@ -23,6 +23,7 @@ export async function submissionOf(
   name: string,
   spec: JobSpec,
   folders: Folders,
+  shipmentId?: string,
 ): Promise<Submission & { warnings: string[] }> {
   if (isHere(spec.output.path)) {
     const advice =
@@ -32,7 +33,11 @@ export async function submissionOf(
       `The output ${spec.output.path} is of this machine, which pods cannot reach. ${advice}`,
     );
   }
-  const shipment = new Shipment(name, spec.output.path);
+  if (spec.checkpoint?.path !== undefined && isHere(spec.checkpoint.path)) {
+    const message = `The checkpoint ${spec.checkpoint.path} is of this machine, which pods cannot reach. Leave checkpoint.path out, or give a URL or a full path on a claim.`;
+    throw new JobError("InvalidSpec", message);
+  }
+  const shipment = new Shipment(name, spec.output.path, shipmentId);
   const modules = new Map<string, ModuleSpec>();
   for (const path of modulePathsOf(spec).filter(isHere)) {
     const file = await wholeModule(resolve(folders.code, path), importRulesOf(spec, path));

@@ -1,15 +1,16 @@
 import { dirname, join, parse, resolve } from "node:path";
 import { JobError } from "../../api/job-error.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { modulesOf } from "../../api/steps.ts";
 import { absolutePath, absolutePattern, localize } from "../job/localize.ts";
-import { type ManifestFile, type Overrides, readManifest, STANDARD_STREAM } from "../job/manifest.ts";
-import { modulesOf } from "../job/modules.ts";
+import { type ManifestFile, type Overrides, readManifests, STANDARD_STREAM } from "../job/manifest.ts";
 import { specUntil } from "../job/until.ts";
 import { withBundledModule } from "../local/bundled-module.ts";
 import { withConfigMapFiles } from "../local/config-map-files.ts";
 import { StageTimer } from "../local/few-tasks.ts";
 import { hintsFor } from "../local/hints.ts";
 import { inspectedSpec, requireFreePort } from "../local/inspect.ts";
+import { inOrder } from "../local/job-order.ts";
 import { profiledSpec, readProfiles } from "../local/profile.ts";
 import { consoleText, runLocally, workerCount } from "../local/run-locally.ts";
 import { withTemporaryFolder } from "../local/temporary-folder.ts";
@@ -45,14 +46,54 @@ export async function run(path: string, options: RunOptions): Promise<number> {
     throw new JobError("InvalidSpec", message);
   }
   const output = printsRows(options) ? STANDARD_STREAM : options.output;
-  const manifest = await readManifest(path, { ...options, output });
-  const { job, configMaps, warnings } = manifest;
-  const wanted = await wantedSpec(manifest, { ...options, output });
-  const spec = localize(wanted, dirname(resolve(path)), configMaps);
-  const name = job.metadata?.name ?? (path === STANDARD_STREAM ? "job" : parse(path).name);
+  const flags = { ...options, output };
+  const manifests = await readManifests(path, flags);
+  if (manifests.length > 1 && (options.ui || options.inspect))
+    throw new JobError(
+      "InvalidSpec",
+      "--ui and --inspect follow one job, and the file has several. Split it.",
+    );
+  const stem = path === STANDARD_STREAM ? "job" : parse(path).name;
+  const jobs = manifests.map((manifest) => {
+    const { metadata, spec } = manifest.job;
+    return { manifest, name: metadata?.name ?? stem, after: spec.after ?? [] };
+  });
+  const failed = new Set<string>();
+  for (const { manifest, name, after } of inOrder(jobs)) {
+    const cause = after.find((each) => failed.has(each));
+    const exitCode =
+      cause === undefined
+        ? await runOne(manifest, name, dirname(resolve(path)), flags)
+        : leaveOut(manifest, name, cause, options);
+    // Any other code is a signal's, which ends the whole run.
+    if (exitCode > 1) return exitCode;
+    if (exitCode === 1) failed.add(name);
+  }
+  return failed.size > 0 ? 1 : 0;
+}
+
+async function runOne(
+  manifest: ManifestFile,
+  name: string,
+  folder: string,
+  options: RunOptions,
+): Promise<number> {
+  const { configMaps, warnings } = manifest;
+  const spec = localize(await wantedSpec(manifest, options), folder, configMaps);
   return withConfigMapFiles(spec, configMaps, (withFiles) =>
     withBundledModule(withFiles, (whole) => runWithOutput({ name, spec: whole, options, warnings })),
   );
+}
+
+function leaveOut({ job }: ManifestFile, name: string, cause: string, options: RunOptions): number {
+  const failure = {
+    reason: "DependencyFailed",
+    message: `The job ${cause}, which must succeed first, has failed.`,
+  };
+  const end = { progress: undefined, failure };
+  if (options.o) console.log(JSON.stringify(resultOf(name, job.spec.output.path, end, 0, []), null, 2));
+  printTrouble(name, end, []);
+  return 1;
 }
 
 function printsRows({ sample, output }: RunOptions): boolean {

@@ -1,4 +1,5 @@
 import { JobError } from "../../api/job-error.ts";
+import { CRON_KIND } from "../../api/names.ts";
 import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { reportFromStatus } from "../../platform/report/with-status.ts";
 import { explained } from "../cluster/command.ts";
@@ -6,9 +7,10 @@ import { watch } from "../cluster/watch.ts";
 import { INTERRUPTED_RUN } from "../history/missing-report.ts";
 import { reportAt, reportOf } from "../history/reports.ts";
 import { type Cluster, type ClusterOptions, connect } from "../kube/connect.ts";
-import { getJob, KIND_PREFIX, listJobs } from "../kube/jobs.ts";
+import { CRON_PREFIX, getCronJob, getJob, KIND_PREFIX, listCronJobs, listJobs } from "../kube/jobs.ts";
 import { leaveOnSignals } from "../kube/leaving.ts";
 import { describeJob, jobTable } from "../terminal/describe.ts";
+import { describeSchedule, scheduleTable } from "../terminal/describe-schedule.ts";
 import { printWarnings } from "../terminal/job-end.ts";
 import { type Format, printData, printList, printObject } from "../terminal/print.ts";
 import { asPlainText, ProgressDisplay } from "../terminal/progress-display.ts";
@@ -26,8 +28,10 @@ interface FoundJob {
 
 /** `mapreduce status`. Only with `--watch` does it exit as the job did. */
 export async function status(target: string | undefined, options: StatusOptions): Promise<number> {
-  if (target !== undefined && !isPath(target, options)) return showJob(target, options);
+  const isSchedule = target !== undefined && CRON_PREFIX.test(target);
+  if (target !== undefined && !isSchedule && !isPath(target, options)) return showJob(target, options);
   if (options.watch) throw new JobError("InvalidSpec", "--watch needs the name of a job.");
+  if (isSchedule) return showSchedule(await connect(options), target, options.output);
   if (target === undefined) return showList(await connect(options), options.output);
   const report = await reportAt(target);
   if (options.output === "json" || options.output === "yaml") printData(report, options.output);
@@ -71,5 +75,14 @@ async function showList(cluster: Cluster, format: Format | undefined): Promise<n
   if (format && format !== "wide") printList(jobs, format);
   else if (jobs.length === 0) console.error(`The namespace ${cluster.namespace} has no jobs.`);
   else console.log(asPlainText(jobTable(reports, Date.now(), format === "wide")));
+  const cronJobs = format && format !== "wide" ? [] : await listCronJobs(cluster);
+  if (cronJobs.length > 0) console.log(asPlainText(`\n${scheduleTable(cronJobs, format === "wide")}`));
+  return 0;
+}
+
+async function showSchedule(cluster: Cluster, name: string, format: Format | undefined): Promise<number> {
+  const cronJob = await getCronJob(cluster, name);
+  if (format && format !== "wide") printObject(cronJob, format, CRON_KIND);
+  else console.log(asPlainText(describeSchedule(cronJob, await listJobs(cluster), Date.now())));
   return 0;
 }

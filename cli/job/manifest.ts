@@ -2,12 +2,14 @@ import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
 import * as z from "zod";
+import { cronSpecSchema } from "../../api/cron-job.ts";
 import { JobError, messageOf } from "../../api/job-error.ts";
-import { API_VERSION, KIND } from "../../api/names.ts";
+import { API_VERSION, CRON_KIND, KIND } from "../../api/names.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { expandVars } from "../../api/vars.ts";
 import { type FlaggedInputs, withInputFlags } from "./input-flags.ts";
+import { jobOfLatestTime } from "./latest-time.ts";
 import { readRequirements } from "./requirements.ts";
 import {
   idleFlagWarnings,
@@ -37,6 +39,9 @@ const manifestSchema = z.strictObject({
 });
 export type Manifest = z.infer<typeof manifestSchema>;
 
+const cronManifestSchema = manifestSchema.extend({ kind: z.literal(CRON_KIND), spec: cronSpecSchema });
+export type CronManifest = z.infer<typeof cronManifestSchema>;
+
 const configMapSchema = z.object({
   kind: z.literal("ConfigMap"),
   metadata: z.object({ name: z.string() }),
@@ -58,6 +63,8 @@ export interface Overrides extends SettingsFlags {
 export interface ManifestFile extends Omit<FlaggedInputs, "entries"> {
   /** Its variables are replaced, and it has no `vars` left. */
   job: Manifest;
+  /** Set if the file holds a schedule. `job` is then that of its latest time. */
+  cronJob?: CronManifest | undefined;
   configMaps: ConfigMap[];
   /** How many documents are neither. */
   others: number;
@@ -65,29 +72,56 @@ export interface ManifestFile extends Omit<FlaggedInputs, "entries"> {
 
 /** Reads the one job of a YAML file, and the ConfigMaps that stand beside it. A module stands for a job of its own. */
 export async function readManifest(path: string, overrides: Overrides): Promise<ManifestFile> {
+  const [only, ...more] = await readManifests(path, overrides);
+  if (more.length === 0) return only;
+  throw refusal(
+    path,
+    `expected one ${KIND}, and found ${1 + more.length}. Apply them with kubectl, or split the file.`,
+  );
+}
+
+/** One for each job of the file. */
+export async function readManifests(
+  path: string,
+  overrides: Overrides,
+): Promise<[ManifestFile, ...ManifestFile[]]> {
   try {
     const documents = MODULE_NAME.test(path)
       ? [jobOfModule(path, overrides)]
       : parseYaml(await (path === STANDARD_STREAM ? buffer(process.stdin) : readFile(path)));
     const jobs = documents.length === 1 ? documents : documents.filter(isJob);
-    if (jobs.length !== 1) throw new Error(`expected one ${KIND}, and found ${jobs.length}`);
-    const { document, inputs } = override(jobs[0], overrides);
-    const job = validate(manifestSchema, document);
+    if (jobs.length > 1 && (overrides.input ?? overrides.output))
+      throw new Error(
+        `it has ${jobs.length} jobs, and a path on the command line can be meant for only one. Use --var.`,
+      );
     const configMaps = documents.flatMap((each) => configMapSchema.safeParse(each).data ?? []);
-    const others = documents.length - configMaps.length - 1;
-    return {
-      job: { ...job, spec: await finalSpec(job.spec, overrides) },
-      configMaps,
-      others,
-      flagged: inputs?.flagged ?? new Set(),
-      warnings: [...(inputs?.warnings ?? []), ...idleFlagWarnings(job.spec, overrides)],
-    };
+    const others = documents.length - configMaps.length - jobs.length;
+    const read = await Promise.all(jobs.map((document) => readJob(document, overrides)));
+    const [first, ...more] = read.map((each) => ({ ...each, configMaps, others }));
+    if (!first) throw new Error(`expected one ${KIND}, and found 0`);
+    return [first, ...more];
   } catch (error) {
-    throw new JobError(
-      "InvalidSpec",
-      `${path === STANDARD_STREAM ? "Standard input" : path}: ${messageOf(error)}`,
-    );
+    throw refusal(path, messageOf(error));
   }
+}
+
+async function readJob(
+  given: unknown,
+  overrides: Overrides,
+): Promise<Omit<ManifestFile, "configMaps" | "others">> {
+  const cronJob = Object(given).kind === CRON_KIND ? validate(cronManifestSchema, given) : undefined;
+  const { document, inputs } = override(cronJob ? jobOfLatestTime(cronJob, Date.now()) : given, overrides);
+  const job = validate(manifestSchema, document);
+  return {
+    job: { ...job, spec: await finalSpec(job.spec, overrides) },
+    cronJob,
+    flagged: inputs?.flagged ?? new Set(),
+    warnings: [...(inputs?.warnings ?? []), ...idleFlagWarnings(job.spec, overrides)],
+  };
+}
+
+function refusal(path: string, problem: string): JobError {
+  return new JobError("InvalidSpec", `${path === STANDARD_STREAM ? "Standard input" : path}: ${problem}`);
 }
 
 /** Flags may bring a bad name, and variables an empty path, so the spec is checked after each. */
@@ -105,7 +139,7 @@ function jobOfModule(path: string, { input, output }: Overrides): object {
 }
 
 function isJob(document: unknown): boolean {
-  return z.object({ kind: z.literal(KIND) }).safeParse(document).success;
+  return z.object({ kind: z.enum([KIND, CRON_KIND]) }).safeParse(document).success;
 }
 
 /** Before validation, so that a manifest may leave out what the command line gives. */

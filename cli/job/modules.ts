@@ -1,12 +1,10 @@
 /** The modules of a spec: the job's, and its steps' own. */
+
 import { isPython, type ModuleSpec } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { modulesOf } from "../../api/steps.ts";
 
 export type { ModuleSpec };
-
-export function modulesOf({ module, steps = [] }: JobSpec): ModuleSpec[] {
-  return [module, ...steps.map((step) => step.module)].filter((each) => each !== undefined);
-}
 
 /** Each once, however many steps name it. */
 export function modulePathsOf(spec: JobSpec): string[] {

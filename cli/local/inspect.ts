@@ -4,9 +4,9 @@ import { createServer } from "node:net";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import { isPython } from "../../api/spec/code.ts";
 import type { JobSpec } from "../../api/spec.ts";
+import { modulesOf } from "../../api/steps.ts";
 import { LOOPBACK } from "../../operator/local/launch.ts";
 import { INSPECT_VARIABLE } from "../../platform/diagnosis.ts";
-import { modulesOf } from "../job/modules.ts";
 
 /** A task that stands at a breakpoint is neither slow nor stuck. A second attempt would wait for a debugger anew. */
 const PATIENT_ROLE = { tasksPerPod: 1, speculative: false, progressTimeoutSeconds: 0, maxAttempts: 1 };

@@ -18,12 +18,17 @@ type RunRequest = Omit<LocalJob, "entry" | "workers"> & { workers: number | unde
 
 const consoleLineSchema = z.object({ stream: z.string(), attempt: z.string().optional(), msg: z.string() });
 
+let signal: StopSignal | undefined;
+let stopListener: ((signal: StopSignal) => void) | undefined;
+
+/** The command does one thing at a time, so a listener takes the place of the one before it. */
 export function onStopSignal(listener: (signal: StopSignal) => void): void {
-  for (const signal of STOP_SIGNALS) process.on(signal, () => listener(signal));
+  if (!stopListener) for (const each of STOP_SIGNALS) process.on(each, () => stopListener?.(each));
+  stopListener = listener;
 }
 
-export function exitCodeOf(signal: StopSignal): number {
-  return 128 + constants.signals[signal];
+export function exitCodeOf(stop: StopSignal): number {
+  return 128 + constants.signals[stop];
 }
 
 export function workerCount(wanted: number | undefined): number {
@@ -37,7 +42,8 @@ export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signal
   // Behind a slow reader, such as a pager, the job waits as it does behind a terminal.
   makeConsoleBlocking();
   const cancel = new AbortController();
-  let signal: StopSignal | undefined;
+  // One that came during the commit of the job before, or since, stops this job.
+  if (signal) cancel.abort();
   onStopSignal((received) => {
     signal ??= received;
     cancel.abort();

@@ -48,7 +48,7 @@ function stepTable(steps: readonly StepStatus[], nowMs: number): string {
   return table(["NAME", "PHASE", "ROUNDS", "DURATION"], rows);
 }
 
-function table(head: readonly string[], rows: readonly string[][]): string {
+export function table(head: readonly string[], rows: readonly string[][]): string {
   const widths = head.map((title, column) =>
     rows.reduce((most, row) => Math.max(most, present(row[column], "a cell").length), title.length),
   );
@@ -92,7 +92,7 @@ export function describeJob(report: JobReport, nowMs: number): string {
   ].join("\n");
 }
 
-function fieldLines(title: string, value: string | undefined): string[] {
+export function fieldLines(title: string, value: string | undefined): string[] {
   return value ? [`${`${title}:`.padEnd(11)}${value.replaceAll("\n", "\n".padEnd(12))}`] : [];
 }
 

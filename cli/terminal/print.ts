@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
-import { API_VERSION, GROUP } from "../../api/names.ts";
+import { API_VERSION, GROUP, KIND } from "../../api/names.ts";
 import type { JobObject } from "../../operator/kube/read-job.ts";
+import type { KubeObject } from "../../platform/kube/resources.ts";
 
 /** As kubectl's `-o`. */
 export type Format = "json" | "yaml" | "name" | "wide";
@@ -12,8 +13,15 @@ export function printData(data: object, format: Format): void {
   );
 }
 
-export function printObject(job: JobObject, format: Format): void {
-  if (format === "name") console.log(`mapreducejob.${GROUP}/${job.metadata.name}`);
+export function printDocuments(documents: readonly object[]): void {
+  for (const [place, document] of documents.entries()) {
+    if (place > 0) console.log("---");
+    printData(document, "yaml");
+  }
+}
+
+export function printObject(job: KubeObject, format: Format, kind: string = KIND): void {
+  if (format === "name") console.log(`${kind.toLowerCase()}.${GROUP}/${job.metadata.name}`);
   else printData(bare(job), format);
 }
 
@@ -22,6 +30,6 @@ export function printList(jobs: readonly JobObject[], format: Format): void {
   else printData({ apiVersion: API_VERSION, kind: "MapReduceJobList", items: jobs.map(bare) }, format);
 }
 
-function bare(job: JobObject): object {
+function bare(job: KubeObject): object {
   return { ...job, metadata: { ...job.metadata, managedFields: undefined } };
 }

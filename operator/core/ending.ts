@@ -7,6 +7,8 @@ import { isCommitting, isFinished, type JobStatus, type StepStatus } from "../..
 import type { Draft } from "./draft.ts";
 import type { Facts } from "./model.ts";
 
+const AWAITED_REVIEW_MS = 1000;
+
 export function succeed(draft: Draft): void {
   const message = `The output is in ${draft.facts.job.spec.output.path}.`;
   finish(draft, "Succeeded", message);
@@ -55,7 +57,10 @@ export function cleanUp(draft: Draft): void {
   decision.notice = { state: "over", failure: failureIn(status) };
   const seconds = facts.job.spec.ttlSecondsAfterFinished;
   if (seconds === undefined) return;
-  decision.deleteJob = draft.isDue(Date.parse(status.completionTime ?? draft.now) + 1000 * seconds);
+  if (!draft.isDue(Date.parse(status.completionTime ?? draft.now) + 1000 * seconds)) return;
+  // Whoever awaits the job's end can see it only once it is stored.
+  decision.deleteJob = isFinished(facts.job.status.phase) && !facts.isAwaited;
+  if (!decision.deleteJob) draft.isDue(facts.nowMs + AWAITED_REVIEW_MS);
 }
 
 function stopRunningStep(status: JobStatus, change: Partial<StepStatus>): void {

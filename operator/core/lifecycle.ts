@@ -6,10 +6,7 @@ import { waitFor } from "./waiting.ts";
 
 export function startOrQueue(draft: Draft): void {
   const { status, facts } = draft;
-  if (status.phase === "Suspended") {
-    draft.setCondition("Suspended", false, "Resumed", "The job was resumed.");
-    draft.tell("Normal", "Resumed", "The job was resumed.");
-  }
+  noteResumption(draft);
   if (facts.admission.is === "wait") {
     status.phase = "Queued";
     waitFor(draft, { kind: "Turn", message: facts.admission.message });
@@ -20,6 +17,12 @@ export function startOrQueue(draft: Draft): void {
   status.phase = "Starting";
   status.startTime ??= draft.now;
   draft.tell("Normal", "Started", "The job has its turn.");
+}
+
+export function noteResumption(draft: Draft): void {
+  if (draft.status.phase !== "Suspended") return;
+  draft.setCondition("Suspended", false, "Resumed", "The job was resumed.");
+  draft.tell("Normal", "Resumed", "The job was resumed.");
 }
 
 export function requeue(

@@ -15,6 +15,8 @@ export interface Job {
   createdAtMs: number;
   isDeleted: boolean;
   isCancelled?: boolean;
+  /** Set if a schedule owns it. */
+  scheduled?: { cronJobUid: string; atMs: number } | undefined;
   spec: JobSpec;
   status: JobStatus;
 }
@@ -116,6 +118,10 @@ export interface Facts {
   heard: HeardState | undefined;
   refusals: Refusals;
   admission: Admission;
+  /** The job of this name in the same namespace. */
+  neighbour(name: string): Job | undefined;
+  /** It has ended, and another job or its schedule has yet to take note of that. */
+  isAwaited: boolean;
   policy: Policy;
   leaderSinceMs: number;
   nowMs: number;

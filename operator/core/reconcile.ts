@@ -1,5 +1,6 @@
 import { isActive, isCommitting, isFinished } from "../../api/status.ts";
 import { hearAppMaster, keepAppMaster } from "./appmaster.ts";
+import { awaitDependencies, unmetDependenciesOf, watchDependencies } from "./dependencies.ts";
 import { Draft } from "./draft.ts";
 import { cleanUp, fail } from "./ending.ts";
 import { explain } from "./explain.ts";
@@ -26,9 +27,12 @@ export function reconcile(facts: Facts): Decision {
   whileActive(hearAppMaster);
   untilCommit(refuseInvalid);
   untilCommit(obeyCancel);
+  untilCommit(watchDependencies);
   if (isActive(status.phase) && isCommitting(status)) giveUpStuckCommit(draft);
   if (facts.job.spec.suspend) {
     untilCommit(suspend);
+  } else if (unmetDependenciesOf(facts.job).length > 0) {
+    untilCommit(awaitDependencies);
   } else {
     untilCommit(enforceDeadline);
     untilCommit(obeyAdmission);

@@ -6,7 +6,7 @@ import type { Draft } from "./draft.ts";
 import { fail } from "./ending.ts";
 import type { Deadlines, FaultCause, PoolKey } from "./model.ts";
 
-type PodWaitKind = Exclude<WaitKind, "Storage">;
+type PodWaitKind = Exclude<WaitKind, "Storage" | "Dependency">;
 
 export interface Wait {
   kind: PodWaitKind;

@@ -1,4 +1,3 @@
-import { clip } from "../../api/limits.ts";
 import { API_VERSION, KIND, PLURAL } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus } from "../../api/status.ts";
@@ -17,13 +16,11 @@ import { problemWith } from "../pods/check-job.ts";
 import type { Settings } from "../settings.ts";
 import { KubeCache } from "./cache.ts";
 import { JobReports } from "./job-reports.ts";
+import { GONE, postEvent, putStatus, type Subject } from "./object-calls.ts";
 import { type EventObject, readEvents, readScaleUp } from "./read-events.ts";
-import type { JobObject } from "./read-job.ts";
+import { type JobObject, readJob } from "./read-job.ts";
 import type { PodObject } from "./read-pod.ts";
 import { readRefusal } from "./read-refusal.ts";
-
-/** Of a delete with a uid, both say that the object which was meant is gone. */
-const GONE = ["NotFound", "Conflict"];
 
 export interface KubeClusterSetup {
   client: KubeClient;
@@ -77,16 +74,27 @@ export class KubeCluster implements Cluster {
   }
 
   async writeStatus(job: Job, status: JobStatus): Promise<boolean> {
-    const { name, namespace, uid, resourceVersion } = job;
-    const path = pathOf(PLURAL, namespace, name);
-    const body = { apiVersion: API_VERSION, kind: KIND, metadata: { name, uid, resourceVersion }, status };
-    const written = await unless(
-      GONE,
-      this.#client.call<JobObject>({ method: "PUT", path: `${path}/status`, body }),
-    );
-    const latest = written ?? (await unless(GONE, this.#client.call<JobObject>({ method: "GET", path })));
+    const { isWritten, latest } = await putStatus<JobObject>(this.#client, subjectOf(job), status);
     if (latest) this.#cache.learnJob(latest);
-    return written !== undefined;
+    return isWritten;
+  }
+
+  /** If the name is taken, it is the job of that name that is learnt and returned. */
+  async postJob(
+    namespace: string,
+    body: Pick<JobObject, "spec"> & { metadata: { name: string } },
+  ): Promise<Job> {
+    const path = pathOf(PLURAL, namespace);
+    const posted = this.#client.call<JobObject>({
+      method: "POST",
+      path,
+      body: { apiVersion: API_VERSION, kind: KIND, ...body },
+    });
+    const job =
+      (await unless(["AlreadyExists"], posted)) ??
+      (await this.#client.call<JobObject>({ method: "GET", path: `${path}/${body.metadata.name}` }));
+    this.#cache.learnJob(job);
+    return readJob(job);
   }
 
   async deleteJob({ name, namespace, uid }: Job): Promise<void> {
@@ -154,26 +162,11 @@ export class KubeCluster implements Cluster {
     return this.#jobReports.save(job, sent);
   }
 
-  async recordEvent(
-    { name, namespace, uid }: Job,
-    { type, reason, message }: JobEvent,
-    eventName: string,
-  ): Promise<void> {
-    const time = new Date(this.#setup.clock.now()).toISOString();
-    const body = {
-      metadata: { name: eventName },
-      involvedObject: { apiVersion: API_VERSION, kind: KIND, name, namespace, uid },
-      source: { component: "mapreduce-operator" },
-      type,
-      reason,
-      message: clip(message),
-      firstTimestamp: time,
-      lastTimestamp: time,
-      count: 1,
-    };
-    await unless(
-      ["AlreadyExists"],
-      this.#client.call({ method: "POST", path: pathOf("events", namespace), body }),
-    );
+  recordEvent(job: Job, event: JobEvent, eventName: string): Promise<void> {
+    return postEvent(this.#client, subjectOf(job), { ...event, eventName, atMs: this.#setup.clock.now() });
   }
+}
+
+function subjectOf({ name, namespace, uid, resourceVersion }: Job): Subject {
+  return { kind: KIND, plural: PLURAL, name, namespace, uid, resourceVersion };
 }

@@ -1,4 +1,4 @@
-import { CANCEL_ANNOTATION } from "../../api/names.ts";
+import { CANCEL_ANNOTATION, CRON_KIND, SCHEDULED_TIME_ANNOTATION } from "../../api/names.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import type { JobStatus } from "../../api/status.ts";
 import { expandVars } from "../../api/vars.ts";
@@ -26,9 +26,16 @@ export function readJob({ metadata, spec, status = {} }: JobObject): Job {
     createdAtMs,
     isDeleted,
     isCancelled,
+    scheduled: scheduleIn(metadata),
     spec: expandedIfValid(spec),
     status,
   };
+}
+
+function scheduleIn({ ownerReferences, annotations }: KubeObject["metadata"]): Job["scheduled"] {
+  const owner = ownerReferences?.find(({ kind, controller }) => kind === CRON_KIND && controller);
+  const atMs = Date.parse(annotations?.[SCHEDULED_TIME_ANNOTATION] ?? "");
+  return owner && !Number.isNaN(atMs) ? { cronJobUid: owner.uid, atMs } : undefined;
 }
 
 /** A spec whose variables do not expand stays as it is, so that the check before the job's start names the mistake. */

@@ -1,8 +1,8 @@
 import type { JobSpec } from "../../api/spec.ts";
 
 const POD_SETTINGS = ["image", "resources", "podTemplate"];
-/** Nobody could resume a job here, and the command itself is the job's lifetime. */
-const CLUSTER_SETTINGS = ["suspend", "ttlSecondsAfterFinished"];
+/** Nobody could resume a job here. The command itself is the job's lifetime, and puts the jobs of a file in order. */
+const CLUSTER_SETTINGS = ["suspend", "ttlSecondsAfterFinished", "after"];
 
 /** On one machine all pods are alike. Without the settings that tell them apart, the AppMaster sees that too. */
 export function localSpec(spec: JobSpec): JobSpec {

@@ -5,7 +5,7 @@ import { messageOf } from "../../api/job-error.ts";
 import { checkpointPlaceOf } from "../../api/spec/checkpoint.ts";
 import type { Source } from "../../api/spec/dataflow.ts";
 import { type JobSpec, specSchema } from "../../api/spec.ts";
-import { stepsOf } from "../../api/steps.ts";
+import { modulesOf, stepsOf } from "../../api/steps.ts";
 import { validate } from "../../api/validation.ts";
 import { expandVars } from "../../api/vars.ts";
 import { poolsOf } from "../../platform/pools.ts";
@@ -67,16 +67,9 @@ function outputUsers(spec: JobSpec): PodPool[] {
   return [APPMASTER_POOL, ...(isStagingShared ? pools : pools.slice(-1))];
 }
 
-function relativePath({
-  input,
-  output,
-  checkpoint,
-  module,
-  steps = [],
-  files = [],
-}: JobSpec): string | undefined {
-  const modules = [module, ...steps.map((step) => step.module)];
-  const paths = [...input, output, checkpoint, ...modules, ...files].map((place) => place?.path);
+function relativePath(spec: JobSpec): string | undefined {
+  const { input, output, checkpoint, files = [] } = spec;
+  const paths = [...input, output, checkpoint, ...modulesOf(spec), ...files].map((place) => place?.path);
   const relative = paths.find((path) => path !== undefined && !schemeOf(path) && !posix.isAbsolute(path));
   return relative && `The path ${relative} is relative. On a cluster, give the full path below a mountPath.`;
 }

@@ -1,4 +1,5 @@
 import { isActive, isCommitting, isFinished, type JobStatus, type Shortage } from "../../api/status.ts";
+import { unmetDependenciesOf } from "../core/dependencies.ts";
 import type { Job, Pod } from "../core/model.ts";
 import { isLeaving, isWorker } from "../core/pod-view.ts";
 import { isNodeComing } from "../core/scale-up.ts";
@@ -32,6 +33,7 @@ export function contenderOf(job: Job, pods: readonly Pod[], priority: number): C
   const { uid, name, namespace, createdAtMs, status } = job;
   const isSuspended = job.spec.suspend && !isCommitting(status);
   if (job.isDeleted || isFinished(status.phase) || isSuspended) return undefined;
+  if (unmetDependenciesOf(job).length > 0) return undefined;
   const { waiting, runtime } = status;
   const requeue = runtime?.requeue;
   return {

@@ -1,8 +1,9 @@
 /** The API server's paths, and the parts of its objects that the operator reads. */
-import { API_VERSION, PLURAL } from "../../api/names.ts";
+import { API_VERSION, CRON_PLURAL, PLURAL } from "../../api/names.ts";
 
 const API_OF = {
   [PLURAL]: `/apis/${API_VERSION}`,
+  [CRON_PLURAL]: `/apis/${API_VERSION}`,
   pods: "/api/v1",
   configmaps: "/api/v1",
   nodes: "/api/v1",
@@ -30,6 +31,7 @@ export interface KubeObject {
     deletionTimestamp?: string;
     labels?: Record<string, string>;
     annotations?: Record<string, string>;
+    ownerReferences?: { kind: string; uid: string; controller?: boolean }[];
   };
 }
 

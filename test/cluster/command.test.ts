@@ -11,7 +11,7 @@ import { blocksOf, shell } from "../harness/docs.ts";
 import { Folder } from "../harness/folder.ts";
 import { ask, serve } from "../harness/page.ts";
 import { Namespace } from "./namespace.ts";
-import { kubectl, run } from "./tools.ts";
+import { run } from "./tools.ts";
 
 const COUNTS = "and\t1\nfeeds\t2\nmap\t1\nreduce\t1\nshuffle\t2\nthe\t4\n";
 const LARGE = randomBytes(10_000_000).toString("hex");
@@ -34,10 +34,7 @@ beforeAll(async () => {
     "--clusterrole=edit",
     `--serviceaccount=${space.name}:ada`,
   ]);
-  const config = JSON.parse(await kubectl(["config", "view", "--minify", "--flatten", "-o", "json"]));
-  config.users[0].user = { token: (await space.kubectl(["create", "token", "ada"])).trim() };
-  config.contexts[0].context.namespace = space.name;
-  home.write({ kubeconfig: JSON.stringify(config), in: "a\n" });
+  home.write({ kubeconfig: await space.kubeconfigOf("ada"), in: "a\n" });
   space.data.write({ in: "a\n", "large/part": LARGE });
   expect(await shell(locally, { cwd: home.path })).toMatchObject({
     code: 0,

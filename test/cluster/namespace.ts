@@ -18,7 +18,7 @@ export class Namespace {
     this.name = `${stem}-${randomBytes(3).toString("hex")}`;
     this.data = new Folder(join(process.env.TESTCLUSTER_DATA ?? "", this.name));
     beforeAll(() => testcluster("namespace", this.name).then(() => {}));
-    afterAll(() => this.kubectl(["delete", "mrj,pods", "--all", "--now"]).then(() => {}));
+    afterAll(() => this.kubectl(["delete", "mrcj,mrj,pods", "--all", "--now"]).then(() => {}));
   }
 
   kubectl(args: string[], input?: unknown) {
@@ -31,6 +31,15 @@ export class Namespace {
 
   apply(...items: object[]) {
     return this.kubectl(["apply", "-f", "-"], { apiVersion: "v1", kind: "List", items });
+  }
+
+  /** For this namespace, as one of its service accounts or else as the administrator. */
+  async kubeconfigOf(serviceAccount?: string) {
+    const config = JSON.parse(await kubectl(["config", "view", "--minify", "--flatten", "-o", "json"]));
+    if (serviceAccount)
+      config.users[0].user = { token: (await this.kubectl(["create", "token", serviceAccount])).trim() };
+    config.contexts[0].context.namespace = this.name;
+    return JSON.stringify(config);
   }
 
   /** A job that reads /data/in and writes /data/NAME, unless its spec says otherwise. */

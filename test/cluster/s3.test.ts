@@ -1,6 +1,8 @@
 import { CreateBucketCommand, S3Client } from "@aws-sdk/client-s3";
 import { expect, it } from "vitest";
 import { S3Storage } from "../../storage/s3/s3.ts";
+import { mapreduce } from "../harness/command.ts";
+import { MAPS, submitGated, undisturbedParts } from "./gated-job.ts";
 import { Namespace } from "./namespace.ts";
 import { get } from "./tools.ts";
 
@@ -39,6 +41,50 @@ it("a job without a volume reads and writes S3 with a Secret, and names a missin
   await expect
     .poll(denied.events)
     .toContainEqual(expect.objectContaining({ reason: "StorageFailed", message }));
+});
+
+it("a job with a checkpoint on S3 runs no stored map again, after it has lost its workers or was cancelled", async ({
+  skip,
+}) => {
+  const endpoint = atob((await space.get("secret", "s3")).data.AWS_ENDPOINT_URL ?? "");
+  skip(endpoint === "", "a kind cluster has no S3 server");
+  const Bucket = `${space.name}-spot`;
+  await new S3Client({ endpoint, region: "us-east-1", forcePathStyle: true }).send(
+    new CreateBucketCommand({ Bucket }),
+  );
+  const storage = new S3Storage({ endpoint });
+  const s3 = { endpoint, secretName: "s3" };
+  const spec = {
+    env,
+    output: { path: `s3://${Bucket}/out`, s3 },
+    checkpoint: { path: `s3://${Bucket}/saved`, s3 },
+  };
+  const stored = async () =>
+    (await storage.list(`s3://${Bucket}/saved/_results`)).filter(({ name }) => name.endsWith(".json"));
+
+  const first = await submitGated(space, "spot", spec);
+  await first.advance(MAPS / 2);
+  await expect.poll(stored).toHaveLength(MAPS / 2);
+  const lost = (await first.job.livePods("map")).map(({ metadata }) => metadata.name);
+  await space.kubectl(["delete", "pods", "--force", "--grace-period=0", ...lost]);
+  await expect
+    .poll(first.job.status)
+    .toMatchObject({ counters: { JobCounter: { NUM_REUSED_MAPS: MAPS / 2 } } });
+  await first.advance(MAPS - 1);
+  const { JobCounter } = (await first.job.status()).counters;
+  expect(JobCounter.TOTAL_LAUNCHED_MAPS - JobCounter.NUM_KILLED_MAPS).toBe(MAPS);
+  expect(JobCounter.NUM_KILLED_MAPS).toBeLessThanOrEqual(lost.length);
+
+  expect((await mapreduce(["cancel", "spot", "-n", space.name])).code).toBe(0);
+  await expect.poll(first.job.pods).toEqual([]);
+  await space.kubectl(["delete", "mrj", "spot"]);
+  const second = await submitGated(space, "spot", spec);
+  second.open();
+  const { counters } = await second.job.succeeded();
+  expect(counters.JobCounter).toMatchObject({ TOTAL_LAUNCHED_MAPS: 1, NUM_REUSED_MAPS: MAPS - 1 });
+  for (const [name, text] of Object.entries(await undisturbedParts()))
+    expect(String(await storage.read(`s3://${Bucket}/out/${name}`))).toBe(text);
+  expect(await stored()).toEqual([]);
 });
 
 it("a pod is requested beside its split's host, and its map counts as local", async () => {

@@ -57,6 +57,8 @@ export function decide({ spec, status, runtime, job, state, workers = [], ...fac
   const stored = { phase: "Running", startTime: ago(60), runtime: { ...RUNTIME, ...runtime }, ...status };
   const decision = reconcile({
     job: jobOf({ spec, status: stored, ...job }),
+    neighbour: () => undefined,
+    isAwaited: false,
     pods: [podOf("appmaster-1"), ...workers],
     heard,
     refusals: new Map(),

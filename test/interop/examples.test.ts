@@ -33,7 +33,17 @@ it("knows what each example should give", () => {
   // The word count is what `npm start` runs, so `npm test` checks it.
   // Those that have steps are checked in steps.test.ts.
   // Those that install packages have test files of their own names.
-  const others = ["README.md", "embeddings", "k-means", "near-duplicates", "pagerank", "tf-idf", "wordcount"];
+  // The nightly one runs in test/cluster/schedules.test.ts.
+  const others = [
+    "README.md",
+    "embeddings",
+    "k-means",
+    "near-duplicates",
+    "nightly",
+    "pagerank",
+    "tf-idf",
+    "wordcount",
+  ];
   expect(new Folder("examples").names()).toEqual([...Object.keys(EXPECTED), ...others].sort());
 });
 

@@ -109,3 +109,18 @@ tests:
             exp_annotations:
               summary: Jobs keep losing their AppMasters.
               description: Each AppMasterLost Event names a cause.
+
+  - name: a schedule that recovers at once, and then one that does not
+    interval: 1m
+    input_series:
+      - { series: 'mapreduce_cronjobs{phase="Suspended"}', values: 1x60 }
+      - { series: 'mapreduce_cronjobs{phase="Failing"}', values: 0x9 1x9 0x9 1x30 }
+    alert_rule_test:
+      - { alertname: MapReduceScheduleNotSucceeding, eval_time: 28m, exp_alerts: [] }
+      - alertname: MapReduceScheduleNotSucceeding
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: A schedule's last job failed, or it has had no success for two of its times, or it is invalid.
+              description: kubectl get mrcj -A -o wide says which, and why.

@@ -133,7 +133,7 @@ function troubleStorage(world: World, odds: number): string {
   return mendLater(world, () => Object.assign(world.storageTrouble, { odds: 0 }));
 }
 
-function replaceOperator(world: World, gapMs: number): string | undefined {
+export function replaceOperator(world: World, gapMs: number): string | undefined {
   if (!world.operator.process.isAlive) return undefined;
   world.operator.process.isAlive = false;
   const elect = (): void => {

@@ -6,6 +6,8 @@ import type { Workload } from "./model/workload.ts";
 import { randomWorkload } from "./random-workload.ts";
 
 export interface Scenario {
+  /** When the world begins. Default: 1970. */
+  startMs?: number;
   nodes: number;
   podsPerNode: number;
   podQuota?: number;

@@ -54,3 +54,10 @@ groups:
         annotations:
           summary: Jobs keep losing their AppMasters.
           description: Each AppMasterLost Event names a cause.
+      - alert: MapReduceScheduleNotSucceeding
+        expr: sum(mapreduce_cronjobs{phase=~"Failing|Invalid"}) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A schedule's last job failed, or it has had no success for two of its times, or it is invalid.
+          description: kubectl get mrcj -A -o wide says which, and why.

@@ -1369,6 +1369,15 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                after:
+                  description: Jobs of the same namespace that must succeed first. Until then this one is Queued, and has no
+                    pod.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 253
                 suspend:
                   description: Remove the job's pods until this is false again.
                   type: boolean
@@ -1529,6 +1538,8 @@ spec:
                   message: podTemplate cannot change; delete the job and apply it again
                 - rule: "has(self.scratch) ? has(oldSelf.scratch) && self.scratch == oldSelf.scratch : !(has(oldSelf.scratch))"
                   message: scratch cannot change; delete the job and apply it again
+                - rule: "has(self.after) ? has(oldSelf.after) && self.after == oldSelf.after : !(has(oldSelf.after))"
+                  message: after cannot change; delete the job and apply it again
             status:
               description: How the job stands.
               type: object
@@ -1722,6 +1733,11 @@ spec:
                 lastFailure:
                   description: Why the latest failed attempt failed.
                   type: string
+                dependenciesMet:
+                  description: Those of spec.after that were seen to succeed. They may since have been deleted.
+                  type: array
+                  items:
+                    type: string
                 waiting:
                   description: Set while the job cannot go on. The message has the details.
                   type: object
@@ -1738,6 +1754,7 @@ spec:
                         - Capacity
                         - Fault
                         - Storage
+                        - Dependency
                     since:
                       type: string
                       format: date-time

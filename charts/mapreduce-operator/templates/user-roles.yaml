@@ -1,4 +1,4 @@
-# Whoever may view or edit a namespace may do the same with its jobs.
+# Whoever may view or edit a namespace may do the same with its jobs and schedules.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [mapreduce.dev]
-    resources: [mapreducejobs, mapreducejobs/status]
+    resources: [mapreducejobs, mapreducejobs/status, mapreducecronjobs, mapreducecronjobs/status]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -20,5 +20,5 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [mapreduce.dev]
-    resources: [mapreducejobs]
+    resources: [mapreducejobs, mapreducecronjobs]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]

@@ -4,6 +4,7 @@ import { storageSuite } from "../../harness/storage-suite.ts";
 import { expectToOutlast } from "./outage.ts";
 import { freeAddress, HDFS_PAGE_LENGTH, startHdfs } from "./servers.ts";
 import {
+  expectCheckpointToWork,
   expectHadoopCommandsToWork,
   expectOneProcessForAllSplits,
   expectSameAsOnVolume,
@@ -37,6 +38,10 @@ it("outlasts the NameNode's safe mode", async () => {
 it("gives a job the same bytes as a volume, through killed AppMasters", async () => {
   const counters = await expectSameAsOnVolume(await makePlace());
   expect(counters).toMatchObject({ "Launched map tasks": 5, "Data-local map tasks": 5 });
+});
+
+it("holds a checkpoint and a table of partitions", async () => {
+  await expectCheckpointToWork(await makePlace());
 });
 
 it("runs the maps of one file in one process", async () => {

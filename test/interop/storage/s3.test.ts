@@ -10,6 +10,7 @@ import { numbered, readFrom, stageBytes, storageSuite } from "../../harness/stor
 import { breakingProxy } from "./breaking-proxy.ts";
 import { freeAddress, ROOT_USER, run, startMinio } from "./servers.ts";
 import {
+  expectCheckpointToWork,
   expectHadoopCommandsToWork,
   expectOneProcessForAllSplits,
   expectSameAsOnVolume,
@@ -38,6 +39,10 @@ async function makePlace() {
 }
 
 storageSuite(makePlace, "change", 1000);
+
+it("holds a checkpoint and a table of partitions", async () => {
+  await expectCheckpointToWork({ ...(await makePlace()), s3: { endpoint } });
+});
 
 it("runs the maps of one file in one process", async () => {
   await expectOneProcessForAllSplits({ ...(await makePlace()), s3: { endpoint } });

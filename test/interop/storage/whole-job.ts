@@ -91,3 +91,30 @@ export async function expectHadoopCommandsToWork(generic: string[], hdfs: string
   await hadoop(["streaming"], "-input", `${hdfs}/logs/*.txt`, "-output", "sorted", "-mapper", "cat");
   expect(await hadoop(fs, "-cat", "hdfs:///user/*/sorted/part-*")).toBe("a\t1\nb\t2\n");
 }
+
+/** A table with a checkpoint gets one more day, and then the same again. */
+export async function expectCheckpointToWork({ storage, path, s3 }: Place) {
+  const at = (name: string) => joinPath(path, name);
+  await storage.makeFolder(at("in"));
+  const spec = {
+    input: [{ path: at("in"), s3 }],
+    output: { path: at("table"), s3, format: "jsonl", partitionBy: ["day"], overwritePartitions: true },
+    checkpoint: { keep: true },
+    module: `export const count = { map: (day, ctx) => ctx.emit(day, 1), combine: (a, b) => a + b };
+      export const rows = { map: ({ key, value }, ctx) => ctx.write({ day: key, n: value }) };`,
+    steps: [
+      { name: "count", map: { splitSize: 4 } },
+      { name: "rows", reduce: { tasks: 0 } },
+    ],
+  };
+  const launched = async (more: object = {}) =>
+    (await succeed({ ...spec, ...more })).counters["Launched map tasks"];
+  await storage.write(at("in/1"), "a\na\n");
+  expect(await launched()).toBe(2);
+  await storage.write(at("in/2"), "b\na\n");
+  expect(await launched()).toBe(2);
+  // Only the last step runs, on the result that the step before it has stored.
+  expect(await launched({ output: { ...spec.output, suffix: ".jsonl" }, checkpoint: {} })).toBe(1);
+  expect((await storage.list(at("table/day=a"))).map(({ name }) => name)).toEqual(["part-00000.jsonl"]);
+  expect(String(await storage.read(at("table/day=a/part-00000.jsonl")))).toBe('{"n":3}\n');
+}

@@ -1,8 +1,14 @@
+import type { CronStatus } from "../../../api/cron-job.ts";
+import { SCHEDULED_TIME_ANNOTATION } from "../../../api/names.ts";
 import type { JobStatus } from "../../../api/status.ts";
 import type { Cluster } from "../../../operator/cluster.ts";
 import type { Job, Pod, PodOrder, Refusal } from "../../../operator/core/model.ts";
 import type { Node } from "../../../operator/core/nodes.ts";
 import type { ScaleUp } from "../../../operator/core/scale-up.ts";
+import type { CronCluster } from "../../../operator/cron/cluster.ts";
+import type { CronJob } from "../../../operator/cron/model.ts";
+import type { ScheduledJob } from "../../../operator/cron/scheduled-job.ts";
+import { present } from "../../../platform/assert.ts";
 import { checkPodOrder, checkStatusChange } from "../checks/operator.ts";
 import type { Change } from "../world/api-server.ts";
 import type { Process } from "../world/network.ts";
@@ -12,15 +18,17 @@ const CALL_MS = 5;
 const CALL_FAILED = new Error("the API server did not answer");
 const NO_QUOTA = new Error("exceeded quota");
 
-/** The modelled API server, as an operator sees it. Jobs and pods come on separate watches, each in order and each late. */
-export class SimulatedCluster implements Cluster {
+/** The modelled API server, as an operator sees it. Each kind comes on a watch of its own, in order and late. */
+export class SimulatedCluster implements Cluster, CronCluster {
+  readonly cronJobs = new Map<string, CronJob>();
   readonly jobs = new Map<string, Job>();
   readonly #pods = new Map<string, Pod>();
   readonly #versions = new Map<string, number>();
-  readonly #busyUntilMs = { job: 0, pod: 0 };
+  readonly #busyUntilMs = { job: 0, pod: 0, cronJob: 0 };
   readonly #world: World;
   readonly #process: Process;
   #onChange = (_jobUid: string): void => {};
+  #onCronChange = (_uid: string): void => {};
 
   constructor(world: World, process: Process) {
     this.#world = world;
@@ -39,6 +47,43 @@ export class SimulatedCluster implements Cluster {
     this.#onChange = onChange;
     for (const uid of [...api.pods.keys(), ...api.jobs.keys()]) this.#learn(uid);
   }
+
+  async watchCronJobs(_term: AbortSignal, onChange: (uid: string) => void): Promise<void> {
+    this.#onCronChange = onChange;
+    for (const uid of this.#world.api.cronJobs.keys()) {
+      this.#learn(uid);
+      onChange(uid);
+    }
+  }
+
+  async writeCronStatus(cronJob: CronJob, status: CronStatus): Promise<boolean> {
+    const { api } = this.#world;
+    let isFresh = false;
+    await this.#call(() => {
+      isFresh = api.cronJobs.get(cronJob.uid)?.resourceVersion === cronJob.resourceVersion;
+      if (isFresh) api.putCronJob({ ...cronJob, status });
+      return cronJob.uid;
+    });
+    return isFresh;
+  }
+
+  createJob(
+    { uid: cronJobUid }: CronJob,
+    { metadata: { name, annotations }, spec }: ScheduledJob,
+  ): Promise<void> {
+    const world = this.#world;
+    const { workload, times } = present(world.schedules.get(cronJobUid), "a stored schedule's workload");
+    const atMs = Date.parse(annotations[SCHEDULED_TIME_ANNOTATION] ?? "");
+    return this.#call(() => {
+      const existing = [...world.api.jobs.values()].find((job) => job.name === name);
+      if (existing) return existing.uid;
+      world.must(!times.includes(atMs), "a scheduled time must get its job only once");
+      times.push(atMs);
+      return world.submit({ ...workload, name, spec }, { cronJobUid, atMs }).uid;
+    });
+  }
+
+  async recordCronEvent(): Promise<void> {}
 
   get nodes(): Map<string, Node> {
     const { nodes, scenario } = this.#world;
@@ -136,7 +181,8 @@ export class SimulatedCluster implements Cluster {
 
   /** Takes an object as it is now, from a list or from the answer to a call. */
   #learn(uid: string): void {
-    const { jobs, pods, version } = this.#world.api;
+    const { jobs, pods, cronJobs, version } = this.#world.api;
+    if (cronJobs.has(uid)) this.#apply({ kind: "cronJob", uid, version, value: cronJobs.get(uid) });
     if (jobs.has(uid)) this.#apply({ kind: "job", uid, version, value: jobs.get(uid) });
     if (pods.has(uid)) this.#apply({ kind: "pod", uid, version, value: pods.get(uid) });
   }
@@ -145,6 +191,11 @@ export class SimulatedCluster implements Cluster {
     const { uid, version } = change;
     if (version <= (this.#versions.get(uid) ?? 0)) return;
     this.#versions.set(uid, version);
+    if (change.kind === "cronJob") {
+      this.cronJobs.set(uid, present(change.value, "a schedule, which is never deleted here"));
+      this.#onCronChange(uid);
+      return;
+    }
     const jobUid = change.kind === "job" ? uid : (change.value ?? this.#pods.get(uid))?.jobUid;
     if (!change.value) (change.kind === "job" ? this.jobs : this.#pods).delete(uid);
     else if (change.kind === "job") this.jobs.set(uid, change.value);

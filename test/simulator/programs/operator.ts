@@ -1,4 +1,5 @@
 import { Controller } from "../../../operator/controller.ts";
+import { CronController } from "../../../operator/cron/cron-controller.ts";
 import { NO_METRICS } from "../../../operator/observers.ts";
 import { ControlService } from "../../../platform/control/service.ts";
 import { checkDecision } from "../checks/operator.ts";
@@ -16,8 +17,11 @@ export class Operator {
 
   constructor(world: World) {
     this.process = new Process(world.clock, world.controlPlane);
+    const cluster = new SimulatedCluster(world, this.process);
+    const schedules = new CronController({ cluster, clock: this.process, log: logOf(world, "operator") });
     const controller = new Controller({
-      cluster: new SimulatedCluster(world, this.process),
+      cluster,
+      schedules,
       clock: this.process,
       policy: { image: "runtime", deadlines: DEADLINES },
       caps: world.scenario.caps,
@@ -26,6 +30,7 @@ export class Operator {
       onDecision: (facts, decision) => checkDecision(world, facts, decision),
     });
     this.control = new ControlService(this.process, controller, world.scenario.holdMs);
-    void controller.run(new AbortController().signal);
+    const term = new AbortController().signal;
+    void controller.run(term).then(() => schedules.run(term));
   }
 }

@@ -1,15 +1,18 @@
 import type { Job, Pod } from "../../../operator/core/model.ts";
+import type { CronJob } from "../../../operator/cron/model.ts";
 
 /** One version of one object. No value says that it is gone. */
 export type Change = { uid: string; version: number } & (
   | { kind: "job"; value: Job | undefined }
   | { kind: "pod"; value: Pod | undefined }
+  | { kind: "cronJob"; value: CronJob | undefined }
 );
 
 /** The stored objects. Each write makes a new version, and tells whoever watches. */
 export class ApiServer {
   readonly jobs = new Map<string, Job>();
   readonly pods = new Map<string, Pod>();
+  readonly cronJobs = new Map<string, CronJob>();
   readonly watchers = new Set<(change: Change) => void>();
   downUntilMs = 0;
   version = 0;
@@ -19,6 +22,12 @@ export class ApiServer {
     this.jobs.set(job.uid, value);
     this.#tell({ kind: "job", uid: job.uid, version: this.version, value });
     return value;
+  }
+
+  putCronJob(cronJob: CronJob): void {
+    const value = { ...cronJob, resourceVersion: String(++this.version) };
+    this.cronJobs.set(cronJob.uid, value);
+    this.#tell({ kind: "cronJob", uid: cronJob.uid, version: this.version, value });
   }
 
   editSpec(uid: string, edit: (spec: Job["spec"]) => Partial<Job["spec"]>): void {

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import type { CronSpec } from "../../../api/cron-job.ts";
 import type { Job, Pod } from "../../../operator/core/model.ts";
 import { Random } from "../../harness/random.ts";
 import { Ledger } from "../checks/ledger.ts";
@@ -34,6 +35,8 @@ export class World {
   readonly network: Network;
   readonly nodes: Nodes;
   readonly jobs = new Map<string, SimulatedJob>();
+  /** By the uid of their schedule: how its jobs behave, and the times for which one has been made. */
+  readonly schedules = new Map<string, { workload: Workload; times: number[] }>();
   /** By pod uid, which is also the address. */
   readonly appMasters = new Map<string, AppMasterPod>();
   readonly workers = new Map<string, Worker>();
@@ -48,13 +51,14 @@ export class World {
 
   constructor(scenario: Scenario, seed: number) {
     this.scenario = scenario;
+    this.clock.nowMs = scenario.startMs ?? 0;
     this.random = new Random(seed);
     this.network = new Network(this.clock, this.random);
     this.nodes = new Nodes(this);
     this.operator = new Operator(this);
   }
 
-  submit(workload: Workload): SimulatedJob {
+  submit(workload: Workload, scheduled?: Job["scheduled"]): SimulatedJob {
     const uid = `job-${this.jobs.size + 1}`;
     const { name, namespace, spec } = workload;
     const files = new FileTree();
@@ -75,11 +79,24 @@ export class World {
       generation: 1,
       createdAtMs,
       isDeleted: false,
+      scheduled,
       spec,
       status: {},
     };
     this.api.putJob(job);
     return simulated;
+  }
+
+  /** Returns the times for which it makes jobs, as they come. */
+  schedule(workload: Workload, spec: Omit<CronSpec, "jobTemplate">): number[] {
+    const uid = `schedule-${this.schedules.size + 1}`;
+    const { name, namespace } = workload;
+    const times: number[] = [];
+    this.schedules.set(uid, { workload, times });
+    const identity = { uid, name, namespace, resourceVersion: "", generation: 1, isDeleted: false };
+    const whole = { ...spec, jobTemplate: { spec: workload.spec } };
+    this.api.putCronJob({ ...identity, createdAtMs: this.clock.nowMs, spec: whole, status: {} });
+    return times;
   }
 
   boot(pod: Pod, process: Process): void {
