@@ -10,9 +10,6 @@ export function isPath(target: string, { namespace, context }: ClusterOptions): 
   if (/[/*?]|^\./.test(target)) return true;
   if (namespace ?? context ?? !existsSync(target)) return false;
   return (
-    statSync(target).isFile() ||
-    [OUTPUT_NAMES.marker, OUTPUT_NAMES.history, OUTPUT_NAMES.commits, OUTPUT_NAMES.staging].some((name) =>
-      existsSync(join(target, name)),
-    )
+    statSync(target).isFile() || Object.values(OUTPUT_NAMES).some((name) => existsSync(join(target, name)))
   );
 }

@@ -15,7 +15,12 @@ const OTHER_RELEASE = "the operator's image is of another release than this comm
 /** The first message. For `write`, one more follows for each path. The pod answers with one. */
 export const requestSchema = z.object({
   version: z.literal(1, OTHER_RELEASE),
-  output: z.object({ path: z.string(), overwrite: z.boolean().optional(), s3: s3Schema }),
+  output: z.object({
+    path: z.string(),
+    overwrite: z.boolean().optional(),
+    overwritePartitions: z.boolean().optional(),
+    s3: s3Schema,
+  }),
   action: z.enum(
     ["write", "read", "cat", "rows", "finish", "survey", "surveyWithHistory", "removeLeftover"],
     OTHER_RELEASE,

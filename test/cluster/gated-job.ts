@@ -27,7 +27,9 @@ export async function undisturbedParts() {
 }
 
 export async function submitGated(space: Namespace, name: string, spec: Record<string, unknown> = {}) {
-  space.data.write({ ...FILES, [`${name}.gate`]: "0" });
+  // Files that are written again would count as new input for a checkpoint.
+  if (!space.data.names().includes("in")) space.data.write(FILES);
+  space.data.write({ [`${name}.gate`]: "0" });
   const job = await space.submit(name, {
     module: MODULE,
     params: { gate: `/data/${name}.gate` },

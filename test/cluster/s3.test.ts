@@ -89,7 +89,7 @@ it("a job with a checkpoint on S3 runs no stored map again, after it has lost it
 
 it("a pod is requested beside its split's host, and its map counts as local", async () => {
   const node = (await get("nodes")).items.findLast(({ spec }) => !spec.taints).metadata.name;
-  space.data.write({ in: "" });
+  space.data.write({ "in/unread": "" });
   // The maps wait, so that the pod that the operator starts unasked cannot take both.
   const module = `
     import { readdirSync, writeFileSync } from "node:fs";
