@@ -221,7 +221,7 @@ export interface FormatContext<Params = Record<string, unknown>> {
   readonly params: Params;
   /** The entries of `spec.input`. Their paths need not be files. */
   readonly inputs: readonly Omit<InputFile, "sizeBytes">[];
-  /** A file's bytes as they are stored, on a volume, in S3 or in HDFS. `end` is the first byte that is left out. */
+  /** A file's bytes as they are stored, on any storage. `end` is the first byte that is left out. */
   open(path: string, range?: { start?: number; end?: number }): AsyncIterable<Uint8Array>;
   progress(): void;
 }

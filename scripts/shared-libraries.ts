@@ -5,6 +5,8 @@ import type { Plugin } from "esbuild";
 /** Each of these files only passes on a library's exports. Code of ours in it would exist twice in one process. */
 export const SHARED_LIBRARIES = {
   "aws-sdk": "storage/s3/sdk.ts",
+  azure: "storage/azure/sdk.ts",
+  "google-auth": "storage/gcs/sdk.ts",
   kubernetes: "platform/kube/library.ts",
 };
 

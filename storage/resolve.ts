@@ -11,6 +11,8 @@ export interface Place {
 
 /** By their settings. They last as long as the process, so that its attempts share connections. */
 const s3Storages = new Map<string, Storage>();
+const azure = lateStorage(async () => new (await import("./azure/azure.ts")).AzureStorage());
+const gcs = lateStorage(async () => new (await import("./gcs/gcs.ts")).GcsStorage());
 
 /** Gives each of a job's paths its storage, with the endpoint and the credentials that the spec names for it. */
 export function storageResolver(
@@ -39,6 +41,8 @@ function serverOf(path: string): string {
 function storageAt({ path, s3 = {} }: Place): Storage {
   const scheme = schemeOf(path)?.toLowerCase();
   if (scheme === undefined) return new VolumeStorage();
+  if (scheme === "az") return azure;
+  if (scheme === "gs") return gcs;
   if (scheme === "webhdfs" || scheme === "swebhdfs") {
     const load = async (): Promise<Required<Storage>> => new (await import("./hdfs/hdfs.ts")).HdfsStorage();
     return { ...lateStorage(load), locate: async (file) => (await load()).locate(file) };
@@ -53,7 +57,7 @@ function storageAt({ path, s3 = {} }: Place): Storage {
   const advice =
     scheme === "hdfs"
       ? "Write webhdfs://NAMENODE:9870/PATH, with the NameNode's HTTP port."
-      : "Use s3://, webhdfs:// or a path on a mounted volume.";
+      : "Use s3://, az://, gs://, webhdfs:// or a path on a mounted volume.";
   throw new JobError(
     "InvalidSpec",
     `${path.replace(/\/\/[^/]*@/, "//")}: ${scheme}:// is not supported. ${advice}`,

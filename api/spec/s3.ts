@@ -12,7 +12,11 @@ export const s3Schema = z
       )
       .optional()
       .describe("The server's URL, such as http://minio:9000. Default: AWS_ENDPOINT_URL, or else Amazon S3."),
-    region: objectName.optional().describe("The bucket's region. Default: AWS_REGION, or else us-east-1."),
+    region: objectName
+      .optional()
+      .describe(
+        "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is followed.",
+      ),
     pathStyle: z
       .boolean()
       .optional()
@@ -23,6 +27,21 @@ export const s3Schema = z
       .describe(
         "A Secret with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, if needed, AWS_SESSION_TOKEN. Default, and always on one machine: the AWS SDK's usual credentials.",
       ),
+    anonymous: z.boolean().optional().describe("Sign no request, as for a public bucket."),
+    requesterPays: z
+      .boolean()
+      .optional()
+      .describe("Agree to pay for the requests, where the bucket asks for that."),
+    kmsKeyId: z
+      .string()
+      .min(1)
+      .max(2048)
+      .optional()
+      .describe("The KMS key, by id, alias or ARN, with which the server encrypts all that is written."),
+  })
+  .refine(({ anonymous, secretName }) => !(anonymous && secretName), {
+    path: ["anonymous"],
+    message: "would leave the Secret unused. Set it or secretName",
   })
   .optional()
   .describe("For an s3:// or s3a:// path: where the bucket is, and how to sign in.");

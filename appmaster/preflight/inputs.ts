@@ -14,7 +14,7 @@ import { refuseEmptyEntries, warningsOf } from "./input-verdict.ts";
 const CHECKS_AT_ONCE = 64;
 /** Each entry also lists several folders at once. */
 const ENTRIES_AT_ONCE = 4;
-const STORED = /^(|s3a?|s?webhdfs)$/i;
+const STORED = /^(|s3a?|az|gs|s?webhdfs)$/i;
 
 export interface ListedInputs {
   /** In input order. */

@@ -30,11 +30,16 @@ const AWAY = [
   "SafeModeException",
   "SocketException",
   "SocketTimeoutException",
-  "StandbyException",
 ];
+const NOT_ACTIVE = ["StandbyException", "ObserverRetryOnActiveException"];
+const NOT_CONNECTED = ["EAI_AGAIN", "ECONNREFUSED", "EHOSTUNREACH", "ENETUNREACH", "ENOTFOUND"];
 /** A DataNode or a gateway may wrap those in a plain IOException, of which only the words tell. */
 const AWAY_WORDS =
   /in safe mode|still not started|in startup mode|Failed to find datanode|could only be written to|Could not obtain block/i;
+
+/** The call cannot have taken effect, so another NameNode may be asked at once. */
+export class Unheard extends Outage {}
+export class Standby extends Unheard {}
 
 /** An exception of HDFS's, which a caller may have expected. */
 class RemoteError extends AttemptError {
@@ -67,10 +72,11 @@ export function refusal(call: Call, origin: string, status: number, body: unknow
   const said = (remote.message ?? "").split("\n")[0]?.replace(/\.$/, "") ?? "";
   // To most operations, HDFS reports a path that leads through a file as a matter of permission.
   const exception = said.includes("is not a directory") ? "ParentNotDirectoryException" : remote.exception;
+  const told = `${failed(call)} ${said} (${exception}).`;
+  if (NOT_ACTIVE.includes(exception))
+    return new Standby(`${told} Name every NameNode, as in webhdfs://HOST1:9870,HOST2:9870/PATH.`);
   const advice = ADVICE.get(exception);
-  const usual =
-    exception === "StandbyException" ? "Name the active NameNode." : "Check the path, and the state of HDFS.";
-  const error = new RemoteError(exception, `${failed(call)} ${said} (${exception}). ${advice ?? usual}`);
+  const error = new RemoteError(exception, `${told} ${advice ?? "Check the path, and the state of HDFS."}`);
   if (AWAY.includes(exception) || (!advice && AWAY_WORDS.test(said))) return new Outage(error.message);
   return advice ? Object.assign(new JobError("StorageFailed", error.message), { cause: error }) : error;
 }
@@ -84,6 +90,7 @@ export function unreachable(call: Call, role: string, origin: string, error: unk
   const cause = messageOf(error) || codeOf(error);
   const advice = "Check that its HTTP port can be reached by that name from where the job runs.";
   const message = `${failed(call)} the ${role} at ${origin} does not answer (${cause}). ${advice}`;
+  if (NOT_CONNECTED.includes(codeOf(error) ?? "")) return new Unheard(message);
   return isAwayError(error) ? new Outage(message) : new AttemptError(message);
 }
 

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
-import { MIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { inputChanged, stagingGone } from "../errors.ts";
-import { type BufferedPart, bufferingSink } from "../remote/buffered-part.ts";
+import { bufferingSink, chunksOf } from "../remote/buffered-part.ts";
 import { Download, NOTHING_LEFT, otherBytes } from "../remote/download.ts";
+import type { Content } from "../remote/http.ts";
 import {
   type BlockLocation,
   type Entry,
@@ -16,7 +16,8 @@ import {
   type Source,
   type Storage,
 } from "../storage.ts";
-import { addressOf, ask, bodyOf, type Content, transfer } from "./client.ts";
+import { addressOf } from "./address.ts";
+import { ask, bodyOf, transfer } from "./client.ts";
 import { declined, except, MISSING } from "./failures.ts";
 import { moveIfFree, moveOver } from "./rename.ts";
 import { blocksOf, blocksReply, doneReply, entryOf, listingReply, statusReply } from "./replies.ts";
@@ -200,11 +201,4 @@ async function download(file: PlannedFile, offset: number): Promise<Source> {
 async function upload(path: string, content: Content): Promise<void> {
   const params = { overwrite: false, createparent: false };
   (await transfer({ method: "PUT", op: "CREATE", path, params }, content)).resume();
-}
-
-function* chunksOf(buffered: BufferedPart, onProgress: (sentBytes: number) => void): Generator<Buffer> {
-  for (let start = 0; start < buffered.sizeBytes; start += MIB) {
-    onProgress(start);
-    yield buffered.read(start, MIB);
-  }
 }

@@ -2,8 +2,10 @@
  * A NameNode honours `renameoptions`, and names the cause of a failure. HttpFS ignores them: it never replaces a file,
  * and answers each failure with `{"boolean":false}`.
  */
+
+import { addressOf } from "./address.ts";
 import type { Call } from "./call.ts";
-import { addressOf, ask } from "./client.ts";
+import { ask } from "./client.ts";
 import { except, MISSING } from "./failures.ts";
 import { doneReply } from "./replies.ts";
 

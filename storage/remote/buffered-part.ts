@@ -3,6 +3,7 @@ import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pLimit from "p-limit";
+import { MIB } from "../../api/limits.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { Outage } from "../outage/outage.ts";
 import type { Sink } from "../storage.ts";
@@ -48,4 +49,14 @@ export function bufferingSink(upload: Upload): Sink {
       return part;
     },
   };
+}
+
+export function* chunksOf(
+  buffered: BufferedPart,
+  onProgress: (sentBytes: number) => void,
+): Generator<Buffer> {
+  for (let start = 0; start < buffered.sizeBytes; start += MIB) {
+    onProgress(start);
+    yield buffered.read(start, MIB);
+  }
 }

@@ -36,6 +36,16 @@ export class Download implements Source {
     this.#received = start;
   }
 
+  /** Drops the reply if `startOf` finds fault with it. */
+  static checked(file: PlannedFile, position: number, body: Body, startOf: () => number): Download {
+    try {
+      return new Download(file, position, { body, start: startOf() });
+    } catch (error) {
+      body.destroy();
+      throw error;
+    }
+  }
+
   async read(target: Uint8Array): Promise<number> {
     while (this.#atHand.length === 0 && this.#received < this.#file.sizeBytes) await this.#receive();
     const count = this.#atHand.copy(target);

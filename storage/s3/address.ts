@@ -13,8 +13,3 @@ export function addressOf(path: string): Address {
   const advice = "Write s3://BUCKET/KEY, and put the server and the credentials in the s3 field beside it.";
   throw new JobError("InvalidSpec", `An S3 path does not start with the name of a bucket. ${advice}`);
 }
-
-/** What a folder's keys start with. An empty object of this very name keeps the folder while it has no other. */
-export function asFolder(path: string): string {
-  return path.replace(/\/*$/, "/");
-}

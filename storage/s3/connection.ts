@@ -1,10 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { S3Client } from "@aws-sdk/client-s3";
+import type { S3Client, S3ClientConfig } from "@aws-sdk/client-s3";
 import { codeOf, JobError } from "../../api/job-error.ts";
 import type { S3Spec } from "../../api/spec/s3.ts";
 import { s3SecretMount } from "../../platform/mounts.ts";
-import { explain, type Intent } from "./failures.ts";
+import type { Intent } from "../objects/objects.ts";
+import { addressOf } from "./address.ts";
+import { explain, regionNamedIn } from "./failures.ts";
 
 type Sdk = typeof import("./sdk.ts");
 
@@ -15,7 +17,10 @@ const SECRET_LIFE_MS = 6 * 60_000;
 /** One server, and one way to sign in to it. */
 export class Connection {
   readonly #settings: S3Spec;
-  #loaded: Promise<{ sdk: Sdk; client: S3Client }> | undefined;
+  /** By region. The default region's is under undefined. */
+  readonly #clients = new Map<string | undefined, S3Client>();
+  /** What redirects have told. The SDK would forget it after each request. */
+  readonly #regionsOfBuckets = new Map<string, string>();
 
   constructor(settings: S3Spec) {
     const { AWS_ENDPOINT_URL_S3, AWS_ENDPOINT_URL } = process.env;
@@ -31,35 +36,67 @@ export class Connection {
     path: string,
     request: (client: S3Client, sdk: Sdk) => Promise<Result>,
   ): Promise<Result> {
-    this.#loaded ??= load(this.#settings);
-    const { client, sdk } = await this.#loaded;
-    return request(client, sdk).catch((error: unknown) => {
-      throw explain(error, intent, path, this.#settings);
-    });
+    // The warning is about later releases of the SDK, and this one is bundled.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
+    const sdk = await import("./sdk.ts");
+    const { Bucket } = addressOf(path);
+    const send = (): Promise<Result> => request(this.#clientFor(Bucket, sdk), sdk);
+    const follow = (error: unknown): Promise<Result> => {
+      const region = regionNamedIn(error);
+      if (region === undefined) throw error;
+      this.#regionsOfBuckets.set(Bucket, region);
+      return send();
+    };
+    return send()
+      .catch(follow)
+      .catch((error: unknown) => {
+        throw explain(error, intent, path, this.#settings);
+      });
+  }
+
+  #clientFor(bucket: string, sdk: Sdk): S3Client {
+    const region = this.#regionsOfBuckets.get(bucket) ?? this.#settings.region;
+    const client = this.#clients.get(region) ?? makeClient(sdk, { ...this.#settings, region });
+    this.#clients.set(region, client);
+    return client;
   }
 }
 
-async function load({
-  endpoint,
-  region,
-  pathStyle,
-  secretName,
-}: S3Spec): Promise<{ sdk: Sdk; client: S3Client }> {
-  // The warning is about later releases of the SDK, and this one is bundled.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
-  const sdk = await import("./sdk.ts");
+function makeClient(sdk: Sdk, settings: S3Spec): S3Client {
+  const { endpoint, region, pathStyle, requesterPays, kmsKeyId } = settings;
   const client = new sdk.S3Client({
     endpoint,
-    region: region || process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || "us-east-1",
-    followRegionRedirects: true,
+    region: region || process.env.AWS_REGION || process.env.AWS_DEFAULT_REGION || defaultRegion(sdk),
     forcePathStyle: pathStyle ?? endpoint !== undefined,
-    credentials: secretName === undefined ? undefined : () => readSecret(secretName),
+    ...signingOf(settings),
     // Many servers lack the newer checksums. The signature covers each body that is sent.
     requestChecksumCalculation: "WHEN_REQUIRED",
     responseChecksumValidation: "WHEN_REQUIRED",
     requestHandler: TIMEOUTS,
   });
-  return { sdk, client };
+  // The SDK sends each of these only with the requests that take it.
+  const everywhere = {
+    ...(requesterPays && { RequestPayer: "requester" as const }),
+    ...(kmsKeyId && { ServerSideEncryption: "aws:kms" as const, SSEKMSKeyId: kmsKeyId }),
+  };
+  client.middlewareStack.add(
+    (next) => (call) => next({ ...call, input: Object.assign({}, call.input, everywhere) }),
+    { step: "initialize" },
+  );
+  return client;
+}
+
+/** The SDK looks in the profile, and then asks the instance. Where it finds none, the first redirect tells. */
+function defaultRegion(sdk: Sdk): () => Promise<string> {
+  const found = new sdk.S3Client({}).config.region().catch(() => "us-east-1");
+  return () => found;
+}
+
+function signingOf({ anonymous, secretName }: S3Spec): Pick<S3ClientConfig, "credentials" | "signer"> {
+  // Given credentials keep the SDK from looking for any.
+  const none = { accessKeyId: "", secretAccessKey: "" };
+  if (anonymous) return { credentials: none, signer: { sign: async (request) => request } };
+  return secretName === undefined ? {} : { credentials: () => readSecret(secretName) };
 }
 
 interface Credentials {

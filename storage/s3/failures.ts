@@ -1,11 +1,11 @@
 /** What S3's errors mean for a job. Its own words about signing in are left out, since they can quote a key. */
 
 import { AttemptError, codeOf, JobError, messageOf } from "../../api/job-error.ts";
+import { clip } from "../../api/limits.ts";
 import type { S3Spec } from "../../api/spec/s3.ts";
+import type { Intent } from "../objects/objects.ts";
 import { isAwayError, isAwayStatus, Outage } from "../outage/outage.ts";
 import { addressOf } from "./address.ts";
-
-export type Intent = "read" | "list" | "write" | "remove";
 
 const BAD_CREDENTIALS = [
   "InvalidAccessKeyId",
@@ -19,12 +19,22 @@ const WRONG_REGION = ["AuthorizationHeaderMalformed", "PermanentRedirect", "Inva
 const TRY_AGAIN = ["RequestTimeout", "ConditionalRequestConflict", "OperationAborted", "InternalError"];
 const TO_READ = "s3:GetObject and s3:ListBucket";
 const TO_WRITE = "s3:PutObject, s3:DeleteObject, s3:AbortMultipartUpload and s3:ListMultipartUploadParts";
+const OTHER_DENIALS =
+  "A bucket may also ask for s3.requesterPays or s3.kmsKeyId, or for rights on its KMS key.";
 
 /** The server knows the credentials, and their policy forbids the request. */
 export class Denied extends JobError {}
 
 export function statusOf(error: unknown): number | undefined {
   return (error as { $metadata?: { httpStatusCode?: number } }).$metadata?.httpStatusCode;
+}
+
+/** Amazon names the bucket's region when it is asked in another. */
+export function regionNamedIn(error: unknown): string | undefined {
+  if (![301, 307, 400].includes(statusOf(error) ?? 0)) return undefined;
+  return (error as { $response?: { headers?: Record<string, string> } }).$response?.headers?.[
+    "x-amz-bucket-region"
+  ];
 }
 
 /** For a `catch`: gives undefined in place of the errors of these names. */
@@ -40,14 +50,15 @@ export function explain(error: unknown, intent: Intent, path: string, settings: 
   if (error instanceof JobError) return error;
   const { name } = error as Error;
   const status = statusOf(error);
-  const { endpoint, secretName } = settings;
+  const { endpoint } = settings;
   const server = endpoint?.replace(/\/\/.*@/, "//") ?? "Amazon S3";
-  const credentials = secretName ? `the credentials in the Secret "${secretName}"` : "the AWS credentials";
+  const credentials = credentialsIn(settings);
   const failed = `Cannot ${intent} ${path}:`;
   const fatal = (message: string): Error => new JobError("StorageFailed", `${failed} ${message}`);
 
   if (name === "CredentialsProviderError") {
-    const advice = "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or, on a cluster, s3.secretName.";
+    const advice =
+      "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY or, on a cluster, s3.secretName. For a public bucket, set s3.anonymous.";
     return new AttemptError(`${failed} no AWS credentials were found. ${advice}`);
   }
   if (BAD_CREDENTIALS.includes(name))
@@ -63,10 +74,16 @@ export function explain(error: unknown, intent: Intent, path: string, settings: 
   if (WRONG_REGION.includes(name)) return fatal(`the bucket is in another region (${name}). Set s3.region.`);
   if (status === 401 || status === 403) {
     const needs = intent === "read" || intent === "list" ? TO_READ : TO_WRITE;
-    const message = `${server} does not let ${credentials} do that (${name}). Allow them ${needs} there.`;
+    const said = clip(messageOf(error).replace(/\.$/, ""));
+    const message = `${server} does not let ${credentials} do that (${name}: ${said}). Allow them ${needs} there. ${OTHER_DENIALS}`;
     return new Denied("StorageFailed", `${failed} ${message}`);
   }
   return otherFailure(error as Error, failed, server);
+}
+
+function credentialsIn({ anonymous, secretName }: S3Spec): string {
+  if (anonymous) return "anonymous callers";
+  return secretName ? `the credentials in the Secret "${secretName}"` : "the AWS credentials";
 }
 
 function otherFailure(error: Error, failed: string, server: string): Error {

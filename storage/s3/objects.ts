@@ -1,25 +1,19 @@
 /** Requests about whole objects, in terms of paths. */
-import { posix } from "node:path";
 import type { Readable } from "node:stream";
 import type { HeadObjectOutput, ListObjectsV2Output } from "@aws-sdk/client-s3";
 import { inputChanged } from "../errors.ts";
+import { asFolder, entryAt, firstPage, type Listing, type Objects } from "../objects/objects.ts";
 import { Download, NOTHING_LEFT } from "../remote/download.ts";
 import type { Entry, PlannedFile, Source } from "../storage.ts";
-import { addressOf, asFolder } from "./address.ts";
+import { addressOf } from "./address.ts";
 import type { Connection } from "./connection.ts";
-import { except, statusOf } from "./failures.ts";
+import { Denied, except, oddReply, statusOf } from "./failures.ts";
 import { checkListing, startOfBody } from "./replies.ts";
 
 /** The version is another, or the file has become too short for the range. */
 const CHANGED_STATUSES: (number | undefined)[] = [412, 416];
 
-interface Listing {
-  /** Only what lies right in the folder, with its subfolders in place of their keys. */
-  isShallow?: boolean;
-  maxKeys?: number;
-}
-
-export class Objects {
+export class S3Objects implements Objects {
   readonly #connection: Connection;
 
   constructor(connection: Connection) {
@@ -41,7 +35,37 @@ export class Objects {
     );
   }
 
-  /** Whether a folder has an object of its own. That is quicker to learn than whether it has any below it. */
+  /** Without the server, which may have several names. */
+  canonical(path: string): string {
+    const { Bucket, Key } = addressOf(path);
+    return `s3://${Bucket}/${Key}`;
+  }
+
+  /** A policy for `folder/*` forbids even asking whether `folder` is a file. That alone must not stop a job. */
+  async fileAt(path: string): Promise<Entry | undefined> {
+    try {
+      const head = await this.head(path);
+      if (!head || head.ContentLength !== undefined) return head && entryOf(path, head);
+      // Some servers leave the length out, and the file must not pass for an empty one.
+      const listed = await this.#listed(path);
+      if (!listed) throw oddReply("read", path, "has no size for it");
+      return listed;
+    } catch (error) {
+      if (!(error instanceof Denied)) throw error;
+      return this.#listed(path).catch((again: unknown) =>
+        again instanceof Denied ? undefined : Promise.reject(again),
+      );
+    }
+  }
+
+  async versionOf(path: string): Promise<string | undefined> {
+    return (await this.head(path))?.ETag;
+  }
+
+  async mark(folder: string): Promise<void> {
+    await this.put(asFolder(folder), "");
+  }
+
   async isMarked(folder: string): Promise<boolean> {
     return addressOf(folder).Key !== "" && (await this.head(asFolder(folder))) !== undefined;
   }
@@ -68,24 +92,17 @@ export class Objects {
       }),
     );
     const body = answer.Body as Readable;
-    try {
-      return new Download(file, position, {
-        body,
-        start: startOfBody(file, position, statusOf(answer), answer),
-      });
-    } catch (error) {
-      body.destroy();
-      throw error;
-    }
+    return Download.checked(file, position, body, () =>
+      startOfBody(file, position, statusOf(answer), answer),
+    );
   }
 
-  /** Returns false if `IfNoneMatch` kept it from writing. */
-  put(path: string, content: string | Uint8Array, condition: { IfNoneMatch?: "*" } = {}): Promise<boolean> {
+  put(path: string, content: string | Uint8Array, { ifAbsent } = { ifAbsent: false }): Promise<boolean> {
     const request = {
       ...addressOf(path),
       Body: content,
       ContentLength: Buffer.byteLength(content),
-      ...condition,
+      IfNoneMatch: ifAbsent ? "*" : undefined,
     };
     return this.#connection.ask("write", path, async (client, sdk) =>
       Boolean(await client.send(new sdk.PutObjectCommand(request)).catch(except("PreconditionFailed"))),
@@ -103,7 +120,6 @@ export class Objects {
     });
   }
 
-  /** The keys that start with a prefix. A server may send an empty page before others, so those are left out. */
   async *pages(prefix: string, { isShallow, maxKeys }: Listing = {}): AsyncGenerator<Entry[]> {
     const { Bucket, Key } = addressOf(prefix);
     const request = {
@@ -121,14 +137,12 @@ export class Objects {
       );
       checkListing(prefix, answer);
       ContinuationToken = answer.IsTruncated ? answer.NextContinuationToken : undefined;
-      const entries = entriesOf(answer, prefix.slice(0, prefix.length - Key.length));
-      if (entries.length > 0) yield entries;
+      yield entriesOf(answer, prefix.slice(0, prefix.length - Key.length));
     } while (ContinuationToken);
   }
 
-  async firstPage(prefix: string, listing?: Listing): Promise<Entry[]> {
-    for await (const page of this.pages(prefix, listing)) return page;
-    return [];
+  async #listed(path: string): Promise<Entry | undefined> {
+    return (await firstPage(this, path, { maxKeys: 1 })).find((entry) => entry.path === path);
   }
 }
 
@@ -140,20 +154,13 @@ function entriesOf(
     root + (EncodingType ? decodeURIComponent(key.replaceAll("+", " ")) : key);
   return [
     ...Contents.map(({ Key, Size, ...rest }) => entryOf(pathOf(Key), { ContentLength: Size, ...rest })),
-    ...CommonPrefixes.map(({ Prefix }) => entryOf(pathOf(Prefix))),
+    ...CommonPrefixes.map(({ Prefix }) => entryAt(pathOf(Prefix))),
   ];
 }
 
-/** A path that ends in a slash is a folder's. */
-export function entryOf(
+function entryOf(
   path: string,
-  {
-    ContentLength = 0,
-    ETag = "",
-    LastModified,
-  }: Pick<HeadObjectOutput, "ContentLength" | "ETag" | "LastModified"> = {},
+  { ContentLength, ETag, LastModified }: Pick<HeadObjectOutput, "ContentLength" | "ETag" | "LastModified">,
 ): Entry {
-  const kind = path.endsWith("/") ? "folder" : "file";
-  const modifiedAtMs = LastModified?.getTime();
-  return { path, name: posix.basename(path), kind, sizeBytes: ContentLength, version: ETag, modifiedAtMs };
+  return entryAt(path, { sizeBytes: ContentLength, version: ETag, modifiedAtMs: LastModified?.getTime() });
 }

@@ -1,13 +1,12 @@
 /** Servers that only resemble S3, and proxies before it, may answer with success and something other than was asked. */
 import type { GetObjectOutput, ListObjectsV2Output } from "@aws-sdk/client-s3";
 import { inputChanged } from "../errors.ts";
-import { otherBytes } from "../remote/download.ts";
+import { startOfRange } from "../objects/range.ts";
 import type { PlannedFile } from "../storage.ts";
 import { oddReply } from "./failures.ts";
 
 const PARTIAL_CONTENT = 206;
 
-/** Where in the file the body of a reply starts. A server that ignores the range sends the whole file. */
 export function startOfBody(
   file: PlannedFile,
   position: number,
@@ -15,17 +14,12 @@ export function startOfBody(
   { ETag, ContentRange, ContentLength }: Pick<GetObjectOutput, "ETag" | "ContentRange" | "ContentLength">,
 ): number {
   if (ETag !== undefined && bare(ETag) !== bare(file.version)) throw inputChanged(file.path);
-  if (ContentRange === undefined) {
+  if (ContentRange === undefined && status === PARTIAL_CONTENT) {
     // Some servers honour the range, and only the length shows it.
-    if (status === PARTIAL_CONTENT && ContentLength === file.sizeBytes - position) return position;
-    if (status === PARTIAL_CONTENT) throw oddReply("read", file.path, "does not say which bytes it has");
-    if (ContentLength === undefined || ContentLength === file.sizeBytes) return 0;
-    throw otherBytes(file, `${ContentLength} bytes as the whole`);
+    if (ContentLength === file.sizeBytes - position) return position;
+    throw oddReply("read", file.path, "does not say which bytes it has");
   }
-  const [, start, total] = /^bytes (\d+)-\d+\/(\d+|\*)$/.exec(ContentRange) ?? [];
-  const isOfFile = total === "*" || Number(total) === file.sizeBytes;
-  if (isOfFile && Number(start) <= position) return Number(start);
-  throw otherBytes(file, `"${ContentRange}" when asked for the bytes from ${position} on`);
+  return startOfRange(file, position, { contentRange: ContentRange, contentLength: ContentLength });
 }
 
 /** A proxy may make an ETag weak, and some listings leave out its quotes. */

@@ -5,34 +5,27 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import type { Part } from "@aws-sdk/client-s3";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { JobError } from "../../api/job-error.ts";
-import { GIB, MIB } from "../../api/limits.ts";
+import { GIB } from "../../api/limits.ts";
 import { mapAtOnce } from "../../platform/concurrency.ts";
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import { stagingGone } from "../errors.ts";
+import { CHUNKS_AT_ONCE, chunkSlots, MIN_CHUNK_BYTES, SMALL_PART_BYTES } from "../objects/chunks.ts";
+import { isStanding, type PartStaging, TRACE } from "../objects/objects.ts";
 import type { Upload } from "../remote/buffered-part.ts";
 import { joinPath } from "../storage.ts";
-import { type Address, addressOf, asFolder } from "./address.ts";
+import { type Address, addressOf } from "./address.ts";
 import type { Connection } from "./connection.ts";
 import { except, oddReply } from "./failures.ts";
-import type { Objects } from "./objects.ts";
+import type { S3Objects } from "./objects.ts";
 
-const RECORD = ".mapreduce-upload";
 /** An object's metadata says which upload it came from. Its ETag cannot be known beforehand under KMS. */
 const MARK = "mapreduce-upload";
 
 /** S3 takes 10,000 chunks, each but the last of at least 5 MiB, and 5 TiB in all. */
 const MAX_CHUNKS = 10_000;
-const MIN_CHUNK_BYTES = 8 * MIB;
 const MAX_OBJECT_BYTES = 5 * 1024 * GIB;
-const CHUNKS_AT_ONCE = 4;
-/** For the whole process, since each chunk is in memory while it goes up. */
-const chunkSlots = pLimit(CHUNKS_AT_ONCE);
-
-/** Such a part takes too little memory to wait for a slot. */
-const SMALL_PART_BYTES = MIB / 2;
 
 const recordSchema = z.object({ version: z.literal(1), key: z.string(), uploadId: z.string() });
 
@@ -46,11 +39,11 @@ export function chunkBytesFor(path: string, sizeBytes: number): number {
   );
 }
 
-export class Uploads {
+export class Uploads implements PartStaging {
   readonly #connection: Connection;
-  readonly #objects: Objects;
+  readonly #objects: S3Objects;
 
-  constructor(connection: Connection, objects: Objects) {
+  constructor(connection: Connection, objects: S3Objects) {
     this.#connection = connection;
     this.#objects = objects;
   }
@@ -105,7 +98,7 @@ export class Uploads {
 
   /** Removes an object and, before it, the upload that it records, if it is such a record. */
   async remove(path: string): Promise<void> {
-    const content = posix.basename(path) === RECORD && (await this.#objects.get(path));
+    const content = posix.basename(path) === TRACE && (await this.#objects.get(path));
     if (content) {
       const { key, uploadId } = recordSchema.parse(JSON.parse(content.toString()));
       const upload = { ...addressOf(path), Key: key, UploadId: uploadId };
@@ -114,14 +107,6 @@ export class Uploads {
       );
     }
     await this.#objects.delete(path);
-  }
-
-  /** Whether a folder has not been removed. Records do not count, since a late attempt writes one all the same. */
-  async isStanding(folder: string): Promise<boolean> {
-    if (await this.#objects.isMarked(folder)) return true;
-    for await (const entries of this.#objects.pages(asFolder(folder), { maxKeys: 20 }))
-      if (entries.some(({ name }) => name !== RECORD)) return true;
-    return false;
   }
 
   async #begin(path: string, version: string): Promise<Multipart> {
@@ -139,9 +124,9 @@ export class Uploads {
    */
   async #record({ Key, UploadId }: Multipart, staging: string): Promise<boolean> {
     const record: z.infer<typeof recordSchema> = { version: 1, key: Key, uploadId: UploadId };
-    await this.#objects.put(joinPath(staging, RECORD), JSON.stringify(record));
-    if (await this.isStanding(posix.dirname(staging))) return true;
-    await this.remove(joinPath(staging, RECORD));
+    await this.#objects.put(joinPath(staging, TRACE), JSON.stringify(record));
+    if (await isStanding(this.#objects, posix.dirname(staging))) return true;
+    await this.remove(joinPath(staging, TRACE));
     return false;
   }
 

@@ -16,7 +16,9 @@ import {
   type Source,
   type Storage,
 } from "../storage.ts";
+import { linkOrRefuse } from "./hard-links.ts";
 import { refuseLinkLoop } from "./link-loops.ts";
+import { pastNameCache } from "./name-cache.ts";
 
 const MISSING = ["ENOENT", "ENOTDIR"];
 /** A part goes to disk while it is being written, so that closing it has little left to wait for. */
@@ -27,7 +29,10 @@ export class VolumeStorage implements Storage {
   async stat(path: string): Promise<Entry | undefined> {
     let stats: BigIntStats | undefined;
     try {
-      stats = await unless(MISSING, fs.stat(path, { bigint: true }));
+      stats = await unless(
+        MISSING,
+        pastNameCache(path, () => fs.stat(path, { bigint: true })),
+      );
     } catch (error) {
       if (codeOf(error) === "ELOOP") return unreadableAt(path);
       throw error;
@@ -41,7 +46,11 @@ export class VolumeStorage implements Storage {
   }
 
   async list(folder: string): Promise<Entry[]> {
-    const names = (await unless([...MISSING, "ELOOP"], fs.readdir(folder))) ?? [];
+    const names =
+      (await unless(
+        [...MISSING, "ELOOP"],
+        pastNameCache(folder, () => fs.readdir(folder)),
+      )) ?? [];
     if (names.length > 0) await refuseLinkLoop(folder);
     // Not all at once, since a call that waits takes some kilobytes.
     return mapAtOnce(names, async (name): Promise<Entry> => {
@@ -56,7 +65,7 @@ export class VolumeStorage implements Storage {
 
   // A task has nothing else to do while it reads, and a trip to the thread pool costs more than a small file.
   async open(file: FileVersion, start: number): Promise<Source> {
-    const fd = openPinned(file.path);
+    const fd = await openPinned(file.path);
     const close = async (): Promise<void> => {
       const version = versionOf(fstatSync(fd, { bigint: true }));
       closeSync(fd);
@@ -73,7 +82,10 @@ export class VolumeStorage implements Storage {
   }
 
   read(path: string): Promise<Buffer | undefined> {
-    return unless(MISSING, fs.readFile(path));
+    return unless(
+      MISSING,
+      pastNameCache(path, () => fs.readFile(path)),
+    );
   }
 
   async write(path: string, content: string | Uint8Array): Promise<void> {
@@ -81,7 +93,7 @@ export class VolumeStorage implements Storage {
   }
 
   async create(path: string, content: string): Promise<boolean> {
-    const created = place(path, content, fs.link).then(() => true);
+    const created = place(path, content, linkOrRefuse).then(() => true);
     return (await unless(["EEXIST"], created)) ?? false;
   }
 
@@ -100,7 +112,10 @@ export class VolumeStorage implements Storage {
 
   async stage(output: string, staging: string, name: string): Promise<Sink> {
     // Not recursive: a late attempt must not bring back staging that was removed.
-    await unless(["EEXIST"], fs.mkdir(staging)).catch((error: unknown) => {
+    await unless(
+      ["EEXIST"],
+      pastNameCache(staging, () => fs.mkdir(staging)),
+    ).catch((error: unknown) => {
       throw codeOf(error) === "ENOENT" ? stagingGone(output) : error;
     });
     const path = join(staging, basename(name));
@@ -167,12 +182,10 @@ function versionOf(stats: BigIntStats): string {
   return `${stats.size}-${stats.mtimeNs}`;
 }
 
-function openPinned(path: string): number {
-  try {
-    return openSync(path, "r");
-  } catch (error) {
+function openPinned(path: string): Promise<number> {
+  return pastNameCache(path, async () => openSync(path, "r")).catch((error: unknown) => {
     throw codeOf(error) === "ENOENT" ? inputChanged(path) : error;
-  }
+  });
 }
 
 /** Writes a hidden draft beside the path, and then gives it its name in one step. */
@@ -183,7 +196,7 @@ async function place(
 ): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
   try {
-    await fs.writeFile(draft, content, { flush: true });
+    await pastNameCache(draft, () => fs.writeFile(draft, content, { flush: true }));
     await giveName(draft, path);
   } finally {
     await fs.rm(draft, { force: true });

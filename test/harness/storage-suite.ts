@@ -51,21 +51,21 @@ export async function stageBytes(
 }
 
 /** `pageLength` is how many names the server lists at once. */
-export function storageSuite(makePlace: MakePlace, step: Step, pageLength = 10) {
+export function storageSuite(makePlace: MakePlace, step: Step, pageLength = 10, oddNames = ODD_NAMES) {
   const open = async () => {
     const { storage, path } = await makePlace();
     const at = (...names: string[]) => joinPath(path, ...names);
     const names = async (folder = path) => (await storage.list(folder)).map(({ name }) => name).sort();
     return { storage, path, at, names };
   };
-  describe.concurrent("files", () => files(open, pageLength));
+  describe.concurrent("files", () => files(open, pageLength, oddNames));
   describe.concurrent("cleaning", () => cleanSuite(makePlace));
   describe.concurrent("reading", () => reading(open));
   describe.concurrent("parts", () => parts(open));
   commitSuite(makePlace, step);
 }
 
-function files(open, pageLength: number) {
+function files(open, pageLength: number, oddNames: string[]) {
   it("and folders are told apart, and from what is missing", async () => {
     const { storage, at, names } = await open();
     await storage.makeFolder(at("a/b"));
@@ -110,7 +110,7 @@ function files(open, pageLength: number) {
 
   it("keep odd names through every operation", async () => {
     const { storage, path, at, names } = await open();
-    for (const name of ODD_NAMES) {
+    for (const name of oddNames) {
       const [output, staging] = [at(name), at(name, "_staging")];
       await storage.makeFolder(staging);
       await storage.publish(output, [
@@ -119,8 +119,10 @@ function files(open, pageLength: number) {
       const [file] = await findFiles(storage, output);
       expect([file.path, String(await readFrom(storage, file, 0))]).toEqual([at(name, name), name]);
     }
-    expect(await names()).toEqual(ODD_NAMES.toSorted());
-    expect((await findFiles(storage, at("a?b/*"))).map(({ name }) => name)).toEqual(["a b", "a+b", "a\\b"]);
+    expect(await names()).toEqual(oddNames.toSorted());
+    expect((await findFiles(storage, at("a?b/*"))).map(({ name }) => name)).toEqual(
+      ["a b", "a+b", "a\\b"].filter((name) => oddNames.includes(name)),
+    );
     for (const entry of await storage.list(path)) await storage.remove(entry.path);
     expect(await names()).toEqual([]);
   });

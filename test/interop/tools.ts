@@ -9,3 +9,5 @@ export const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
 export const WHEELS = join(TOOLS, "wheels");
 /** A cache of Hugging Face's hub, which holds the model of the example that embeds texts. */
 export const HUB_CACHE = join(TOOLS, "hub");
+export const AZURITE = join(TOOLS, "azurite/node_modules/azurite/dist/src/blob/main.js");
+export const FAKE_GCS = join(TOOLS, "gcs/fake-gcs-server");

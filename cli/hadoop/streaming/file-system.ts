@@ -49,7 +49,7 @@ export class FileSystem {
     const isBare = !isHdfs && !/^file:\//i.test(given) && !schemeOf(given);
     if (!isHdfs && !(isBare && this.#root)) return ["", ownForm(given)];
     const root = this.#root;
-    if (!root || !/^(\/|(s3|s?webhdfs):\/\/)/.test(root)) throw this.#unreachable(given);
+    if (!root || !/^(\/|(s3|az|gs|s?webhdfs):\/\/)/.test(root)) throw this.#unreachable(given);
     // Another cluster's path must not be read, or removed, on this one.
     if (host && root.includes("webhdfs://") && hostOf(root) !== hostOf(`hdfs://${host}`)) {
       throw refusal(`${given} is not on ${root}, the default file system. Write it as webhdfs://HOST:PORT/…`);

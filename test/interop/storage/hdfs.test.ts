@@ -3,6 +3,7 @@ import { HdfsStorage } from "../../../storage/hdfs/hdfs.ts";
 import { storageSuite } from "../../harness/storage-suite.ts";
 import { expectToOutlast } from "./outage.ts";
 import { freeAddress, HDFS_PAGE_LENGTH, startHdfs } from "./servers.ts";
+import { tamperingProxy } from "./tampering-proxy.ts";
 import {
   expectCheckpointToWork,
   expectHadoopCommandsToWork,
@@ -63,4 +64,27 @@ it("names the cause of a failure, and the next step", async () => {
   await expect(storage.write(`${path}/a`, "")).rejects.toThrow(
     /Permission denied: user=guest.*Set HADOOP_USER_NAME/,
   );
+});
+
+it("excludes a DataNode that has failed, in a way that the NameNode heeds, unless it has no other", async () => {
+  const dead = await freeAddress();
+  const asked = [];
+  const proxy = await tamperingProxy(`http://${http}`, async ({ url }, forward) => {
+    const answer = await forward();
+    asked.push([new URL(url, "http://proxy").searchParams.get("excludedatanodes"), answer.status === 200]);
+    const Location = `http://${dead.replace("127.0.0.1", "localhost")}/`;
+    return asked.length > 1
+      ? answer
+      : { status: 200, headers: {}, body: Buffer.from(JSON.stringify({ Location })) };
+  });
+  const { path } = await makePlace();
+  await storage.write(`${path}/file`, "text");
+  const read = () => storage.read(`${path}/file`.replace(http, new URL(proxy).host));
+  await expect(read()).rejects.toThrow("the DataNode at");
+  expect(String(await read())).toBe("text");
+  expect(asked).toEqual([
+    [null, true],
+    ["localhost,127.0.0.1", false],
+    [null, true],
+  ]);
 });

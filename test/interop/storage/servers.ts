@@ -2,13 +2,13 @@
 
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { userInfo } from "node:os";
 import { promisify } from "node:util";
 import { afterAll, vi } from "vitest";
 import { Folder } from "../../harness/folder.ts";
-import { HADOOP_JARS, MINIO } from "../tools.ts";
+import { AZURITE, FAKE_GCS, HADOOP_JARS, MINIO } from "../tools.ts";
 
 export const run = promisify(execFile);
 
@@ -30,6 +30,7 @@ function serve(program: string, args: string[], env: Record<string, string> = {}
       said = `${said}${text}`.slice(-4000);
     });
   servers.push(server);
+  return server;
 }
 
 function untilUp(url: string, isUp: (body: string) => boolean = () => true) {
@@ -48,6 +49,7 @@ export async function freeAddress() {
   return `127.0.0.1:${port}`;
 }
 
+export const KMS_KEY = "test-key";
 export const ROOT_USER = { AWS_ACCESS_KEY_ID: "test-access", AWS_SECRET_ACCESS_KEY: "test-secret" };
 
 /** Returns its endpoint, and makes its root user the only credentials of this process and its children. */
@@ -56,6 +58,7 @@ export async function startMinio() {
   serve(MINIO, ["server", folder.at("data"), "--quiet", "--address", address], {
     MINIO_ROOT_USER: ROOT_USER.AWS_ACCESS_KEY_ID,
     MINIO_ROOT_PASSWORD: ROOT_USER.AWS_SECRET_ACCESS_KEY,
+    MINIO_KMS_SECRET_KEY: `${KMS_KEY}:${Buffer.alloc(32).toString("base64")}`,
     MINIO_UPDATE: "off",
     MINIO_BROWSER: "off",
     HOME: folder.path,
@@ -68,6 +71,35 @@ export async function startMinio() {
     AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
   });
   await untilUp(`http://${address}/minio/health/cluster`);
+  return `http://${address}`;
+}
+
+/** Returns the variables that lead to it. */
+export async function startAzurite() {
+  const address = await freeAddress();
+  const [account, key] = ["tests", btoa("test-secret")];
+  const flags = ["--inMemoryPersistence", "--silent", "--skipApiVersionCheck", "--disableTelemetry"];
+  serve(
+    process.execPath,
+    [AZURITE, "--blobHost", "127.0.0.1", "--blobPort", address.split(":")[1], ...flags],
+    {
+      AZURITE_ACCOUNTS: `${account}:${key}`,
+    },
+  );
+  await vi.waitFor(() => fetch(`http://${address}`), { timeout: 100_000, interval: 200 });
+  return {
+    AZURE_STORAGE_ACCOUNT: account,
+    AZURE_STORAGE_KEY: key,
+    AZURE_STORAGE_SERVICE_ENDPOINT: `http://${address}/${account}`,
+  };
+}
+
+/** Returns its endpoint. */
+export async function startFakeGcs() {
+  const address = await freeAddress();
+  const flags = ["-scheme", "http", "-backend", "memory", "-log-level", "error", "-data", dataFolder().path];
+  serve(FAKE_GCS, ["-host", "127.0.0.1", "-port", address.split(":")[1], ...flags]);
+  await untilUp(`http://${address}/storage/v1/b`);
   return `http://${address}`;
 }
 
@@ -98,14 +130,9 @@ export async function startHdfs() {
     "dfs.namenode.redundancy.considerLoad": false,
   };
   folder.write({ "core-site.xml": siteOf(settings), "hdfs-site.xml": siteOf(settings) });
-  for (const name of ["hdfs", "datanode", "static"])
-    mkdirSync(folder.at("webapps", name), { recursive: true });
+  makeWebApps(folder);
 
-  const java = (main: string) => [
-    ...["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", `-Djava.io.tmpdir=${folder.path}`],
-    ...["--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp", `${folder.path}:${HADOOP_JARS}`],
-    `org.apache.hadoop.${main}`,
-  ];
+  const java = (main: string) => javaArguments(folder, main);
   await run("java", [...java("hdfs.server.namenode.NameNode"), "-format", "-force", "-nonInteractive"]);
   serve("java", java("hdfs.server.namenode.NameNode"));
   serve("java", java("hdfs.server.datanode.DataNode"));
@@ -127,6 +154,58 @@ export async function startHdfs() {
     return address;
   };
   return { rpc, http, setSafeMode, startHttpFs };
+}
+
+/** Two NameNodes that share their edits, both in standby, and no DataNode. */
+export async function startNameNodePair() {
+  const folder = dataFolder();
+  const http = { a: await freeAddress(), b: await freeAddress() };
+  const settings = {
+    "fs.defaultFS": "hdfs://pair",
+    "dfs.nameservices": "pair",
+    "dfs.ha.namenodes.pair": "a,b",
+    "dfs.namenode.shared.edits.dir": `file://${folder.at("edits")}`,
+  };
+  for (const id of ["a", "b"]) {
+    settings[`dfs.namenode.rpc-address.pair.${id}`] = await freeAddress();
+    settings[`dfs.namenode.http-address.pair.${id}`] = http[id];
+    settings[`dfs.namenode.name.dir.pair.${id}`] = folder.at(id);
+  }
+  folder.write({ "core-site.xml": siteOf(settings), "hdfs-site.xml": siteOf(settings) });
+  makeWebApps(folder);
+  const nameNode = (id) => [
+    ...javaArguments(folder, "hdfs.server.namenode.NameNode"),
+    "-D",
+    `dfs.ha.namenode.id=${id}`,
+  ];
+  await run("java", [...nameNode("a"), "-format", "-force", "-nonInteractive"]);
+  cpSync(folder.at("a"), folder.at("b"), { recursive: true });
+  const processes = { a: serve("java", nameNode("a")), b: serve("java", nameNode("b")) };
+  for (const address of Object.values(http))
+    await untilUp(`http://${address}/jmx?qry=Hadoop:service=NameNode,name=NameNodeStatus`, (body) =>
+      body.includes("standby"),
+    );
+  const activate = (id) =>
+    run("java", [
+      ...javaArguments(folder, "hdfs.tools.DFSHAAdmin"),
+      "-transitionToActive",
+      "--forceactive",
+      id,
+    ]);
+  return { http, activate, kill: (id) => processes[id].kill("SIGKILL") && once(processes[id], "exit") };
+}
+
+function makeWebApps(folder: Folder) {
+  for (const name of ["hdfs", "datanode", "static"])
+    mkdirSync(folder.at("webapps", name), { recursive: true });
+}
+
+function javaArguments(folder: Folder, main: string) {
+  return [
+    ...["-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", `-Djava.io.tmpdir=${folder.path}`],
+    ...["--add-opens", "java.base/java.lang=ALL-UNNAMED", "-cp", `${folder.path}:${HADOOP_JARS}`],
+    `org.apache.hadoop.${main}`,
+  ];
 }
 
 function siteOf(settings: object) {
