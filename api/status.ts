@@ -79,7 +79,11 @@ const runtime = z.object({
   version: z.literal(1),
   image: z.string().describe("The runtime image that the job started with."),
   epoch: z.int().describe("How many AppMasters have been started."),
-  losses: z.int().describe("How many AppMasters were lost."),
+  losses: z.int().describe("How many AppMasters were lost, other than to a drain or a preemption."),
+  encrypted: z
+    .boolean()
+    .optional()
+    .describe("Whether the job's pods talk through TLS. That is settled when it starts."),
   lossesOutlived: z
     .int()
     .optional()

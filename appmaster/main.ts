@@ -60,7 +60,12 @@ export async function runAppMaster(
   routes.post(PERMITS_PATH, checkToken, readJson, (request, response) => {
     response.json(callRate.grant(parseBody(permitRequestSchema, request), systemClock.elapsed()));
   });
-  const { url } = await listen(routes, port, host);
+  const { url } = await listen(
+    routes,
+    port,
+    host,
+    environment.encrypted ? () => workerTokenOf(token) : undefined,
+  );
   const dismissal = await Promise.race([appMaster.serve(url), stopped]);
   log.info({ dismissal }, "stopping");
   await appMaster.stop(dismissal);

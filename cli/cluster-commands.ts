@@ -54,7 +54,7 @@ Example:
   ui: `
 Examples:
   mapreduce ui -n team        the jobs of a namespace, running and finished
-  mapreduce ui counts         the jobs that wrote to an output, here or at s3:// or webhdfs://
+  mapreduce ui counts         the jobs that wrote to an output, here or at a URL such as s3://…
   mapreduce ui report.json    one job's report`,
 };
 

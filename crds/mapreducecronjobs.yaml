@@ -169,7 +169,8 @@ spec:
                                     maxLength: 1024
                                     pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                                   region:
-                                    description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                                    description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                                      followed."
                                     type: string
                                     minLength: 1
                                     maxLength: 253
@@ -183,6 +184,17 @@ spec:
                                     minLength: 1
                                     maxLength: 253
                                     pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  anonymous:
+                                    description: Sign no request, as for a public bucket.
+                                    type: boolean
+                                  requesterPays:
+                                    description: Agree to pay for the requests, where the bucket asks for that.
+                                    type: boolean
+                                  kmsKeyId:
+                                    description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 2048
                               name:
                                 description: What the module sees as ctx.input.name.
                                 type: string
@@ -325,7 +337,8 @@ spec:
                                   maxLength: 1024
                                   pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                                 region:
-                                  description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                                  description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                                    followed."
                                   type: string
                                   minLength: 1
                                   maxLength: 253
@@ -339,6 +352,17 @@ spec:
                                   minLength: 1
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                anonymous:
+                                  description: Sign no request, as for a public bucket.
+                                  type: boolean
+                                requesterPays:
+                                  description: Agree to pay for the requests, where the bucket asks for that.
+                                  type: boolean
+                                kmsKeyId:
+                                  description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 2048
                             format:
                               description: "How records are written. Default: text."
                               type: string
@@ -955,7 +979,8 @@ spec:
                                   maxLength: 1024
                                   pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                                 region:
-                                  description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                                  description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                                    followed."
                                   type: string
                                   minLength: 1
                                   maxLength: 253
@@ -969,6 +994,17 @@ spec:
                                   minLength: 1
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                anonymous:
+                                  description: Sign no request, as for a public bucket.
+                                  type: boolean
+                                requesterPays:
+                                  description: Agree to pay for the requests, where the bucket asks for that.
+                                  type: boolean
+                                kmsKeyId:
+                                  description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 2048
                             keep:
                               description: Keep the job's results after its commit, for the next job. Those that an earlier commit kept and
                                 this job did not use are removed.

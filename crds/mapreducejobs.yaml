@@ -83,7 +83,8 @@ spec:
                             maxLength: 1024
                             pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                           region:
-                            description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                            description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                              followed."
                             type: string
                             minLength: 1
                             maxLength: 253
@@ -97,6 +98,17 @@ spec:
                             minLength: 1
                             maxLength: 253
                             pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          anonymous:
+                            description: Sign no request, as for a public bucket.
+                            type: boolean
+                          requesterPays:
+                            description: Agree to pay for the requests, where the bucket asks for that.
+                            type: boolean
+                          kmsKeyId:
+                            description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                            type: string
+                            minLength: 1
+                            maxLength: 2048
                       name:
                         description: What the module sees as ctx.input.name.
                         type: string
@@ -239,7 +251,8 @@ spec:
                           maxLength: 1024
                           pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                         region:
-                          description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                          description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                            followed."
                           type: string
                           minLength: 1
                           maxLength: 253
@@ -253,6 +266,17 @@ spec:
                           minLength: 1
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        anonymous:
+                          description: Sign no request, as for a public bucket.
+                          type: boolean
+                        requesterPays:
+                          description: Agree to pay for the requests, where the bucket asks for that.
+                          type: boolean
+                        kmsKeyId:
+                          description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                          type: string
+                          minLength: 1
+                          maxLength: 2048
                     format:
                       description: "How records are written. Default: text."
                       type: string
@@ -869,7 +893,8 @@ spec:
                           maxLength: 1024
                           pattern: ^https?:\/\/[^/@?#\s]+(\/[^@?#\s]*)?$
                         region:
-                          description: "The bucket's region. Default: AWS_REGION, or else us-east-1."
+                          description: "The bucket's region. Default: the AWS SDK's, or else us-east-1. A redirect to another is
+                            followed."
                           type: string
                           minLength: 1
                           maxLength: 253
@@ -883,6 +908,17 @@ spec:
                           minLength: 1
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        anonymous:
+                          description: Sign no request, as for a public bucket.
+                          type: boolean
+                        requesterPays:
+                          description: Agree to pay for the requests, where the bucket asks for that.
+                          type: boolean
+                        kmsKeyId:
+                          description: The KMS key, by id, alias or ARN, with which the server encrypts all that is written.
+                          type: string
+                          minLength: 1
+                          maxLength: 2048
                     keep:
                       description: Keep the job's results after its commit, for the next job. Those that an earlier commit kept and
                         this job did not use are removed.
@@ -1790,7 +1826,10 @@ spec:
                       description: How many AppMasters have been started.
                     losses:
                       type: integer
-                      description: How many AppMasters were lost.
+                      description: How many AppMasters were lost, other than to a drain or a preemption.
+                    encrypted:
+                      description: Whether the job's pods talk through TLS. That is settled when it starts.
+                      type: boolean
                     lossesOutlived:
                       description: "Under a checkpoint: how many of those were lost before the job last finished a task."
                       type: integer

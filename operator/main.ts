@@ -1,4 +1,5 @@
 import { systemClock } from "../platform/clock.ts";
+import { TLS_PORT, tokenOfIdentity } from "../platform/control/encryption.ts";
 import { KubeClient } from "../platform/kube/client.ts";
 import { readDefaultsRole } from "../platform/kube/installation.ts";
 import { KubeConfig } from "../platform/kube/library.ts";
@@ -55,7 +56,7 @@ export async function runOperator(): Promise<void> {
       leading = new Controller({
         cluster,
         clock,
-        policy: { image, deadlines },
+        policy: { image, deadlines, isEncrypted: settings.encryption },
         caps,
         metrics,
         log,
@@ -77,6 +78,11 @@ export async function runOperator(): Promise<void> {
     leaderUrl: () => election.leaderUrl,
   });
   const server = await listen(routes, port);
+  // Both are always open, since a job keeps the way in which it started.
+  const tlsServer = await listen(routes, TLS_PORT, undefined, (identity) =>
+    tokenOfIdentity(signingKey, identity),
+  );
   await election.run(stopping.signal);
   server.close();
+  tlsServer.close();
 }

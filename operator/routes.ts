@@ -1,10 +1,12 @@
 import { request as httpRequest } from "node:http";
 import { type Request, type Response, Router } from "express";
 import { systemClock } from "../platform/clock.ts";
+import { encryptedControlUrl } from "../platform/control/encryption.ts";
 import { Mailbox } from "../platform/control/mailbox.ts";
 import { controlRoutes } from "../platform/control/routes.ts";
 import { ControlService, type Granter } from "../platform/control/service.ts";
 import { CONTROL_TIMEOUT_MS, JOBS_PATH } from "../platform/protocol/control.ts";
+import { agentFor } from "../platform/transport/client.ts";
 import type { Controller } from "./controller.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -37,25 +39,28 @@ export function operatorRoutes(replica: Replica): Router {
     })
     .use(JOBS_PATH, (request, response, next) => {
       if (replica.controller()) next();
-      else forward(request, response, replica.leaderUrl());
+      else void forward(request, response, replica);
     })
     .use(jobTraffic);
 }
 
 /** The standby passes job traffic on, so that the Service may pick either replica. The leader checks the token. */
-function forward(request: Request, response: Response, leaderUrl: string | undefined): void {
+async function forward(request: Request, response: Response, replica: Replica): Promise<void> {
+  const leaderUrl = replica.leaderUrl();
   const unavailable = (): void => {
     if (response.headersSent) response.destroy();
     else response.status(503).json({ error: "the operator has no leader at the moment" });
   };
   if (!leaderUrl || request.headers[FORWARDED]) return void unavailable();
+  const url = request.secure ? encryptedControlUrl(leaderUrl, { program: "replica" }) : leaderUrl;
   const options = {
+    agent: await agentFor(url, replica.signingKey),
     method: request.method,
     path: request.originalUrl,
     headers: { ...request.headers, [FORWARDED]: "1" },
     signal: AbortSignal.timeout(CONTROL_TIMEOUT_MS),
   };
-  const outgoing = httpRequest(leaderUrl, options, (reply) => {
+  const outgoing = httpRequest(url, options, (reply) => {
     reply.on("error", unavailable).pipe(response.writeHead(reply.statusCode ?? 502, reply.headers));
   });
   request.pipe(outgoing.on("error", unavailable));

@@ -24,6 +24,7 @@ const settingsSchema = z.strictObject({
   }),
   /** For a job with a Python module. A chart from before that does not set it. */
   pythonImage: z.string().optional(),
+  encryption: z.boolean().optional(),
   podTemplate: z.looseObject({}),
 });
 

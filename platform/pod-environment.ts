@@ -12,6 +12,8 @@ const schema = z.object({
   node: z.string(),
   host: z.string(),
   port: z.coerce.number().int(),
+  /** Whether it serves through TLS. Its callers learn that from its URL. */
+  encrypted: z.stringbool().optional(),
   scratch: z.string(),
   /** In bytes. Only an AppMaster on a cluster is told. */
   memoryRequest: z.coerce.number().optional(),
@@ -41,6 +43,7 @@ export const POD_VARIABLES: Readonly<Record<keyof PodEnvironment, string>> = {
   node: "MAPREDUCE_NODE",
   host: "MAPREDUCE_HOST",
   port: "MAPREDUCE_PORT",
+  encrypted: "MAPREDUCE_ENCRYPTED",
   scratch: "MAPREDUCE_SCRATCH",
   memoryRequest: "MAPREDUCE_MEMORY_REQUEST",
   launcher: "MAPREDUCE_LAUNCHER",

@@ -24,6 +24,10 @@ logLevel: info
 # The namespaces whose jobs the operator runs, and in which it has rights. Empty is all of them.
 namespaces: []
 
+# The RBAC subjects who may learn the image and the settings of jobs' pods, as the command must to carry files.
+commandUsers:
+  - { apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated" }
+
 jobs:
   # The most jobs that run at once, in the cluster and in one namespace. 0 is no cap.
   maxRunning: 0
@@ -40,6 +44,10 @@ jobs:
     storage: 900
   # The workers' image for a job with a Python module, unless the job or a template names one.
   pythonImage: python:3.13-slim
+  # TLS 1.3 on every connection between a job's pods, and from them to the operator. A job keeps what it started with.
+  encryption: false
+  # Leaves the user, the group and the fsGroup of jobs' pods to the platform, as OpenShift demands. Otherwise they are 1000.
+  userFromPlatform: false
   # A PodTemplateSpec for the pods of every job, which each job's own settings are merged over.
   podTemplate: {}
 

@@ -27,7 +27,7 @@ export async function submissionOf(
 ): Promise<Submission & { warnings: string[] }> {
   if (isHere(spec.output.path)) {
     const advice =
-      "Give --output an s3:// or webhdfs:// URL, or a full path on a claim: --claim data:/data --output /data/out";
+      "Give --output a URL such as s3://bucket/out, or a full path on a claim: --claim data:/data --output /data/out";
     throw new JobError(
       "InvalidSpec",
       `The output ${spec.output.path} is of this machine, which pods cannot reach. ${advice}`,

@@ -1,6 +1,3 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { JobError, messageOf } from "../../api/job-error.ts";
 import type { KubeClient } from "../../platform/kube/client.ts";
 import { requireNodeForKubernetes } from "../../platform/kube/node-version.ts";
@@ -19,17 +16,13 @@ export interface Cluster {
 
 export async function connect({ namespace, context, kubeconfig }: ClusterOptions): Promise<Cluster> {
   requireNodeForKubernetes("Running on a cluster");
-  const [{ KubeConfig }, { KubeClient }] = await Promise.all([
-    import("../../platform/kube/library.ts"),
+  const [{ loadKubeconfig }, { KubeClient }] = await Promise.all([
+    import("./kubeconfig.ts"),
     import("../../platform/kube/client.ts"),
   ]);
-  const config = new KubeConfig();
+  let config: KubeClient["config"];
   try {
-    const { KUBECONFIG, KUBERNETES_SERVICE_HOST } = process.env;
-    if (kubeconfig !== undefined) config.loadFromFile(kubeconfig);
-    else if (KUBECONFIG || KUBERNETES_SERVICE_HOST || existsSync(join(homedir(), ".kube/config"))) {
-      config.loadFromDefault();
-    } else throw new Error("there is none. Set KUBECONFIG, or give --kubeconfig.");
+    config = loadKubeconfig(kubeconfig, process.env);
     if (context !== undefined) config.setCurrentContext(context);
     if (!config.getCurrentCluster()) {
       const known = config.getContexts().map(({ name }) => name);

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { JobError, messageOf } from "../../api/job-error.ts";
-import { GROUP } from "../../api/names.ts";
+import { GROUP, MAIN_CONTAINER } from "../../api/names.ts";
 import { readDefaultsRole } from "../../platform/kube/installation.ts";
 import { pathOf } from "../../platform/kube/resources.ts";
 import { type Cluster, statusOf } from "../kube/connect.ts";
@@ -26,10 +26,16 @@ interface Explained {
   message?: string;
 }
 
+interface ContainerState {
+  running?: object;
+  waiting?: Explained;
+  terminated?: Explained;
+}
+
 interface PodStatus extends Explained {
   phase?: string;
   conditions?: (Explained & { type: string; status: string })[];
-  containerStatuses?: { state?: { running?: object; waiting?: Explained; terminated?: Explained } }[];
+  containerStatuses?: { name: string; state?: ContainerState }[];
 }
 
 export async function podDefaults({ api }: Cluster): Promise<PodDefaults & { installation: string }> {
@@ -93,7 +99,7 @@ async function started(
   const sinceMs = Date.now();
   for (let told: string | undefined; ; await sleep(told ? 1000 : POLL_MS)) {
     const { status = {} } = await api.call<{ status?: PodStatus }>({ method: "GET", path });
-    if (status.containerStatuses?.[0]?.state?.running) return;
+    if (stateOfMain(status)?.running) return;
     const why = whyWaiting(status);
     const waitedMs = Date.now() - sinceMs;
     const hasEnded = status.phase === "Failed" || status.phase === "Succeeded";
@@ -108,10 +114,15 @@ async function started(
 }
 
 function whyWaiting(status: PodStatus): string {
-  const state = status.containerStatuses?.[0]?.state;
+  const state = stateOfMain(status);
   const unscheduled = status.conditions?.find(
     (each) => each.type === "PodScheduled" && each.status === "False",
   );
   const { reason = "Pending", message } = state?.terminated ?? state?.waiting ?? unscheduled ?? status;
   return message ? `${reason}: ${message}` : reason;
+}
+
+/** By name, since a mesh adds a container of its own, which may be listed first. */
+function stateOfMain({ containerStatuses }: PodStatus): ContainerState | undefined {
+  return containerStatuses?.find(({ name }) => name === MAIN_CONTAINER)?.state;
 }

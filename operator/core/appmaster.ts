@@ -38,7 +38,10 @@ export function keepAppMaster(draft: Draft): void {
   runtime.podUid ??= pod?.uid;
   if (runtime.podUid === undefined) return;
   const loss = lossOf(draft, pod);
-  if (loss !== undefined) replace(draft, loss);
+  if (loss === undefined) return;
+  const isAnnounced = pod?.uid === runtime.podUid && "reason" in pod.state && pod.state.isAnnounced;
+  if (!isAnnounced) runtime.losses++;
+  replace(draft, loss);
 }
 
 function lossOf(draft: Draft, pod: Pod | undefined): string | undefined {
@@ -54,7 +57,6 @@ function lossOf(draft: Draft, pod: Pod | undefined): string | undefined {
 
 function replace(draft: Draft, loss: string): void {
   const { runtime } = draft;
-  runtime.losses++;
   if (runtime.losses - (runtime.lossesOutlived ?? 0) > MAX_APPMASTER_LOSSES) {
     const message = `${runtime.losses} AppMasters were lost. The last one ${loss}.${adviceOnLosses(draft)}`;
     fail(draft, { reason: "TooManyLosses", message });

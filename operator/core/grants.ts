@@ -116,5 +116,6 @@ function canWorkersFreeANode(draft: Draft, workers: readonly WorkerPod[], waitin
   const pod = appMasterPod(draft);
   if (pod?.state.is !== "waiting" || pod.state.obstacle.kind !== "Capacity") return false;
   if (isNodeComing(pod) && !draft.isDue(waitingSinceMs + SCALE_UP_MS)) return false;
-  return pod.state.obstacle.lacks.length > 0 && workers.some(({ node }) => node !== undefined);
+  const { lacks, isGated = false } = pod.state.obstacle;
+  return (isGated || lacks.length > 0) && workers.some(({ node }) => node !== undefined);
 }

@@ -12,7 +12,14 @@ export function startOrQueue(draft: Draft): void {
     waitFor(draft, { kind: "Turn", message: facts.admission.message });
     return;
   }
-  const runtime = status.runtime ?? { version: 1, image: facts.policy.image, epoch: 0, losses: 0 };
+  const { image, isEncrypted } = facts.policy;
+  const runtime = status.runtime ?? {
+    version: 1,
+    image,
+    epoch: 0,
+    losses: 0,
+    ...(isEncrypted && { encrypted: true }),
+  };
   status.runtime = { ...runtime, epoch: runtime.epoch + 1, podUid: undefined };
   status.phase = "Starting";
   status.startTime ??= draft.now;

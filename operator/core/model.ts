@@ -17,6 +17,8 @@ export interface Job {
   isCancelled?: boolean;
   /** Set if a schedule owns it. */
   scheduled?: { cronJobUid: string; atMs: number } | undefined;
+  /** Those of its labels that its pods get too. */
+  podLabels?: Record<string, string>;
   spec: JobSpec;
   status: JobStatus;
 }
@@ -38,16 +40,16 @@ export type Obstacle =
   | { kind: "Start"; message: string }
   /** `excess`: by how much the pod would exceed the quota, under the quota's names for resources. */
   | { kind: "Quota"; excess: Resources; message: string }
-  /** `lacks`: the resources of which some node has too little. */
-  | { kind: "Capacity"; lacks: readonly string[]; isNodeComing?: boolean; message: string }
+  /** `lacks`: the resources of which some node has too little. `isGated`: it waits in a queue, such as Kueue's. */
+  | { kind: "Capacity"; lacks: readonly string[]; isNodeComing?: boolean; isGated?: boolean; message: string }
   | { kind: "Fault"; cause: FaultCause; message: string };
 
 export type PodState =
   /** `unclaimed`: it has a node, but that node has said nothing of it. */
   | { is: "waiting" | "unclaimed"; obstacle: Obstacle }
   | { is: "running" }
-  /** `overused`: it died of the memory or the disk that its task used. */
-  | { is: "dead" | "overused"; reason: string };
+  /** `overused`: it died of the memory or the disk that its task used. `isAnnounced`: the cluster wanted its room. */
+  | { is: "dead" | "overused"; reason: string; isAnnounced?: boolean };
 
 /** The pods that are made alike. `step` is the one whose settings shape them, and 0 for an AppMaster. */
 export interface PodPool {
@@ -105,6 +107,8 @@ export interface Deadlines {
 export interface Policy {
   /** The runtime image of jobs that start now. */
   image: string;
+  /** Whether their traffic is encrypted. */
+  isEncrypted?: boolean;
   deadlines: Deadlines;
   /** Set where pods are processes on one machine. `workers` caps them, and is each role's default `maxPods`. */
   machine?: { workers: number };

@@ -32,8 +32,8 @@ export function viewOfPod(draft: Draft, pod: WorkerPod): PodView {
   const { name, role, uid, node } = pod;
   const state = stateOf(draft, pod);
   if ("obstacle" in state) return { ...viewOfWaiting(pod, state.obstacle), uid, node };
-  const reason = "reason" in state ? state.reason : undefined;
-  return { slot: name, role, uid, node, state: state.is, reason };
+  const { is, ...death } = state;
+  return { slot: name, role, uid, node, state: is, ...death };
 }
 
 export function viewOfWaiting({ name, role }: Pick<WorkerPod, "name" | "role">, why: Refusal): PodView {

@@ -9,7 +9,8 @@ export type ScaleUp = "underWay" | "stalled" | "declined";
 
 /** The scheduler has tried to place it, and has found no node. */
 export function isUnschedulable({ node, state }: Pod): boolean {
-  return node === undefined && state.is === "waiting" && state.obstacle.kind !== "Start";
+  if (node !== undefined || state.is !== "waiting") return false;
+  return state.obstacle.kind === "Capacity" ? !state.obstacle.isGated : state.obstacle.kind !== "Start";
 }
 
 export function isNodeComing({ state }: Pod): boolean {

@@ -1,4 +1,5 @@
 /** What a pod's Events say that its status does not. A volume that cannot be mounted, or a node that is coming, shows nowhere else. */
+import { compareVersions } from "../../platform/kube/versions.ts";
 import type { Obstacle } from "../core/model.ts";
 import type { ScaleUp } from "../core/scale-up.ts";
 import { type Advice, adviceOn, detail, MISSING_ADVICE } from "./read-pod.ts";
@@ -61,5 +62,5 @@ export function readScaleUp(events: readonly EventObject[]): ScaleUp | undefined
 
 /** Their times are whole seconds. Their versions tell which was repeated last. */
 function inOrder(events: readonly EventObject[]): EventObject[] {
-  return events.toSorted((a, b) => Number(a.metadata.resourceVersion) - Number(b.metadata.resourceVersion));
+  return events.toSorted((a, b) => compareVersions(a.metadata.resourceVersion, b.metadata.resourceVersion));
 }

@@ -5,6 +5,8 @@ import { expandVars } from "../../api/vars.ts";
 import type { KubeObject } from "../../platform/kube/resources.ts";
 import type { Job } from "../core/model.ts";
 
+const QUEUE_LABELS = ["kueue.x-k8s.io/queue-name", "kueue.x-k8s.io/priority-class"];
+
 /** The CRD has checked these shapes. What it cannot check is found before the job starts. */
 export interface JobObject extends KubeObject {
   spec: JobSpec;
@@ -27,6 +29,9 @@ export function readJob({ metadata, spec, status = {} }: JobObject): Job {
     isDeleted,
     isCancelled,
     scheduled: scheduleIn(metadata),
+    podLabels: Object.fromEntries(
+      Object.entries(metadata.labels ?? {}).filter(([label]) => QUEUE_LABELS.includes(label)),
+    ),
     spec: expandedIfValid(spec),
     status,
   };

@@ -27,6 +27,7 @@ interface ContainerStatus {
 
 interface PodSpec extends SizedPodSpec, Pick<Placement, "nodeSelector" | "tolerations"> {
   nodeName?: string;
+  schedulingGates?: { name: string }[];
   affinity?: {
     nodeAffinity?: {
       requiredDuringSchedulingIgnoredDuringExecution?: { nodeSelectorTerms: NodeSelectorTerm[] };
@@ -56,6 +57,8 @@ const CHOOSE_NODES =
 const STILLBORN_MS = 5000;
 const WORKER_LOG_LINE = '{"level"';
 const KILLED = [137, 143];
+/** A drain, a preemption, or a node that shuts down in order. */
+const ANNOUNCED = ["EvictionByEvictionAPI", "PreemptionByScheduler", "TerminationByKubelet"];
 const STARTING: Obstacle = { kind: "Start", message: "is starting." };
 
 /** The next step, by what Kubernetes says. */
@@ -65,6 +68,15 @@ export const MISSING_ADVICE: Advice = [
   [/configmap "[^"]*" not found/, "Create the ConfigMap in the job's namespace, or correct its name."],
   [/secret "[^"]*" not found/, "Create the Secret in the job's namespace, or correct its name."],
   [/non-existent \w+ key|couldn't find key/, "Add the key, or correct its name."],
+];
+/** By which limit the pod's own files have broken. A node that is short of disk evicts in other words. */
+const DISK_ADVICE: Advice = [
+  [/EmptyDir volume "mapreduce-scratch"/, "Raise scratch.size"],
+  [/EmptyDir volume/, "Raise that volume's sizeLimit"],
+  [
+    /ephemeral local storage usage exceeds|exceeded its local ephemeral storage limit/,
+    "Raise its resources.limits.ephemeral-storage",
+  ],
 ];
 const SCHEDULING_ADVICE: Advice = [
   [
@@ -149,13 +161,11 @@ function deathOf({ metadata, status = {} }: PodObject): PodState | undefined {
   if (main?.reason === "OOMKilled") {
     return { is: "overused", reason: "ran out of memory (OOMKilled). Raise its resources.limits.memory" };
   }
-  if (status.reason === "Evicted" && /exceed(s|ed) (the|its)/.test(status.message ?? "")) {
-    return {
-      is: "overused",
-      reason: `was evicted because its disk is full${detail(status)}. Raise scratch.size`,
-    };
+  if (status.reason === "Evicted") return kubeletEviction(status);
+  if (disruption) {
+    const isAnnounced = ANNOUNCED.includes(disruption.reason ?? "");
+    return { is: "dead", reason: `was evicted${detail(disruption)}`, isAnnounced };
   }
-  if (disruption) return { is: "dead", reason: `was evicted${detail(disruption)}` };
   if (metadata.deletionTimestamp !== undefined) return { is: "dead", reason: "was deleted" };
   if (main) return { is: "dead", reason: `exited with code ${main.exitCode}${detail(main)}` };
   if (status.phase !== "Failed" && status.phase !== "Succeeded") return undefined;
@@ -164,10 +174,26 @@ function deathOf({ metadata, status = {} }: PodObject): PodState | undefined {
   return { is: "dead", reason: `failed in its init container ${init.name}${detail(init.state.terminated)}` };
 }
 
+/** Neither kind counts as announced, since the job's next pod may bring the same on itself. */
+function kubeletEviction(status: Explanation): PodState {
+  const advice = adviceOn(status.message, DISK_ADVICE);
+  if (advice)
+    return { is: "overused", reason: `was evicted because its disk is full${detail(status)}. ${advice}` };
+  const reserve = "Ask for what it uses, in scratch.size and resources.requests";
+  return { is: "dead", reason: `was evicted by its node${detail(status)}. ${reserve}` };
+}
+
+/** A queue may serve many namespaces, so jobs take turns for it as they do for the nodes. */
+function gateObstacle(gates: readonly { name: string }[]): Obstacle {
+  const message = `waits in a queue, behind the scheduling gate ${gates.map(({ name }) => name).join(" and ")}.`;
+  return { kind: "Capacity", lacks: [], isGated: true, message };
+}
+
 function lifeOf({ spec, status = {} }: PodObject): PodState {
   const { initContainerStatuses = [], containerStatuses = [], conditions = [] } = status;
   const main = containerStatuses.filter(({ name }) => name === MAIN_CONTAINER);
   if (main[0]?.state?.running) return { is: "running" };
+  if (spec.schedulingGates?.length) return { is: "waiting", obstacle: gateObstacle(spec.schedulingGates) };
   if (spec.nodeName && !status.startTime) return { is: "unclaimed", obstacle: STARTING };
 
   const unplaced = conditions.find(

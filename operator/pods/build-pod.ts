@@ -13,6 +13,7 @@ import {
 } from "../../api/names.ts";
 import { hasPython } from "../../api/steps.ts";
 import { present } from "../../platform/assert.ts";
+import { encryptedControlUrl } from "../../platform/control/encryption.ts";
 import { POD_VARIABLES, podVariables } from "../../platform/pod-environment.ts";
 import { parsePodName } from "../../platform/pod-names.ts";
 import { surroundingsOf } from "../../platform/surroundings.ts";
@@ -67,7 +68,7 @@ export function buildPod(job: Job, order: PodOrder, context: PodContext): object
     kind: "Pod",
     metadata: {
       name: objectNameOf(job, name),
-      labels: { ...template.metadata?.labels, ...labels },
+      labels: { ...job.podLabels, ...template.metadata?.labels, ...labels },
       annotations: template.metadata?.annotations,
       ownerReferences: ownersOf(job),
     },
@@ -98,7 +99,8 @@ function mainContainer(job: Job, order: PodOrder, shaped: Container, context: Po
   const own = environmentOf(job, order, context);
   const { requests, limits } = shaped.resources ?? {};
   // A limit is also a request, which a default must not undercut or exceed.
-  const defaults = Object.entries(DEFAULT_REQUESTS[program]).filter(([resource]) => !limits?.[resource]);
+  const wanted = { ...DEFAULT_REQUESTS[program], ...(program === "worker" && scratchRequestOf(job)) };
+  const defaults = Object.entries(wanted).filter(([resource]) => !limits?.[resource]);
   return {
     ...shaped,
     command: undefined,
@@ -111,9 +113,19 @@ function mainContainer(job: Job, order: PodOrder, shaped: Container, context: Po
   };
 }
 
+/** The size of an emptyDir is only a limit, and reserves nothing on the node. */
+function scratchRequestOf({ spec: { scratch } }: Job): object {
+  return scratch && !scratch.storageClassName ? { "ephemeral-storage": String(scratch.size) } : {};
+}
+
 function environmentOf(job: Job, { name, role }: PodOrder, context: PodContext): { name: string }[] {
+  const { controlUrl } = context.settings;
+  const isEncrypted = job.status.runtime?.encrypted;
   const literals = podVariables({
-    controlUrl: context.settings.controlUrl,
+    controlUrl: isEncrypted
+      ? encryptedControlUrl(controlUrl, { program: programOf(role), jobUid: job.uid })
+      : controlUrl,
+    encrypted: isEncrypted,
     jobName: job.name,
     jobUid: job.uid,
     epoch: present(parsePodName(name), `the epoch of the pod ${name}`).epoch,

@@ -16,6 +16,8 @@ const JOB_USER = 1000;
 /** For a worker with nothing to save. One that is deleted while Node still boots misses the signal, and lasts this long. */
 const GRACE_SECONDS = 5;
 
+const DO_NOT_DISRUPT = { "karpenter.sh/do-not-disrupt": "true" };
+
 const fields = z.looseObject({});
 const container = z.looseObject({
   name: z.string(),
@@ -54,6 +56,7 @@ export function templateOf(spec: JobSpec, pool: PodPool, chartTemplate: object):
   const { image, env, envFrom, volumes, volumeMounts, serviceAccountName, priorityClassName } = spec;
   const automountServiceAccountToken = serviceAccountName ? true : undefined;
   const layers = [
+    isCostlyToLose(spec, pool.role) ? { metadata: { annotations: DO_NOT_DISRUPT } } : {},
     chartTemplate,
     patch(
       { volumes, serviceAccountName, automountServiceAccountToken, priorityClassName },
@@ -67,6 +70,11 @@ export function templateOf(spec: JobSpec, pool: PodPool, chartTemplate: object):
     defaultsOf(spec, pool.role),
   );
   return validate(templateSchema, merged, ["podTemplate"]);
+}
+
+/** A worker holds the only copy of its outputs, unless they go to a checkpoint or straight to the storage. */
+function isCostlyToLose({ checkpoint, steps, reduce }: JobSpec, role: PodRole): boolean {
+  return role === "appmaster" || (!checkpoint && (steps !== undefined || reduce?.tasks !== 0));
 }
 
 /** A step's own image wins over all that the job says, and so over an image in the template that it inherits. */

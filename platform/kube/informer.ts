@@ -4,6 +4,7 @@ import type { Logger } from "../logger.ts";
 import type { KubeClient } from "./client.ts";
 import { Watch } from "./library.ts";
 import type { KubeObject } from "./resources.ts";
+import { compareVersions } from "./versions.ts";
 
 const PAGE = "500";
 /** Under the library's 30 s limit on silence. The server sends a bookmark as it ends a watch. */
@@ -31,9 +32,9 @@ export class Informer<Item extends KubeObject> {
   readonly #client: KubeClient;
   readonly #setup: InformerSetup<Item>;
   readonly #log: Logger;
-  readonly #versions = new Map<string, number>();
+  readonly #versions = new Map<string, string>();
   /** Every change up to this version has been reported. */
-  #position = 0;
+  #position = "0";
 
   constructor(client: KubeClient, setup: InformerSetup<Item>, log: Logger) {
     this.#client = client;
@@ -48,7 +49,7 @@ export class Informer<Item extends KubeObject> {
 
   /** Takes the answer to the operator's own call, so that it never acts on a cache from before that call. */
   learn(item: Item): void {
-    if (versionOf(item) > this.#position) this.#put(item);
+    if (isAfter(item, this.#position)) this.#put(item);
   }
 
   async #follow(signal: AbortSignal, onListed: () => void): Promise<void> {
@@ -83,7 +84,7 @@ export class Informer<Item extends KubeObject> {
         this.#put(item);
       }
     } while (page.metadata.continue);
-    this.#position = Number(page.metadata.resourceVersion);
+    this.#position = page.metadata.resourceVersion;
     for (const uid of unseen) this.#drop(uid);
   }
 
@@ -107,15 +108,15 @@ export class Informer<Item extends KubeObject> {
   }
 
   #hear(type: string, item: Item): void {
-    this.#position = Math.max(this.#position, versionOf(item));
+    if (isAfter(item, this.#position)) this.#position = item.metadata.resourceVersion;
     if (type === "DELETED") this.#drop(item.metadata.uid);
     else if (type !== "BOOKMARK") this.#put(item);
   }
 
   #put(item: Item): void {
     const { uid } = item.metadata;
-    if (versionOf(item) <= (this.#versions.get(uid) ?? 0)) return;
-    this.#versions.set(uid, versionOf(item));
+    if (!isAfter(item, this.#versions.get(uid) ?? "0")) return;
+    this.#versions.set(uid, item.metadata.resourceVersion);
     this.#setup.onChange(uid, item);
   }
 
@@ -124,7 +125,6 @@ export class Informer<Item extends KubeObject> {
   }
 }
 
-// The versions of one resource are whole numbers that only grow.
-function versionOf({ metadata }: KubeObject): number {
-  return Number(metadata.resourceVersion);
+function isAfter({ metadata }: KubeObject, version: string): boolean {
+  return compareVersions(metadata.resourceVersion, version) > 0;
 }

@@ -106,6 +106,8 @@ const podViewSchema = z.object({
   /** `crowded` waits for quota or for a node with room. `overused` died of what its task used. */
   state: z.enum(["starting", "crowded", "running", "dead", "overused"]),
   reason: z.string().optional(),
+  /** The cluster evicted it to have its room, which says nothing against the job. */
+  isAnnounced: z.boolean().optional(),
 });
 export type PodView = z.infer<typeof podViewSchema>;
 

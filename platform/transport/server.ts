@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import type { Server } from "node:http";
+import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import express, { type ErrorRequestHandler, type Request, type RequestHandler } from "express";
 import type * as z from "zod";
 import { toDotPath } from "zod/v4/core";
 import { messageOf } from "../../api/job-error.ts";
 import { clip, LIMITS, MIB } from "../../api/limits.ts";
+import type { TokenOf } from "./tls.ts";
 import { tokensMatch } from "./tokens.ts";
 
 export interface Listener {
@@ -53,16 +54,23 @@ const sendError: ErrorRequestHandler = (error: { status?: number }, _request, re
     .json({ error: error.status === 413 ? tooLarge : clip(messageOf(error)) });
 };
 
-export function httpUrl(host: string, port: number): string {
-  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+export function httpUrl(host: string, port: number, scheme = "http"): string {
+  return `${scheme}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/** Serves on one address, or on all when there is no host. */
-export async function listen(routes: RequestHandler, port: number, host?: string): Promise<Listener> {
+/** Serves on one address, or on all when there is no host. With `tokenOf`, it speaks only TLS. */
+export async function listen(
+  routes: RequestHandler,
+  port: number,
+  host?: string,
+  tokenOf?: TokenOf,
+): Promise<Listener> {
   const app = express().disable("x-powered-by").disable("etag").use(routes).use(sendError);
-  const server: Server = app.listen({ port, host, backlog: BACKLOG });
+  const server = tokenOf ? (await import("./tls.ts")).tlsServer(tokenOf, app) : createServer(app);
+  server.listen({ port, host, backlog: BACKLOG });
   server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server, "listening");
   const address = server.address() as AddressInfo;
-  return { url: httpUrl(address.address, address.port), close: () => server.close().closeAllConnections() };
+  const url = httpUrl(address.address, address.port, tokenOf ? "https" : "http");
+  return { url, close: () => server.close().closeAllConnections() };
 }

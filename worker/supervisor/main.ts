@@ -18,7 +18,12 @@ export async function runWorker(): Promise<void> {
   const log = createLogger({ job: environment.jobName, pod });
   const outputs = new Map<string, ServedOutput>();
   const clock = new AwakeClock(systemClock);
-  const { url } = await listen(outputRoutes(token, outputs, clock), port, host);
+  const { url } = await listen(
+    outputRoutes(token, outputs, clock),
+    port,
+    host,
+    environment.encrypted ? () => token : undefined,
+  );
   const supervisor = new Supervisor({
     environment,
     url,

@@ -45,19 +45,25 @@ export function releaseIfDrained(job: Job, pod: Pod): void {
   }
 }
 
-export function losePod(job: Job, pod: Pod, how: string): void {
+export function losePod(
+  job: Job,
+  pod: Pod,
+  how: string,
+  { isAnnounced }: Pick<PodView, "isAnnounced"> = {},
+): void {
   const { pods } = job;
   const cause = `the pod ${pod.name} ${how}`;
   job.note(cause);
   const running = [...pod.attempts].map(({ task }) => task);
   const held = [...pod.outputs.values()].flatMap((tasks) => [...tasks]);
-  const isStillborn = pod.said === undefined && !pods.awaited.has(pod);
+  const isStillborn = !isAnnounced && pod.said === undefined && !pods.awaited.has(pod);
   if (isStillborn && ++pods.stillborn > MAX_STILLBORN + pods.size) {
     const message = `${pods.stillborn} pods in a row ended before they took any work. The last time, ${cause}.`;
     job.fail({ reason: "TooManyLosses", message });
   }
   removePod(job, pod, cause);
   for (const task of held) if (task.storedAs !== undefined) job.reuse.setSpared(task, true);
+  if (isAnnounced) return;
   const lost = [...running, ...held.filter(({ storedAs }) => storedAs === undefined)];
   for (const task of lost) if (!task.isAvailable) chargeLoss(job, task, cause);
 }
@@ -107,7 +113,7 @@ function hearOfPod(job: Job, pod: Pod, seen: PodView): void {
     losePod(job, pod, "was deleted");
   } else if (seen.state === "dead" || seen.state === "overused") {
     if (seen.state === "overused") blameAttempts(job, pod, `its pod ${seen.reason}`);
-    losePod(job, pod, seen.reason ?? "ended");
+    losePod(job, pod, seen.reason ?? "ended", seen);
   } else {
     pod.unschedulableSinceMs = seen.state === "crowded" ? (pod.unschedulableSinceMs ?? job.nowMs) : undefined;
     if (seen.state === "running") pod.heardAtMs ??= job.nowMs;

@@ -14,7 +14,9 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
 
 {{- define "mapreduce.image" -}}
-{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
+{{- /* A number in a values file is a float, which would be written with an exponent. */ -}}
+{{ .Values.image.repository }}:{{ kindIs "float64" $tag | ternary (int64 $tag) $tag }}
 {{- end -}}
 
 {{- define "mapreduce.subject" -}}
@@ -52,7 +54,10 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- define "mapreduce.settings" -}}
 {{- $name := include "mapreduce.name" . -}}
 {{- $jobs := .Values.jobs -}}
-{{- $pulls := ternary (dict) (dict "spec" (dict "imagePullSecrets" .Values.imagePullSecrets)) (empty .Values.imagePullSecrets) -}}
+{{- $pod := dict -}}
+{{- with .Values.imagePullSecrets }}{{ $_ := set $pod "imagePullSecrets" . }}{{ end -}}
+{{- if $jobs.userFromPlatform }}{{ $_ := set $pod "securityContext" (dict "runAsUser" nil "runAsGroup" nil "fsGroup" nil) }}{{ end -}}
+{{- $implied := ternary (dict) (dict "spec" $pod) (empty $pod) -}}
 image: {{ include "mapreduce.image" . | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 name: {{ $name | quote }}
@@ -70,5 +75,8 @@ deadlines:
   {{- /* With --reuse-values, the defaults are those of the chart that was installed first. */}}
   storageSeconds: {{ int (default 900 $jobs.waitSeconds.storage) }}
 pythonImage: {{ default "python:3.13-slim" $jobs.pythonImage | quote }}
-podTemplate: {{ mergeOverwrite $pulls $jobs.podTemplate | toJson }}
+{{- if $jobs.encryption }}
+encryption: true
+{{- end }}
+podTemplate: {{ mergeOverwrite $implied $jobs.podTemplate | toJson }}
 {{- end -}}

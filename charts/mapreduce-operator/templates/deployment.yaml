@@ -33,10 +33,9 @@ spec:
           matchLabelKeys: [pod-template-hash]
           labelSelector:
             matchLabels: {{- include "mapreduce.selector" . | nindent 14 }}
+      # The user is the image's, or the one that the platform assigns.
       securityContext:
         runAsNonRoot: true
-        runAsUser: 1000
-        runAsGroup: 1000
         seccompProfile: { type: RuntimeDefault }
       containers:
         - name: operator
@@ -55,6 +54,7 @@ spec:
               valueFrom: { fieldRef: { fieldPath: status.podIP } }
           ports:
             - { name: http, containerPort: 8080 }
+            - { name: tls, containerPort: 8443 }
           readinessProbe:
             httpGet: { path: /readyz, port: http }
             periodSeconds: 2

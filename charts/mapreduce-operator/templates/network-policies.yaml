@@ -11,7 +11,7 @@ spec:
     matchLabels: {{- include "mapreduce.selector" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{ port: 8080 }]
+    - ports: [{ port: 8080 }, { port: 8443 }]
       from:
         - namespaceSelector: {}
           podSelector: {{ $jobPods }}

@@ -27,5 +27,6 @@ metadata:
   name: mapreduce-pod-defaults
   labels: {{- include "mapreduce.labels" . | nindent 4 }}
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: mapreduce-pod-defaults }
-subjects:
-  - { apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated" }
+{{- /* With --reuse-values, the defaults are those of the chart that was installed first. */}}
+{{- $everyone := list (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" "system:authenticated") }}
+subjects: {{ hasKey .Values "commandUsers" | ternary .Values.commandUsers $everyone | toJson }}

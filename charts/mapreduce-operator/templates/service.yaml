@@ -8,3 +8,4 @@ spec:
   selector: {{- include "mapreduce.selector" . | nindent 4 }}
   ports:
     - { name: http, port: 8080, targetPort: http }
+    - { name: tls, port: 8443, targetPort: tls }
