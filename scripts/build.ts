@@ -1,8 +1,10 @@
 /** Bundles the product into dist/, which needs nothing but Node. */
+
 import { copyFile, cp, rm } from "node:fs/promises";
 import { build } from "esbuild";
-import { bundle } from "./bundle.ts";
+import { bundle, sourcesIn } from "./bundle.ts";
 import { buildKernels } from "./kernels.ts";
+import { writeNotices } from "./notices.ts";
 import { SHARED_LIBRARIES, sharedLibraries } from "./shared-libraries.ts";
 
 /** Each is bundled by itself, so that no program's files are cut up by what another one uses. */
@@ -21,11 +23,12 @@ const PROGRAMS = {
 
 await buildKernels();
 await rm("dist", { recursive: true, force: true });
-await Promise.all([
+const sources = await Promise.all([
   ...Object.entries(PROGRAMS).map(([name, entry]) => bundle(name, entry, "dist", [sharedLibraries])),
   ...Object.entries(SHARED_LIBRARIES).map(([name, entry]) => bundle(name, entry, "dist")),
 ]);
-await build({
+const page = await build({
+  metafile: true,
   entryPoints: ["main.ts", "page.css", "page.html", "page.svg"].map((name) => ({
     in: `ui/page/${name}`,
     out: "page",
@@ -36,6 +39,9 @@ await build({
   outdir: "dist",
   logLevel: "warning",
 });
+// The kernels hold parts of their compiler's standard library.
+await writeNotices([...sources.flat(), ...sourcesIn(page.metafile), "node_modules/assemblyscript"], "dist");
+await copyFile("LICENSE", "dist/LICENSE");
 await copyFile("api/module.ts", "dist/index.d.ts");
 // A worker runs these with the image's own Python.
 for (const name of ["start_worker.py", "mapreduce_operator"])

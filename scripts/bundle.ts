@@ -1,18 +1,19 @@
-import { build, type Plugin } from "esbuild";
+import { build, type Metafile, type Plugin } from "esbuild";
 import { lazyBuiltins } from "./lazy-builtins.ts";
 import { leanTables } from "./lean-tables.ts";
 
 /**
  * Bundles one entry into `folder/NAME.mjs`. What it loads only on demand goes into files beside that, whose names
- * start with its own.
+ * start with its own. Returns the files that went into it.
  */
 export async function bundle(
   name: string,
   entry: string,
   folder: string,
   plugins: Plugin[] = [],
-): Promise<void> {
-  await build({
+): Promise<string[]> {
+  const { metafile } = await build({
+    metafile: true,
     entryPoints: { [name]: entry },
     outdir: folder,
     chunkNames: `${name}-[name]-[hash]`,
@@ -31,4 +32,11 @@ export async function bundle(
     plugins: [...plugins, lazyBuiltins, leanTables],
     logLevel: "warning",
   });
+  return sourcesIn(metafile);
+}
+
+/** Without those that the bundler read and then dropped. */
+export function sourcesIn({ outputs }: Metafile): string[] {
+  const inputs = Object.values(outputs).flatMap(({ inputs }) => Object.entries(inputs));
+  return inputs.filter(([, { bytesInOutput }]) => bytesInOutput > 0).map(([path]) => path);
 }

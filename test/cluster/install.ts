@@ -2,7 +2,10 @@ import { IMAGE, installChart, kubectl, OPERATOR_NAMESPACE, testcluster } from ".
 
 /** Builds the image and installs the chart, in a namespace as strict as the jobs'. */
 export async function setup() {
-  await testcluster("image", `${IMAGE.repository}:${IMAGE.tag}`, "dist", "node", "/app/mapreduce.mjs");
+  // The archive is one that build-image has made from the Dockerfile.
+  const { IMAGE_ARCHIVE } = process.env;
+  if (IMAGE_ARCHIVE) await testcluster("load", IMAGE_ARCHIVE);
+  else await testcluster("image", `${IMAGE.repository}:${IMAGE.tag}`, "dist", "node", "/app/mapreduce.mjs");
   const metadata = {
     name: OPERATOR_NAMESPACE,
     labels: { "pod-security.kubernetes.io/enforce": "restricted" },
