@@ -17,7 +17,7 @@ import { type Result, race, type Setting } from "./race.ts";
 import { againstRelease, RELEASED_WORKS } from "./released.ts";
 import { rounds } from "./rounds.ts";
 import { HEADER, rowsOf } from "./table.ts";
-import { compression } from "./variations.ts";
+import { compression, encryption } from "./variations.ts";
 import { WORKS } from "./works.ts";
 
 interface Options {
@@ -98,6 +98,11 @@ program
   .command("compression")
   .description("run a sort and a join with each shuffle.compression")
   .action(() => inFolder(compression));
+
+program
+  .command("encryption")
+  .description("run the sort with and without TLS between its processes")
+  .action(() => inFolder(encryption));
 
 program
   .command("projection")

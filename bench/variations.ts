@@ -1,4 +1,5 @@
 /** Our own jobs, against themselves in another setting. */
+import { POD_VARIABLES } from "../platform/pod-environment.ts";
 import { SAME_LINES_IN_ORDER } from "./agreement.ts";
 import type { Contender } from "./contenders.ts";
 import { Inputs } from "./inputs.ts";
@@ -22,4 +23,20 @@ export async function compression({ scale, runs, folder }: Setting): Promise<voi
     }));
     console.log(rowsOf(title, await race({ contenders, runs, folder, agreement: SAME_LINES_IN_ORDER })));
   }
+}
+
+/** A job on one machine has no chart. Its processes inherit the variable by which the operator asks for TLS. */
+export async function encryption({ scale, runs, folder }: Setting): Promise<void> {
+  const plain = totalSort(await linesOf(new Inputs(folder), "random", scale));
+  const contenders: Contender[] = [
+    { ...plain, name: "plain" },
+    {
+      name: "with TLS",
+      command: (output) => ["env", `${POD_VARIABLES.encrypted}=true`, ...plain.command(output)],
+    },
+  ];
+  console.log(HEADER);
+  console.log(
+    rowsOf("Total sort, 1 GB", await race({ contenders, runs, folder, agreement: SAME_LINES_IN_ORDER })),
+  );
 }

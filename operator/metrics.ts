@@ -58,7 +58,10 @@ export class Metrics implements ControllerMetrics {
     "mapreduce_shuffle_failures_total",
     "Fetches of map outputs that finished reducers had to try again.",
   );
-  readonly #losses = this.#counter("mapreduce_appmasters_lost_total", "AppMasters that died or fell silent.");
+  readonly #losses = this.#counter(
+    "mapreduce_appmasters_lost_total",
+    "AppMasters that died or fell silent, but for announced evictions.",
+  );
   readonly #scheduledJobs = this.#counter(
     "mapreduce_cronjob_jobs_created_total",
     "Jobs that schedules have made.",

@@ -32,3 +32,9 @@ it("gives up after too many losses, and speaks of nodes only on a cluster", () =
   expect(decide(lost).status.message).toContain(`${said} Check the nodes`);
   expect(decide({ ...lost, policy: { ...POLICY, machine: { workers: 2 } } }).status.message).toBe(said);
 });
+
+it("replaces an AppMaster whose eviction was announced, and counts no loss", () => {
+  const pods = [podOf("appmaster-1", { is: "dead", reason: "was evicted", isAnnounced: true })];
+  const { status } = decide({ pods, runtime: { losses: MAX_APPMASTER_LOSSES } });
+  expect(status.runtime).toMatchObject({ epoch: 2, losses: MAX_APPMASTER_LOSSES });
+});

@@ -3,6 +3,7 @@ import { SILENCE_MS } from "../../api/limits.ts";
 import {
   ago,
   decide,
+  gated,
   NOW_MS,
   POLICY,
   podOf,
@@ -46,8 +47,11 @@ it("calls a pod dead whose node never claims it", () => {
   expect(decide({ workers: [pod] }).notice.view.pods).toMatchObject([{ state: "dead" }]);
 });
 
-it("gives up a worker for a new AppMaster that has long found no room", () => {
-  const pods = [unschedulable("appmaster-1", ["cpu"]), podOf("map-1-0"), podOf("map-1-1")];
+it.each([
+  ["on the nodes", unschedulable("appmaster-1", ["cpu"])],
+  ["in a queue", gated("appmaster-1")],
+])("gives up a worker for a new AppMaster that has long found no room %s", (_, appMaster) => {
+  const pods = [appMaster, podOf("map-1-0"), podOf("map-1-1")];
   const removedAfter = (seconds) =>
     decide({ pods, heard: undefined, status: { waiting: { for: "Capacity", since: ago(seconds) } } }).removed;
   expect([removedAfter(14), removedAfter(15)]).toEqual([[], ["map-1-1"]]);

@@ -32,6 +32,28 @@ function podOf(
 const withMain = (main, pod = {}) => ({ spec: { ...pod, containers: [{ name: "main", ...main }] } });
 
 describe("a pod", () => {
+  it.each([
+    [{}, "map", "true"],
+    [{ reduce: { tasks: 0 } }, "map", undefined],
+    [{ checkpoint: {} }, "reduce", undefined],
+    [{ checkpoint: {} }, "appmaster", "true"],
+    [
+      { podTemplate: { metadata: { annotations: { "karpenter.sh/do-not-disrupt": "false" } } } },
+      "map",
+      "false",
+    ],
+  ])("is kept from Karpenter where its loss would cost finished work: %j, %s", (spec, role, expected) => {
+    expect(podOf(spec, role).metadata.annotations?.["karpenter.sh/do-not-disrupt"]).toBe(expected);
+  });
+
+  it("asks its node for the scratch space that lies there", () => {
+    const asked = (scratch, role) =>
+      podOf({ scratch }, role).spec.containers[0].resources.requests["ephemeral-storage"];
+    expect(asked({ size: "5Gi" }, "map")).toBe("5Gi");
+    expect(asked({ size: "5Gi", storageClassName: "fast" }, "map")).toBeUndefined();
+    expect(asked({ size: "5Gi" }, "appmaster")).toBeUndefined();
+  });
+
   it("takes the chart's template, then the job's, then the role's", () => {
     const layer = (name, ...others) => ({
       metadata: { labels: { winner: name, [name]: "yes" } },

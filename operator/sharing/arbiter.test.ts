@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { ago, jobOf, NOW_MS, unschedulable } from "../../test/harness/operator-facts.ts";
+import { ago, gated, jobOf, NOW_MS, unschedulable } from "../../test/harness/operator-facts.ts";
 import { Arbiter } from "./arbiter.ts";
 
 const ordinary = jobOf({ uid: "ordinary" });
@@ -34,11 +34,16 @@ it("holds the seat of a start that may have been written, until the job shows th
 });
 
 it.each([
-  ["30 s into a leader's term, if no node is coming", false, 30],
-  ["only once the node that is coming is overdue", true, 900],
-])("sends a job that has long lacked a node back to the queue %s", (_, isNodeComing, seconds) => {
+  ["30 s into a leader's term, if no node is coming", unschedulable("map-1-0", ["cpu"]), 30],
+  ["also if its worker is gated, so that AppMasters cannot fill a queue for good", gated("map-1-0"), 30],
+  [
+    "only once the node that is coming is overdue",
+    unschedulable("map-1-0", ["cpu"], { isNodeComing: true }),
+    900,
+  ],
+])("sends a job that has long lacked a node back to the queue %s", (_, worker, seconds) => {
   const around = {
-    podsOf: () => [unschedulable("map-1-0", ["cpu"], { isNodeComing })],
+    podsOf: () => [worker],
     priorityOf: () => 0,
     onAdmissionChange: () => {},
   };

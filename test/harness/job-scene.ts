@@ -161,9 +161,9 @@ export class JobScene {
   }
 
   /** The operator tells of a pod that does not run. */
-  see(pod: string, state: PodView["state"], reason?: string): void {
+  see(pod: string, state: PodView["state"], reason?: string, more = {}): void {
     this.#workers.delete(pod);
-    this.#podViews.set(pod, { slot: pod, role: roleOf(pod), uid: pod, state, reason });
+    this.#podViews.set(pod, { slot: pod, role: roleOf(pod), uid: pod, state, reason, ...more });
     this.#showView();
   }
 

@@ -89,3 +89,9 @@ export const starvedOf = (shortage: string) => ({
   starved: { of: shortage, sinceMs: 0, message: "It lacks room." },
   stalledSince: "then",
 });
+
+/** A pod behind a scheduling gate. */
+export function gated(name: string) {
+  const obstacle = { kind: "Capacity", lacks: [], isGated: true, message: "waits in a queue." };
+  return podOf(name, { is: "waiting", obstacle }, { node: undefined });
+}

@@ -55,6 +55,10 @@ describe.concurrent("the package", () => {
     const tarball = (await sh(source.path, "npm pack --silent")).trim().split("\n").at(-1);
     const { project, output } = await installAndRun(source.at(tarball));
     expect(output).toBe("aa\nbb\n");
+    const shipped = (name) => project.text(`node_modules/mapreduce-operator/${name}`);
+    expect(shipped("LICENSE")).toBe(source.text("LICENSE"));
+    expect(shipped("dist/THIRD-PARTY-NOTICES.txt")).toMatch(/^zod \d/m);
+    expect(JSON.parse(shipped("dist/sbom.cdx.json")).components.map(({ name }) => name)).toContain("zod");
     const starter = Folder.temporary().path;
     await sh(project.path, `node_modules/.bin/mapreduce init '${starter}'`);
     expect(await sh(starter, "npm install && npm run typecheck && npm test")).toMatch(/pass 1\n.* fail 0/);

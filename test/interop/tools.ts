@@ -11,3 +11,5 @@ export const WHEELS = join(TOOLS, "wheels");
 export const HUB_CACHE = join(TOOLS, "hub");
 export const AZURITE = join(TOOLS, "azurite/node_modules/azurite/dist/src/blob/main.js");
 export const FAKE_GCS = join(TOOLS, "gcs/fake-gcs-server");
+/** The programs of the oldest Kubernetes that the chart claims, and Helm 3. */
+export const OLDEST = join(TOOLS, "oldest/bin");

@@ -67,3 +67,16 @@ it("blames each task of a pod with several slots that died of what it used", () 
   job.see("map-1-0", "overused", "ran out of memory");
   expect(job.counter("NUM_FAILED_MAPS")).toBe(2);
 });
+
+it.each([
+  [false, "TooManyLosses"],
+  [true, undefined],
+])("where evictions are announced (%s), thirty of one task's pod end in %s", (isAnnounced, reason) => {
+  const job = new JobScene();
+  for (let serial = 0; serial < 30 && !job.failure; serial++) {
+    job.startPods();
+    expect(job.running).toEqual([`map-0 on map-1-${serial}`]);
+    job.see(`map-1-${serial}`, "dead", "was evicted", { isAnnounced });
+  }
+  expect(job.failure?.reason).toBe(reason);
+});

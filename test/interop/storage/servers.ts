@@ -19,11 +19,11 @@ afterAll(async () => {
 });
 
 /** In memory where that can be had, since a server waits for its disk at every write. */
-function dataFolder() {
+export function dataFolder() {
   return Folder.temporary({}, existsSync("/dev/shm") ? "/dev/shm" : undefined);
 }
 
-function serve(program: string, args: string[], env: Record<string, string> = {}) {
+export function serve(program: string, args: string[], env: Record<string, string> = {}) {
   const server = spawn(program, args, { env: { ...process.env, ...env } });
   for (const stream of [server.stdout, server.stderr])
     stream.on("data", (text) => {

@@ -1,0 +1,126 @@
+/** The chart under Helm 3, and the CRDs on the oldest API server that the chart claims. No node runs. */
+import { generateKeyPairSync } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { pipeline } from "node:stream";
+import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { parse } from "yaml";
+import { manifestOf, mapreduce } from "../harness/command.ts";
+import { dataFolder, freeAddress, run, serve } from "./storage/servers.ts";
+import { OLDEST } from "./tools.ts";
+
+const CHART = "charts/mapreduce-operator";
+const TEAM = { apiGroup: "rbac.authorization.k8s.io", kind: "Group", name: "data-team" };
+const folder = dataFolder();
+let port: string;
+
+function kubeconfigFor(host: string) {
+  const cluster = { server: `https://${host}:${port}`, "insecure-skip-tls-verify": true };
+  const config = {
+    clusters: [{ name: "old", cluster }],
+    users: [{ name: "old", user: { token: "token" } }],
+    contexts: [{ name: "old", context: { cluster: "old", user: "old" } }],
+    "current-context": "old",
+  };
+  folder.write({ [host]: JSON.stringify(config) });
+  return folder.at(host);
+}
+
+async function call(program: string, ...args: string[]) {
+  const env = { HOME: folder.path, KUBECONFIG: folder.at("127.0.0.1") };
+  return (await run(join(OLDEST, program), args, { env })).stdout;
+}
+
+const get = async (...what: string[]) => JSON.parse(await call("kubectl", "get", ...what, "-o", "json"));
+
+function apply(manifest: object) {
+  folder.write({ "manifest.json": JSON.stringify(manifest) });
+  return call("kubectl", "apply", "-f", folder.at("manifest.json"));
+}
+
+beforeAll(async () => {
+  const [etcd, peers] = [`http://${await freeAddress()}`, `http://${await freeAddress()}`];
+  port = (await freeAddress()).split(":")[1];
+  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
+  folder.write({
+    key: privateKey.export({ type: "pkcs1", format: "pem" }),
+    tokens: "token,admin,admin,system:masters\n",
+    "values.yaml": `{ image: { tag: 20261227 }, jobs: { userFromPlatform: true }, commandUsers: [${JSON.stringify(TEAM)}] }`,
+  });
+  kubeconfigFor("127.0.0.1");
+  serve(join(OLDEST, "etcd"), [
+    `--data-dir=${folder.at("etcd")}`,
+    `--listen-client-urls=${etcd}`,
+    `--advertise-client-urls=${etcd}`,
+    `--listen-peer-urls=${peers}`,
+  ]);
+  serve(join(OLDEST, "kube-apiserver"), [
+    `--etcd-servers=${etcd}`,
+    "--bind-address=127.0.0.1",
+    "--advertise-address=127.0.0.1",
+    "--endpoint-reconciler-type=none",
+    `--secure-port=${port}`,
+    `--cert-dir=${folder.at("certificates")}`,
+    `--token-auth-file=${folder.at("tokens")}`,
+    "--service-cluster-ip-range=10.96.0.0/16",
+    "--service-account-issuer=https://localhost",
+    `--service-account-key-file=${folder.at("key")}`,
+    `--service-account-signing-key-file=${folder.at("key")}`,
+  ]);
+  await vi.waitFor(() => get("namespace", "default"), { timeout: 100_000, interval: 500 });
+  const values = ["--values", folder.at("values.yaml"), "--values", `${CHART}/istio.values.yaml`];
+  await call("helm", "install", "mapreduce-operator", CHART, ...values);
+  await call("kubectl", "wait", "--for=condition=Established", "crd", "--all", "--timeout=100s");
+});
+
+it("runs the versions that are claimed", async () => {
+  const { gitVersion } = JSON.parse(await call("kubectl", "get", "--raw", "/version"));
+  const { kubeVersion } = parse(readFileSync(`${CHART}/Chart.yaml`, "utf8"));
+  expect(kubeVersion).toBe(`>=${/\d+\.\d+/.exec(gitVersion)?.[0]}.0-0`);
+  expect(await call("helm", "version", "--short")).toMatch(/^v?3\./);
+});
+
+it("renders a numeric tag, and the values for platforms", async () => {
+  const [{ spec }] = (await get("deployments")).items;
+  expect(spec.template.spec.containers[0].image).toMatch(/:20261227$/);
+  expect(spec.template.spec.securityContext).not.toHaveProperty("runAsUser");
+  expect((await get("clusterrolebinding", "mapreduce-pod-defaults")).subjects).toEqual([TEAM]);
+  const rendered = await call("helm", "get", "manifest", "mapreduce-operator");
+  expect(rendered).toContain("encryption: true");
+  expect(rendered).toContain('"securityContext":{"fsGroup":null,"runAsGroup":null,"runAsUser":null}');
+  expect(rendered).toContain('"traffic.sidecar.istio.io/excludeInboundPorts":"7070"');
+});
+
+it("accepts the examples, and holds jobs to the CRD's rules", async () => {
+  const examples = ["-f", "examples/wordcount/cluster.yaml", "-f", "examples/nightly/schedule.yaml"];
+  expect((await call("kubectl", "apply", ...examples)).match(/mapreduce.dev\/\S+ created/g)).toHaveLength(2);
+  const spec = { input: [{ path: "/in" }], output: { path: "/out" }, steps: [{ name: "a" }, { name: "b" }] };
+  await apply(manifestOf(spec));
+  await apply(manifestOf({ ...spec, suspend: true }));
+  await expect(apply(manifestOf({ ...spec, steps: [{ name: "a" }] }))).rejects.toThrow("steps cannot change");
+  await expect(apply(manifestOf({ ...spec, module: {} }, "other"))).rejects.toThrow("set exactly one of");
+});
+
+it("is reached by the command through HTTPS_PROXY", async () => {
+  const asked = new Set();
+  const proxy = createServer().on("connect", (request, socket) => {
+    asked.add(request.url);
+    socket.write("HTTP/1.1 200 Connected\r\n\r\n");
+    pipeline(socket, connect(Number(port), "127.0.0.1"), socket, () => {});
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  await apply(manifestOf({ input: [{ path: "/in" }], output: { path: "/out" } }, "proxied"));
+  // The command would not send a loopback address through a proxy, and this name has no address.
+  const env = {
+    KUBECONFIG: kubeconfigFor("api.invalid"),
+    HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`,
+    NO_PROXY: "example.org",
+  };
+  const { stdout, stderr } = await mapreduce(["status", "-o", "name"], { env });
+  expect(stdout, stderr).toContain("proxied");
+  expect([...asked]).toEqual([`api.invalid:${port}`]);
+});
