@@ -16,6 +16,8 @@ import { type Entry, joinPath, type Storage } from "./storage.ts";
 /** A result's record, its pages, and the drafts of them that a writer left when it died. */
 const FILE_OF_RESULT = /^\.?(\w.*?-[0-9a-f]{64})\./;
 const KEPT_LIST = /^kept-[\w-]+\.json$/;
+/** Records and pages have checksums, and a damaged one costs only its task. */
+const EXPENDABLE = { isExpendable: true };
 
 export const resultListSchema = z.object({ version: z.literal(1), results: z.array(z.string()) });
 export type ResultList = z.infer<typeof resultListSchema>;
@@ -54,7 +56,7 @@ export class CheckpointFolder {
   }
 
   writeRecord(name: string, text: string): Promise<void> {
-    return this.#storage.write(this.#recordPath(name), text);
+    return this.#storage.write(this.#recordPath(name), text, EXPENDABLE);
   }
 
   readPage(name: string, blob: StoredBlob, page: number): Promise<Buffer | undefined> {
@@ -62,7 +64,7 @@ export class CheckpointFolder {
   }
 
   writePage(name: string, blob: StoredBlob, page: number, bytes: Uint8Array): Promise<void> {
-    return this.#storage.write(this.#pagePath(name, blob, page), bytes);
+    return this.#storage.write(this.#pagePath(name, blob, page), bytes, EXPENDABLE);
   }
 
   /** For a commit without `keep`: removes the results that its job used or made. */

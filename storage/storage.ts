@@ -31,6 +31,11 @@ export interface Source {
   close(): Promise<void>;
 }
 
+export interface WriteOptions {
+  /** Its reader checks it and can do without it, so a loss of power may damage it. A volume then waits for no disk. */
+  isExpendable?: boolean;
+}
+
 /** A file on its way into an output. No reader sees it before it is published. */
 export interface Sink {
   /** Synchronous, because `emit` is. The bytes may be reused as soon as it returns. */
@@ -60,7 +65,7 @@ export interface Storage {
   /** A small file's content, if the file exists. */
   read(path: string): Promise<Buffer | undefined>;
   /** Writes a small file whole or not at all, into a folder that exists. The bytes may then be reused. */
-  write(path: string, content: string | Uint8Array): Promise<void>;
+  write(path: string, content: string | Uint8Array, options?: WriteOptions): Promise<void>;
   /** As `write`, but only if the name is free. Of several callers, at most one gets true. */
   create(path: string, content: string): Promise<boolean>;
   makeFolder(path: string): Promise<void>;

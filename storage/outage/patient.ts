@@ -24,7 +24,7 @@ export function patient(
     canonical: (path) => calls.file(`look at ${path}`, () => storage.canonical(path)),
     open: (file, position) => calls.open(storage, file, position),
     read: (path) => calls.file(`read ${path}`, () => storage.read(path)),
-    write: (path, content) => calls.file(`write ${path}`, () => storage.write(path, content)),
+    write: (path, ...rest) => calls.file(`write ${path}`, () => storage.write(path, ...rest)),
     create: (path, content) => calls.file(`write ${path}`, () => storage.create(path, content)),
     makeFolder: (path) => calls.file(`make ${path}`, () => storage.makeFolder(path)),
     remove: (path) => calls.folder(`remove ${path}`, () => storage.remove(path)),

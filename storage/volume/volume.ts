@@ -15,6 +15,7 @@ import {
   type Sink,
   type Source,
   type Storage,
+  type WriteOptions,
 } from "../storage.ts";
 import { linkOrRefuse } from "./hard-links.ts";
 import { refuseLinkLoop } from "./link-loops.ts";
@@ -88,8 +89,8 @@ export class VolumeStorage implements Storage {
     );
   }
 
-  async write(path: string, content: string | Uint8Array): Promise<void> {
-    await place(path, content, fs.rename);
+  async write(path: string, content: string | Uint8Array, options?: WriteOptions): Promise<void> {
+    await place(path, content, fs.rename, options);
   }
 
   async create(path: string, content: string): Promise<boolean> {
@@ -193,15 +194,16 @@ async function place(
   path: string,
   content: string | Uint8Array,
   giveName: (draft: string, path: string) => Promise<void>,
+  { isExpendable }: WriteOptions = {},
 ): Promise<void> {
   const draft = join(dirname(path), `.${basename(path)}.${randomUUID()}`);
   try {
-    await pastNameCache(draft, () => fs.writeFile(draft, content, { flush: true }));
+    await pastNameCache(draft, () => fs.writeFile(draft, content, { flush: !isExpendable }));
     await giveName(draft, path);
   } finally {
     await fs.rm(draft, { force: true });
   }
-  await syncFolder(dirname(path));
+  if (!isExpendable) await syncFolder(dirname(path));
 }
 
 async function syncFolder(path: string): Promise<void> {

@@ -36,8 +36,8 @@ async function call(program: string, ...args: string[]) {
 
 const get = async (...what: string[]) => JSON.parse(await call("kubectl", "get", ...what, "-o", "json"));
 
-function apply(manifest: object) {
-  folder.write({ "manifest.json": JSON.stringify(manifest) });
+function apply(manifest: string) {
+  folder.write({ "manifest.json": manifest });
   return call("kubectl", "apply", "-f", folder.at("manifest.json"));
 }
 
@@ -88,10 +88,10 @@ it("renders a numeric tag, and the values for platforms", async () => {
   expect(spec.template.spec.containers[0].image).toMatch(/:20261227$/);
   expect(spec.template.spec.securityContext).not.toHaveProperty("runAsUser");
   expect((await get("clusterrolebinding", "mapreduce-pod-defaults")).subjects).toEqual([TEAM]);
-  const rendered = await call("helm", "get", "manifest", "mapreduce-operator");
-  expect(rendered).toContain("encryption: true");
-  expect(rendered).toContain('"securityContext":{"fsGroup":null,"runAsGroup":null,"runAsUser":null}');
-  expect(rendered).toContain('"traffic.sidecar.istio.io/excludeInboundPorts":"7070"');
+  const { encryption, podTemplate } = JSON.parse(spec.template.spec.containers[0].env[0].value);
+  expect(encryption).toBe(true);
+  expect(podTemplate.spec.securityContext).toEqual({ fsGroup: null, runAsGroup: null, runAsUser: null });
+  expect(podTemplate.metadata.annotations["traffic.sidecar.istio.io/excludeInboundPorts"]).toBe("7070");
 });
 
 it("accepts the examples, and holds jobs to the CRD's rules", async () => {

@@ -57,7 +57,7 @@ describe.concurrent("the package", () => {
     expect(output).toBe("aa\nbb\n");
     const shipped = (name) => project.text(`node_modules/mapreduce-operator/${name}`);
     expect(shipped("LICENSE")).toBe(source.text("LICENSE"));
-    expect(shipped("dist/THIRD-PARTY-NOTICES.txt")).toMatch(/^zod \d/m);
+    expect(shipped("dist/THIRD-PARTY-NOTICES.txt")).toMatch(/^==== zod \d/m);
     expect(JSON.parse(shipped("dist/sbom.cdx.json")).components.map(({ name }) => name)).toContain("zod");
     const starter = Folder.temporary().path;
     await sh(project.path, `node_modules/.bin/mapreduce init '${starter}'`);
