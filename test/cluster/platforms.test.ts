@@ -1,7 +1,11 @@
 /** What managed clusters and their add-ons ask of the chart and of jobs' pods. */
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { statSync } from "node:fs";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { pipeline } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { mapreduce } from "../harness/command.ts";
@@ -145,4 +149,27 @@ it("the command merges kubeconfigs as kubectl does", async () => {
     namespaces.push(namespace);
   }
   expect(namespaces).toEqual([space.name, "production", "production"]);
+});
+
+it("the command reaches the API server through HTTPS_PROXY", async () => {
+  const config = JSON.parse(await space.kubeconfigOf());
+  const { hostname, port } = new URL(config.clusters[0].cluster.server);
+  // Only the proxy knows where this name leads.
+  config.clusters[0].cluster = { server: "https://api.invalid:6443", "insecure-skip-tls-verify": true };
+  space.data.write({ "kube/proxied": JSON.stringify(config) });
+  const asked = new Set();
+  const proxy = createServer().on("connect", (request, socket) => {
+    asked.add(request.url);
+    socket.write("HTTP/1.1 200 Connected\r\n\r\n");
+    pipeline(socket, connect(Number(port), hostname), socket, () => {});
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const env = {
+    KUBECONFIG: space.data.at("kube/proxied"),
+    HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`,
+    NO_PROXY: "example.org",
+  };
+  expect((await mapreduce(["cancel", "absent"], { env })).stderr).toMatch(/no job/i);
+  expect([...asked]).toEqual(["api.invalid:6443"]);
 });

@@ -1,36 +1,29 @@
 /** The chart under Helm 3, and the CRDs on the oldest API server that the chart claims. No node runs. */
 import { generateKeyPairSync } from "node:crypto";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { connect } from "node:net";
 import { join } from "node:path";
-import { pipeline } from "node:stream";
-import { beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { beforeAll, expect, it, vi } from "vitest";
 import { parse } from "yaml";
-import { manifestOf, mapreduce } from "../harness/command.ts";
+import { manifestOf } from "../harness/command.ts";
 import { dataFolder, freeAddress, run, serve } from "./storage/servers.ts";
 import { OLDEST } from "./tools.ts";
 
 const CHART = "charts/mapreduce-operator";
 const TEAM = { apiGroup: "rbac.authorization.k8s.io", kind: "Group", name: "data-team" };
 const folder = dataFolder();
-let port: string;
 
-function kubeconfigFor(host: string) {
-  const cluster = { server: `https://${host}:${port}`, "insecure-skip-tls-verify": true };
-  const config = {
+function kubeconfigFor(port: string) {
+  const cluster = { server: `https://127.0.0.1:${port}`, "insecure-skip-tls-verify": true };
+  return JSON.stringify({
     clusters: [{ name: "old", cluster }],
     users: [{ name: "old", user: { token: "token" } }],
     contexts: [{ name: "old", context: { cluster: "old", user: "old" } }],
     "current-context": "old",
-  };
-  folder.write({ [host]: JSON.stringify(config) });
-  return folder.at(host);
+  });
 }
 
 async function call(program: string, ...args: string[]) {
-  const env = { HOME: folder.path, KUBECONFIG: folder.at("127.0.0.1") };
+  const env = { HOME: folder.path, KUBECONFIG: folder.at("kubeconfig") };
   return (await run(join(OLDEST, program), args, { env })).stdout;
 }
 
@@ -43,14 +36,14 @@ function apply(manifest: string) {
 
 beforeAll(async () => {
   const [etcd, peers] = [`http://${await freeAddress()}`, `http://${await freeAddress()}`];
-  port = (await freeAddress()).split(":")[1];
+  const [, port] = (await freeAddress()).split(":");
   const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
   folder.write({
     key: privateKey.export({ type: "pkcs1", format: "pem" }),
+    kubeconfig: kubeconfigFor(port),
     tokens: "token,admin,admin,system:masters\n",
     "values.yaml": `{ image: { tag: 20261227 }, jobs: { userFromPlatform: true }, commandUsers: [${JSON.stringify(TEAM)}] }`,
   });
-  kubeconfigFor("127.0.0.1");
   serve(join(OLDEST, "etcd"), [
     `--data-dir=${folder.at("etcd")}`,
     `--listen-client-urls=${etcd}`,
@@ -102,25 +95,4 @@ it("accepts the examples, and holds jobs to the CRD's rules", async () => {
   await apply(manifestOf({ ...spec, suspend: true }));
   await expect(apply(manifestOf({ ...spec, steps: [{ name: "a" }] }))).rejects.toThrow("steps cannot change");
   await expect(apply(manifestOf({ ...spec, module: {} }, "other"))).rejects.toThrow("set exactly one of");
-});
-
-it("is reached by the command through HTTPS_PROXY", async () => {
-  const asked = new Set();
-  const proxy = createServer().on("connect", (request, socket) => {
-    asked.add(request.url);
-    socket.write("HTTP/1.1 200 Connected\r\n\r\n");
-    pipeline(socket, connect(Number(port), "127.0.0.1"), socket, () => {});
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void proxy.close());
-  await apply(manifestOf({ input: [{ path: "/in" }], output: { path: "/out" } }, "proxied"));
-  // The command would not send a loopback address through a proxy, and this name has no address.
-  const env = {
-    KUBECONFIG: kubeconfigFor("api.invalid"),
-    HTTPS_PROXY: `http://127.0.0.1:${proxy.address().port}`,
-    NO_PROXY: "example.org",
-  };
-  const { stdout, stderr } = await mapreduce(["status", "-o", "name"], { env });
-  expect(stdout, stderr).toContain("proxied");
-  expect([...asked]).toEqual([`api.invalid:${port}`]);
 });
