@@ -1,4 +1,4 @@
-/** Schedules, `after`, and what an orchestrator needs, with the commands that docs/schedules.md shows. */
+/** Schedules, `after`, and what an orchestrator needs, with the commands that the docs show. */
 import { cpSync } from "node:fs";
 import { beforeAll, expect, it } from "vitest";
 import { mapreduce } from "../harness/command.ts";
@@ -10,7 +10,7 @@ import { operatorPods, scrape } from "./tools.ts";
 const space = new Namespace("schedules");
 const home = Folder.temporary({ "sort.js": "export const map = (line, ctx) => ctx.emit(line);" });
 const editor = { cwd: home.path, env: { KUBECONFIG: home.at("editor") } };
-const [, install, backfill] = blocksOf("docs/schedules.md", "sh");
+const [install, backfill] = blocksOf("docs/guides/nightly-table.md", "sh").slice(-2);
 const [, , leastRole, waiting] = blocksOf("docs/orchestrators.md", "sh");
 const scheduleStatus = async (name) => (await space.get("mrcj", name)).status ?? {};
 const cronJobOf = (name, spec) => ({

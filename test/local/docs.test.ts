@@ -1,5 +1,6 @@
-/** What the docs show must work. test/cluster/command.test.ts runs the rest of the first job. */
-import { cpSync } from "node:fs";
+/** What the docs show must work. test/cluster/command.test.ts runs the rest of the first job, and test/faults the guides. */
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Command } from "commander";
 import { describe, expect, it } from "vitest";
 import { parse, parseAllDocuments } from "yaml";
@@ -7,7 +8,7 @@ import { specSchema } from "../../api/spec.ts";
 import { validate } from "../../api/validation.ts";
 import { addClusterCommands } from "../../cli/cluster-commands.ts";
 import { readManifest } from "../../cli/job/manifest.ts";
-import { blocksOf, PAGES, shell } from "../harness/docs.ts";
+import { blocksOf, GUIDES, PAGES, shell } from "../harness/docs.ts";
 import { Folder } from "../harness/folder.ts";
 
 const REQUIRED = { input: [{ path: "/data/in" }], output: { path: "/data/out" } };
@@ -32,6 +33,42 @@ it.each(all("yaml"))("$page: YAML $index is a valid job, or a part of one", asyn
   expect(() => validate(specSchema, { ...REQUIRED, ...(fragment.spec ?? fragment) })).not.toThrow();
 });
 
+function proseOf(page: string) {
+  return readFileSync(page, "utf8").replace(/^```.*?^```$/gms, "");
+}
+
+/** As GitHub makes them from the headings. */
+function anchorsOf(page: string) {
+  return [...proseOf(page).matchAll(/^#+ (.*)$/gm)].map(([, heading = ""]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+function linksOf(page: string) {
+  const found = proseOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g);
+  return [...found].map(([, path, anchor]) => ({
+    page,
+    file: path ? join(dirname(page), path) : page,
+    anchor,
+  }));
+}
+
+it("every link leads to a file, and to a heading that it has", () => {
+  const links = [...PAGES, "examples/README.md"].flatMap(linksOf);
+  expect(links.length).toBeGreaterThan(200);
+  expect(
+    links.filter(({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor))),
+  ).toEqual([]);
+});
+
+it("the README leads to every page", () => {
+  const linked = linksOf("README.md").map(({ file }) => file);
+  expect(PAGES.filter((page) => !linked.includes(page))).toEqual(["README.md"]);
+});
+
 it("every file that the architecture names exists", () => {
   const root = new Folder(".");
   const named = [...root.text("docs/architecture.md").matchAll(/`([\w/-]+\.ts)`/g)].map(([, path]) => path);
@@ -40,8 +77,9 @@ it("every file that the architecture names exists", () => {
 });
 
 describe.concurrent("commands for this machine", () => {
-  const blocks = all("sh").filter(({ text }) =>
-    commandsOf(text).every((line) => LOCAL.test(line) && !NOT_LOCAL.test(line)),
+  const blocks = all("sh").filter(
+    ({ page, text }) =>
+      !GUIDES.includes(page) && commandsOf(text).every((line) => LOCAL.test(line) && !NOT_LOCAL.test(line)),
   );
 
   it("are found", ({ expect }) => {
