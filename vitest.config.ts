@@ -5,6 +5,7 @@ const FAULT_TESTS = [
   "test/faults/**/*.test.ts",
   "test/simulator/{checkpoints,pods,schedules,sharing,steps}.test.ts",
 ];
+const KUEUE_TESTS = "test/kueue/*.test.ts";
 const INTEROP_TESTS = "test/interop/**/*.test.ts";
 
 const shared = {
@@ -28,6 +29,16 @@ const oneMachine = {
   maxConcurrency: 2,
 };
 
+const onCluster = {
+  ...shared,
+  globalSetup: ["test/cluster/install.ts"],
+  // There is one cluster, and some tests break it.
+  fileParallelism: false,
+  sequence: { groupOrder: 1 },
+  testTimeout: 420_000,
+  expect: { poll: { timeout: 180_000, interval: 500 } },
+};
+
 export default defineConfig({
   test: {
     projects: [
@@ -38,24 +49,13 @@ export default defineConfig({
           // No module is mocked, so files can share a process, and what it has loaded and compiled.
           isolate: false,
           include: ["**/*.test.ts"],
-          exclude: ["node_modules/**", CLUSTER_TESTS, ...FAULT_TESTS, INTEROP_TESTS],
+          exclude: ["node_modules/**", CLUSTER_TESTS, KUEUE_TESTS, ...FAULT_TESTS, INTEROP_TESTS],
         },
       },
       { test: { ...oneMachine, name: "faults", include: FAULT_TESTS } },
       { test: { ...oneMachine, name: "interop", include: [INTEROP_TESTS], testTimeout: 300_000 } },
-      {
-        test: {
-          ...shared,
-          name: "cluster",
-          include: [CLUSTER_TESTS],
-          globalSetup: ["test/cluster/install.ts"],
-          // There is one cluster, and some tests break it.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 420_000,
-          expect: { poll: { timeout: 180_000, interval: 500 } },
-        },
-      },
+      { test: { ...onCluster, name: "cluster", include: [CLUSTER_TESTS] } },
+      { test: { ...onCluster, name: "kueue", include: [KUEUE_TESTS] } },
     ],
   },
 });

@@ -48,6 +48,11 @@ it.each([
   expect(stateOf({ phase: "Failed", conditions })).toMatchObject({ is: "dead", isAnnounced });
 });
 
+it("takes a preemption by Kueue for announced", () => {
+  const conditions = [{ type: "TerminationTarget", status: "True", reason: "WorkloadEvictedDueToPreempted" }];
+  expect(stateOf({ phase: "Running", conditions })).toMatchObject({ is: "dead", isAnnounced: true });
+});
+
 it("takes a gated pod for one that waits for room", () => {
   const { obstacle } = stateOf({ phase: "Pending" }, { schedulingGates: [{ name: "queue" }] });
   expect(obstacle).toMatchObject({ kind: "Capacity", isGated: true });

@@ -59,6 +59,8 @@ const WORKER_LOG_LINE = '{"level"';
 const KILLED = [137, 143];
 /** A drain, a preemption, or a node that shuts down in order. */
 const ANNOUNCED = ["EvictionByEvictionAPI", "PreemptionByScheduler", "TerminationByKubelet"];
+/** The condition that Kueue gives a pod before it takes its quota back. */
+const STOPPED_BY_KUEUE = "TerminationTarget";
 const STARTING: Obstacle = { kind: "Start", message: "is starting." };
 
 /** The next step, by what Kubernetes says. */
@@ -156,14 +158,14 @@ function neverRan({ reason, message = "", exitCode, startedAt = "", finishedAt =
 function deathOf({ metadata, status = {} }: PodObject): PodState | undefined {
   const main = status.containerStatuses?.find(({ name }) => name === MAIN_CONTAINER)?.state?.terminated;
   const disruption = status.conditions?.find(
-    ({ type, status }) => type === "DisruptionTarget" && status === "True",
+    ({ type, status }) => ["DisruptionTarget", STOPPED_BY_KUEUE].includes(type) && status === "True",
   );
   if (main?.reason === "OOMKilled") {
     return { is: "overused", reason: "ran out of memory (OOMKilled). Raise its resources.limits.memory" };
   }
   if (status.reason === "Evicted") return kubeletEviction(status);
   if (disruption) {
-    const isAnnounced = ANNOUNCED.includes(disruption.reason ?? "");
+    const isAnnounced = disruption.type === STOPPED_BY_KUEUE || ANNOUNCED.includes(disruption.reason ?? "");
     return { is: "dead", reason: `was evicted${detail(disruption)}`, isAnnounced };
   }
   if (metadata.deletionTimestamp !== undefined) return { is: "dead", reason: "was deleted" };
