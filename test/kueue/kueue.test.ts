@@ -57,7 +57,7 @@ beforeAll(async () => {
   // It reads a certificate for its metrics from a fixed place, so it gets an /etc of its own.
   for (const name of ["tls.crt", "tls.key"])
     folder.write({ [`kueue/metrics/certs/${name}`]: folder.text(name) });
-  const script = 'mount --bind "$1" /etc && exec "$0" --config /etc/config --zap-log-level=error';
+  const script = 'mount --bind "$1" /etc && exec "$0" --config /etc/config --zap-log-level=panic';
   kueue = spawn("unshare", ["--mount", "sh", "-c", script, join(TOOLS, "kueue"), folder.path], {
     stdio: "inherit",
   });
@@ -116,6 +116,7 @@ it("finishes a job whose pods Kueue has preempted, and counts no loss", async ()
   await setQuota(2);
   const { job, advance, open } = await submitGated(space, "ordinary", {
     podTemplate: { metadata: { labels: QUEUED } },
+    reduce: { tasks: 2 },
   });
   await advance(2);
   await space.apply(wordCount("urgent", { ...QUEUED, "kueue.x-k8s.io/priority-class": "urgent" }));
