@@ -2,7 +2,7 @@ import { mkdirSync, rmSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { DEFAULT_SORT_BUFFER_BYTES } from "../../api/defaults.ts";
-import { COPY_PAGE_BYTES, pagePath } from "../../platform/pages.ts";
+import { pagePath } from "../../platform/pages.ts";
 import type { JobConfig } from "../../platform/protocol/config.ts";
 import type { CopyOrder, MapOutput } from "../../platform/protocol/heartbeat.ts";
 import type { CheckpointFolder } from "../../storage/checkpoint-folder.ts";
@@ -59,7 +59,7 @@ export class Slots implements Executor {
     const storage = await this.storageOf(job, job.output.path);
     const path = join(outputsFolderIn(this.#setup.scratch), attempt);
     let page = 0;
-    for await (const bytes of pagesOf(path, COPY_PAGE_BYTES)) {
+    for await (const bytes of pagesOf(path)) {
       if (!isWanted()) throw new Error("the copy is no longer wanted");
       await storage.write(pagePath(stem, page++), bytes);
     }

@@ -1,6 +1,5 @@
 import { readFile } from "node:fs/promises";
 import { present } from "../../platform/assert.ts";
-import { COPY_PAGE_BYTES } from "../../platform/pages.ts";
 import { decodeStoredResult, type StoredBlob } from "../../platform/protocol/stored-result.ts";
 import type { CheckpointFolder } from "../../storage/checkpoint-folder.ts";
 import type { Draft } from "../checkpoint/draft.ts";
@@ -17,7 +16,7 @@ export async function uploadDraft(
   const { output, files } = present(decodeStoredResult(text, name), "the record of a finished attempt");
   const upload = async (blob: StoredBlob, path: string): Promise<void> => {
     let page = 0;
-    for await (const bytes of pagesOf(path, COPY_PAGE_BYTES)) {
+    for await (const bytes of pagesOf(path)) {
       if (!isWanted()) return;
       await folder.writePage(name, blob, page++, bytes);
     }

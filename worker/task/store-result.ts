@@ -18,6 +18,9 @@ import type { TaskResult } from "../../platform/protocol/task.ts";
 import type { Attempt } from "../attempt/attempt.ts";
 import { draftOf } from "../checkpoint/draft.ts";
 
+/** It serves all of a process's attempts, since new ones bring on full garbage collections. */
+let buffer: Buffer | undefined;
+
 /** Returns the result with its content and, if it can be stored, its name. */
 export function draftResult(attempt: Attempt, result: TaskResult): TaskResult {
   const { assignment, outputPath, link, counts } = attempt;
@@ -51,7 +54,7 @@ export function draftResult(attempt: Attempt, result: TaskResult): TaskResult {
 
 function blobAt({ outputPath, progress }: Attempt): StoredBlob {
   const hash = createHash("sha256");
-  const buffer = Buffer.allocUnsafe(MIB / 4);
+  buffer ??= Buffer.allocUnsafe(MIB / 4);
   const fd = openSync(outputPath, "r");
   let sizeBytes = 0;
   for (let count = readSync(fd, buffer); count > 0; count = readSync(fd, buffer)) {
