@@ -95,9 +95,9 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   progress.reach(0);
   mkdirSync(join(folder, "work"), { recursive: true });
   process.chdir(join(folder, "work"));
-  const result = assignment.attempt.isRestore
-    ? await (await import("../task/restore-task.ts")).restoreResult(attempt)
-    : await resultOf(attempt, settings.scratch);
+  const result = await (assignment.attempt.isRestore
+    ? restored(attempt)
+    : resultOf(attempt, settings.scratch));
   // The folder is about to go, and Node fails in odd places when its working folder is gone.
   process.chdir(settings.scratch);
   await drainConsole();
@@ -105,6 +105,13 @@ async function run(order: RunOrder, settings: ChildSettings): Promise<void> {
   const holdsShared = attempt.holdsShared || !sharedValues.isEmpty;
   send({ type: "succeeded", result, isReusable: isReusable(), holdsShared });
   current = undefined;
+}
+
+async function restored(attempt: Attempt): Promise<TaskResult> {
+  const result = await (await import("../task/restore-task.ts")).restoreResult(attempt);
+  // Until the next turn of the loop, Node lists the last call on a file as running, which would cost this process.
+  await new Promise(setImmediate);
+  return result;
 }
 
 async function resultOf(attempt: Attempt, scratch: string): Promise<TaskResult> {
