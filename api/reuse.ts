@@ -24,5 +24,6 @@ export type Reuse = z.infer<typeof reuseSchema>;
 
 export function describeReuse({ step, role, tasks, reused, cause }: Reuse): string {
   const count = `${reused} of ${tasks} ${role} tasks${step === undefined ? "" : ` of the step ${step}`}`;
-  return cause === undefined ? `${count}.` : `${count}. For the others, ${CAUSES[cause]}.`;
+  if (cause === undefined) return `${count}.`;
+  return reused === 0 ? `${count}, since ${CAUSES[cause]}.` : `${count}. For the others, ${CAUSES[cause]}.`;
 }

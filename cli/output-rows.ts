@@ -1,7 +1,9 @@
-/** An output's rows as JSON Lines, whatever its format. */
+/** An output's rows as JSON Lines, whatever its format. A table's rows get the columns that its folders hold. */
+
 import { MIB } from "../api/limits.ts";
 import type { InputSpec } from "../api/spec/input.ts";
 import { outerCodecOf, requireCodec } from "../platform/compression.ts";
+import { partitionOf } from "../platform/partitions.ts";
 import type { Entry, Storage } from "../storage/storage.ts";
 import { zeroCounts } from "../worker/engine/counts.ts";
 import { Block } from "../worker/engine/encoding/block.ts";
@@ -9,6 +11,7 @@ import { countChangesIn } from "../worker/engine/encoding/changes.ts";
 import { toJson } from "../worker/engine/encoding/json.ts";
 import { INPUT_FORMATS } from "../worker/formats/formats.ts";
 import { openPiece } from "../worker/formats/open-piece.ts";
+import { withPartition } from "../worker/input/partitioned-rows.ts";
 import { blaming, partsAt } from "./output-content.ts";
 import { type PartFormatName, PartFormats } from "./part-formats.ts";
 
@@ -42,7 +45,13 @@ export async function* outputRows(
     });
     let lines = "";
     try {
-      const reader = await INPUT_FORMATS[input.format ?? "text"](open);
+      const reader = withPartition(await INPUT_FORMATS[input.format ?? "text"](open), {
+        input: { ...input, partitions: true },
+        partition: partitionOf(path, file.path),
+        counts,
+        isCopy: true,
+        hasContext: false,
+      });
       while (await reader.fill()) {
         while (reader.next()) {
           lines += `${toJson(reader.record())}\n`;

@@ -38,7 +38,9 @@ beforeAll(async () => {
 it.concurrent("the nightly example is backfilled, and then runs on its schedule", async ({ expect }) => {
   const { code, stdout, stderr } = await shell(install + backfill, editor);
   expect(code, stderr).toBe(0);
-  expect(stdout).toContain('{"page":"/","visits":2}\n{"page":"/boats","visits":1}\n{"page":"/","visits":1}');
+  expect(stdout).toContain(
+    '{"page":"/boats","visits":1,"day":"2026-03-01"}\n{"page":"/","visits":1,"day":"2026-03-02"}',
+  );
   expect(await scheduleStatus("visits")).toEqual(
     expect.not.objectContaining({ lastScheduleTime: expect.anything() }),
   );

@@ -89,7 +89,10 @@ describe.concurrent("overwritePartitions", () => {
     await succeed(tableOf({ format: "csv", overwritePartitions: true }), { folder });
     expect(out.parts()).toEqual({ "day=1/part-00000": "n\nold\n", "day=2/part-00000": "n\nnew\n" });
     expect((await mapreduce(["cat", out.path, "-o", "jsonl"])).stdout).toBe(
-      lines([{ n: "old" }, { n: "new" }]),
+      lines([
+        { n: "old", day: "1" },
+        { n: "new", day: "2" },
+      ]),
     );
   });
 

@@ -117,7 +117,7 @@ describe.concurrent("with keep", () => {
       { ...COUNT, module: `${WORD_COUNT} export const setup = () => {};` },
       { folder },
     );
-    const said = "0 of 10 map tasks. For the others, the code or the settings have changed.";
+    const said = "0 of 10 map tasks, since the code or the settings have changed.";
     expect(stdout).toContain(said);
     expect((await mapreduce(["status", out.path])).stdout).toContain(said);
   });
