@@ -44,6 +44,8 @@ export const LIMITS = {
   messageChars: 4000,
   attemptLogChars: 4000,
   jobLogChars: 8_000_000,
+  hotKeys: 3,
+  hotKeyChars: 100,
   shortReportBytes: 512 * KIB,
   requestBytes: 8 * MIB,
 } as const;

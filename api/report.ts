@@ -52,7 +52,9 @@ export const attemptRecordSchema = z.object({
   isStraggler: z.boolean().optional(),
   /** What a map read. In a large job, only attempts that stand out have it. */
   input: z.string().optional(),
-  /** Of its input. */
+  /** The other files of a map that read several. */
+  otherInputs: z.array(z.string()).optional(),
+  /** Of its input. For a reducer that has not succeeded, the records are those that it is known to have read. */
   bytes: z.number().optional(),
   records: z.number().optional(),
   /** The end of what it printed. */
@@ -75,6 +77,36 @@ const spreadSchema = z.object({
 });
 export type Spread = z.infer<typeof spreadSchema>;
 
+/** A key as JSON, cut short if it is long, and the number of its records. */
+export const hotKeySchema = z.object({ key: z.string(), records: naturalSchema });
+export type HotKey = z.infer<typeof hotKeySchema>;
+
+export const SKEW_MEASURES = ["bytes", "records", "workMs"] as const;
+export type SkewMeasure = (typeof SKEW_MEASURES)[number];
+
+/** A reducer that has far more to do than the others of its stage. */
+const skewSchema = attemptRecordSchema.pick({ step: true, round: true, task: true }).extend({
+  /** Its figures are then lower bounds. */
+  isUnfinished: z.boolean().optional(),
+  /** Each measure by which it stands out, beside the median of its stage. */
+  excesses: z.array(z.object({ measure: z.enum(SKEW_MEASURES), value: z.number(), median: z.number() })),
+  /** The keys that have a large share of its records, the largest first. */
+  hotKeys: z.array(hotKeySchema),
+});
+export type Skew = z.infer<typeof skewSchema>;
+
+/** A loop that has `repeat.while`. */
+const loopRecordSchema = z.object({
+  /** The step that has the `repeat`. */
+  step: z.string(),
+  counter: z.string(),
+  above: z.number(),
+  maxRounds: naturalSchema,
+  /** Each finished round, with the counter's sum over it. A short report may have only every so many. */
+  rounds: z.array(z.tuple([naturalSchema, z.number()])),
+});
+export type LoopRecord = z.infer<typeof loopRecordSchema>;
+
 export const jobReportSchema = z.object({
   version: z.literal(1),
   name: z.string(),
@@ -87,6 +119,9 @@ export const jobReportSchema = z.object({
   /** What an unfinished job does or waits for. */
   message: z.string().optional(),
   failure: z.object({ reason: z.string(), message: z.string() }).optional(),
+  /** When the API server got the job. Missing where the writer cannot know it, as in the full report. */
+  submittedAtMs: z.number().optional(),
+  /** When the job was planned or, until then, submitted. */
   startedAtMs: z.number(),
   /** For a finished job, when it ended. */
   updatedAtMs: z.number(),
@@ -95,6 +130,7 @@ export const jobReportSchema = z.object({
   steps: z.array(stepStatusSchema).optional(),
   /** The step that `map`, `reduce`, `reducers` and `spreads` describe. */
   step: currentStepSchema.optional(),
+  loops: z.array(loopRecordSchema).optional(),
   counters: z.array(z.tuple([z.string(), z.string(), z.number()])),
   reuse: z.array(reuseSchema).optional(),
   warnings: z.array(z.string()),
@@ -103,6 +139,8 @@ export const jobReportSchema = z.object({
   batches: z.array(batchSchema).optional(),
   /** What each finished reducer fetched: its number, the bytes, the records and the keys. */
   reducers: z.array(z.tuple([naturalSchema, z.number(), z.number(), z.number()])),
+  /** The worst of each step, from its latest round that has any. Older reports lack it. */
+  skew: z.array(skewSchema).optional(),
   /** Over all that succeeded, listed or not. */
   spreads: z
     .object({
@@ -117,6 +155,7 @@ export const jobReportSchema = z.object({
     .object({
       attempts: naturalSchema,
       logs: naturalSchema,
+      inputs: naturalSchema,
       reducers: naturalSchema,
       counters: naturalSchema,
     })
@@ -130,7 +169,7 @@ export function parseReport(text: string, source: string): JobReport {
   try {
     return jobReportSchema.parse(JSON.parse(text));
   } catch {
-    const message = `${source} is not a job's report, or is that of a newer release. Check the path, or upgrade.`;
+    const message = `${source} is not a job's report, or is damaged, or is that of a newer release. Check the path, or upgrade.`;
     throw new JobError("InvalidInput", message);
   }
 }

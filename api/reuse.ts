@@ -1,14 +1,9 @@
 /** What a checkpoint has spared a job, and why not the rest. */
 import * as z from "zod";
+import { MISS_CAUSES } from "./miss-causes.ts";
 import { ROLES } from "./names.ts";
 
-const CAUSES = {
-  NothingStored: "the checkpoint had no result of theirs",
-  NewInput: "their input is new, or they had not finished",
-  Changed: "the code or the settings have changed",
-  Damaged: "stored results were missing or damaged",
-} as const;
-export type MissCause = keyof typeof CAUSES;
+export type MissCause = keyof typeof MISS_CAUSES;
 
 export const reuseSchema = z.object({
   step: z.string().optional().describe("The step's name, in a job that has steps."),
@@ -16,7 +11,7 @@ export const reuseSchema = z.object({
   tasks: z.int().describe("How many there are, over all rounds."),
   reused: z.int().describe("How many a stored result has spared."),
   cause: z
-    .enum(Object.keys(CAUSES) as MissCause[])
+    .enum(Object.keys(MISS_CAUSES) as MissCause[])
     .optional()
     .describe("Why the others have to run."),
 });
@@ -25,5 +20,7 @@ export type Reuse = z.infer<typeof reuseSchema>;
 export function describeReuse({ step, role, tasks, reused, cause }: Reuse): string {
   const count = `${reused} of ${tasks} ${role} tasks${step === undefined ? "" : ` of the step ${step}`}`;
   if (cause === undefined) return `${count}.`;
-  return reused === 0 ? `${count}, since ${CAUSES[cause]}.` : `${count}. For the others, ${CAUSES[cause]}.`;
+  return reused === 0
+    ? `${count}, since ${MISS_CAUSES[cause]}.`
+    : `${count}. For the others, ${MISS_CAUSES[cause]}.`;
 }

@@ -32,7 +32,8 @@ import type { Plan } from "./planner/plan.ts";
 import { checkUnchanged } from "./preflight/inputs.ts";
 import { makePlan } from "./preflight/make-plan.ts";
 import { withSideFiles } from "./preflight/snapshot.ts";
-import { makeReport, saveReport } from "./reporting.ts";
+import { makeReport } from "./reporting.ts";
+import { saveReport } from "./save-report.ts";
 import { copiesFolder, discardStaging, noteOwner, openStaging, removeCopies } from "./staging.ts";
 
 /** A job whose output is whole waits no longer than this for its staging to go. */
@@ -130,7 +131,7 @@ export class JobRun {
 
   /**
    * Ends the work in hand. If the job is over, its staging goes too; otherwise a successor will want it.
-   * `failure` is why the job was failed from outside. One that was deleted or interrupted leaves no report.
+   * `failure` is why the job was failed from outside. One that was deleted leaves no report.
    */
   async stop(isJobOver: boolean, failure?: JobFailure): Promise<void> {
     const { jobUid, epoch } = this.#setup;
@@ -297,8 +298,9 @@ export class JobRun {
     // Under leave that is only inherited, a predecessor may yet commit.
     const hasNoCommit = hasCommit === false && this.#dispatcher.view.commit === "granted";
     this.#setup.log.error({ reason: failure.reason }, failure.message);
-    if (this.#plan) this.#lastReport = this.#makeReport("Failed", failure);
-    if (this.#lastReport) await saveReport(this.#output, this.#lastReport, this.#setup);
+    const report = this.#makeReport("Failed", failure);
+    if (this.#plan) this.#lastReport = report;
+    await saveReport(this.#output, report, this.#setup);
     this.#end({ stage: "failed", pods: [], progress: this.#machine?.state.progress, failure, hasNoCommit });
   }
 
@@ -311,6 +313,7 @@ export class JobRun {
       uid,
       spec,
       phase,
+      message: phase === "Running" ? this.#machine?.state.doing : undefined,
       failure,
       startedAtMs,
       nowMs: clock.now(),

@@ -27,7 +27,7 @@ export function setupOf(
   return {
     epoch,
     config: plan.config,
-    plan: (warn) => planJob(spec, plan, pools, warn),
+    plan: (warn, onRound) => planJob(spec, plan, pools, warn, onRound),
     piecesOf: (ranges) => piecesOf(plan, ranges),
     hiddenFiles: plan.hiddenFiles ?? 0,
     pools,

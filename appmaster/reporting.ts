@@ -1,27 +1,27 @@
-/** Makes a job's reports, and keeps the full one with the output. */
-import { type JobFailure, messageOf } from "../api/job-error.ts";
+/** Makes a job's reports. */
+import type { JobFailure } from "../api/job-error.ts";
 import type { Role } from "../api/names.ts";
-import { type AttemptRecord, type JobReport, REPORT_FILE, type Spread } from "../api/report.ts";
+import type { AttemptRecord, JobReport, Spread } from "../api/report.ts";
 import type { JobSpec } from "../api/spec.ts";
 import { isFinished, type Phase, type StepStatus } from "../api/status.ts";
-import { atMost, type Clock } from "../platform/clock.ts";
-import type { Log } from "../platform/log.ts";
 import type { Progress } from "../platform/protocol/control.ts";
 import { isOrdinary, isSlow, spreadOf, workMs } from "../platform/report/analysis.ts";
+import { findSkew } from "../platform/report/skew.ts";
 import { stopped } from "../platform/report/with-status.ts";
 import { stageId } from "../platform/task-names.ts";
 import { type Chronicle, stageOf } from "./core/chronicle.ts";
-import type { Output } from "./output/layout.ts";
+import type { Entry } from "./core/state/history.ts";
 
-/** The job's end waits no longer than this for its report. */
-const WRITE_MS = 20_000;
-const MAX_ATTEMPTS_WITH_INPUT = 1000;
+/** With more attempts than this, only those that stand out name their input. It also bounds the files after the first. */
+const MAX_INPUTS = 10_000;
 
 export interface ReportFacts {
   name: string;
   uid: string;
   spec: JobSpec;
   phase: Phase;
+  /** What the job does, where its tasks' progress would not show it. */
+  message?: string | undefined;
   failure?: JobFailure;
   startedAtMs: number;
   nowMs: number;
@@ -46,14 +46,12 @@ export function makeReport(facts: ReportFacts): JobReport {
     reduceBytes: spreadOf(reducers.map(([, bytes]) => bytes)),
   };
   // Most records are shared and not copied, since there may be a million.
-  const attempts = all.map((record) => {
-    let attempt = isFinished(phase) ? stopped(record) : record;
-    if (!attempt.isRestore && isSlow(attempt, usualMs.get(stageOf(attempt))))
-      attempt = { ...attempt, isStraggler: true };
-    const showsInput =
-      attempt.role === "map" && (all.length <= MAX_ATTEMPTS_WITH_INPUT || !isOrdinary(attempt));
-    return showsInput ? { ...attempt, input: chronicle?.inputOf(attempt) } : attempt;
+  const marked = all.map((entry) => {
+    const record = entry.hotKeys ? withoutHotKeys(entry) : entry;
+    const attempt = isFinished(phase) ? stopped(record) : record;
+    return isSlow(attempt, usualMs.get(stageOf(attempt))) ? { ...attempt, isStraggler: true } : attempt;
   });
+  const attempts = chronicle ? withInputs(marked, chronicle) : marked;
   const progressOf = (role: Role): JobReport[Role] =>
     progress && (isFinished(phase) ? { ...progress[role], running: 0 } : progress[role]);
   return {
@@ -63,6 +61,7 @@ export function makeReport(facts: ReportFacts): JobReport {
     inputs: spec.input.map(({ path }) => path),
     output: spec.output.path,
     phase,
+    message: facts.message,
     failure,
     startedAtMs,
     updatedAtMs: facts.nowMs,
@@ -70,17 +69,37 @@ export function makeReport(facts: ReportFacts): JobReport {
     reduce: progressOf("reduce"),
     steps: phase === "Failed" ? progress?.steps?.map(cutShort) : progress?.steps,
     step: progress?.step,
+    loops: chronicle?.loops.length ? chronicle.loops : undefined,
     counters: progress?.counters ?? [],
     reuse: progress?.reuse,
     warnings: progress?.warnings ?? [],
     attempts,
     reducers,
+    skew: findSkew(all),
     spreads,
     omitted: {
       attempts: chronicle?.omitted.attempts || undefined,
       logs: chronicle?.omitted.logs || undefined,
     },
   };
+}
+
+function withoutHotKeys({ hotKeys: _, ...attempt }: Entry): AttemptRecord {
+  return attempt;
+}
+
+function withInputs(attempts: readonly AttemptRecord[], chronicle: Chronicle): AttemptRecord[] {
+  let room = MAX_INPUTS;
+  return attempts.map((attempt) => {
+    if (attempt.role !== "map" || (attempts.length > MAX_INPUTS && isOrdinary(attempt))) return attempt;
+    const others = room > 0 ? chronicle.otherInputsOf(attempt).slice(0, room) : [];
+    room -= others.length;
+    return {
+      ...attempt,
+      input: chronicle.inputOf(attempt),
+      otherInputs: others.length > 0 ? others : undefined,
+    };
+  });
 }
 
 function successesByStage(all: readonly AttemptRecord[]): Map<string, AttemptRecord[]> {
@@ -96,23 +115,4 @@ function successesByStage(all: readonly AttemptRecord[]): Map<string, AttemptRec
 
 function cutShort(step: StepStatus): StepStatus {
   return step.phase === "Running" ? { ...step, phase: "Failed" } : step;
-}
-
-/** Never throws: a job is not failed for its report. Only the AppMaster that committed replaces another's. */
-export async function saveReport(
-  output: Output,
-  report: JobReport,
-  { clock, log }: { clock: Clock; log: Log },
-): Promise<void> {
-  // Until a task has run, nothing has shown that the output is this job's to write to.
-  if (report.failure && (report.attempts.length === 0 || report.failure.reason === "InvalidOutput")) return;
-  const { storage } = output;
-  const write = async (): Promise<void> => {
-    await storage.makeFolder(output.history(report.uid));
-    const how = report.phase === "Succeeded" && report.attempts.length > 0 ? "write" : "create";
-    await storage[how](output.history(report.uid, REPORT_FILE), JSON.stringify(report));
-  };
-  await atMost(clock, WRITE_MS, write()).catch((error: unknown) =>
-    log.warn({ cause: messageOf(error) }, "could not write the job's report"),
-  );
 }

@@ -29,10 +29,12 @@ const sources = await Promise.all([
 ]);
 const page = await build({
   metafile: true,
-  entryPoints: ["main.ts", "page.css", "page.html", "page.svg"].map((name) => ({
+  entryPoints: ["main.tsx", "page.css", "page.html", "page.svg"].map((name) => ({
     in: `ui/page/${name}`,
     out: "page",
   })),
+  jsx: "automatic",
+  jsxImportSource: "preact",
   loader: { ".html": "copy", ".svg": "copy" },
   bundle: true,
   format: "esm",

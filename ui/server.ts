@@ -63,8 +63,9 @@ function pageRoutes(source: Source): Router {
   }
   return routes
     .get("/jobs", async (_request, response) => {
-      const jobs = (await source.list()).sort((a, b) => b.startedAtMs - a.startedAtMs);
-      response.json({ place: source.place, jobs } satisfies JobList);
+      const listing = await source.list();
+      const jobs = listing.jobs.toSorted((a, b) => b.startedAtMs - a.startedAtMs);
+      response.json({ ...listing, place: source.place, jobs } satisfies JobList);
     })
     .get("/jobs/:id", async (request, response) => {
       const { id } = request.params;

@@ -51,3 +51,5 @@ jobs:
       - run: npm ci
       - run: helm lint --strict charts/mapreduce-operator
       - run: npm run test:cluster
+        env:
+          CHROMIUM: /usr/bin/google-chrome

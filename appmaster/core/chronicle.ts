@@ -1,11 +1,11 @@
 /** What a report needs of the core. */
 import { clip } from "../../api/limits.ts";
-import type { AttemptRecord, ReducerRow } from "../../api/report.ts";
+import type { AttemptRecord, LoopRecord, ReducerRow } from "../../api/report.ts";
 import { present } from "../../platform/assert.ts";
 import { stageId } from "../../platform/task-names.ts";
 import { partPath } from "./rules/assignments.ts";
 import { endingOf } from "./rules/attempts.ts";
-import { recordOf } from "./state/history.ts";
+import { type Entry, recordOf } from "./state/history.ts";
 import type { Job } from "./state/job.ts";
 import type { Task } from "./state/model.ts";
 
@@ -13,23 +13,36 @@ const INPUT_CHARS = 300;
 
 export interface Chronicle {
   /** In the order of their starts. */
-  attempts: AttemptRecord[];
+  attempts: Entry[];
+  loops: LoopRecord[];
   reducers: ReducerRow[];
   omitted: { attempts: number; logs: number };
   /** What a map read, in words. */
   inputOf(attempt: AttemptRecord): string | undefined;
+  /** The files that it read after the first. */
+  otherInputsOf(attempt: AttemptRecord): string[];
 }
 
 export function chronicleOf(job: Job): Chronicle {
   const { graph, tally } = job;
   const live = [...graph.running.map, ...graph.running.reduce];
-  const running = live.map((attempt) => recordOf(attempt.ref, endingOf(job, attempt), "running"));
+  const running = live.map((attempt) => ({
+    ...recordOf(attempt.ref, endingOf(job, attempt), "running"),
+    ...attempt.intake,
+    log: attempt.log,
+  }));
+  const taskOf = (attempt: AttemptRecord): Task =>
+    present(graph.stage(stageOf(attempt)).tasks[attempt.task], "a recorded task");
   return {
     attempts: [...tally.history.records, ...running].sort((a, b) => a.startMs - b.startMs),
     reducers: [...tally.history.reducers.values()].sort((a, b) => a[0] - b[0]),
+    loops: [...tally.history.loops.values()].map((loop) => ({ ...loop, rounds: [...loop.rounds] })),
     omitted: tally.history.omitted,
-    inputOf: (attempt) =>
-      describeInput(job, present(graph.stage(stageOf(attempt)).tasks[attempt.task], "a recorded task")),
+    inputOf: (attempt) => describeInput(job, taskOf(attempt)),
+    otherInputsOf: (attempt) =>
+      job.setup
+        .piecesOf(taskOf(attempt).spec.ranges?.slice(1) ?? [])
+        .map(({ path }) => clip(path, INPUT_CHARS)),
   };
 }
 

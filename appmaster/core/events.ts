@@ -17,13 +17,13 @@ import {
   type StagedPart,
   taskResultSchema,
 } from "../../platform/protocol/task.ts";
-import { groupSummarySchema, type Planner, type Range } from "./stage-spec.ts";
+import { groupSummarySchema, type Planner, type Range, type RoundEnd } from "./stage-spec.ts";
 
 export interface JobSetup {
   epoch: number;
   config: JobConfig;
-  /** Starts the planner. It may warn at any time. */
-  plan(warn: (warning: string) => void): Planner;
+  /** Starts the planner. It may warn at any time, and tells of the end of each round of a loop that has a counter. */
+  plan(warn: (warning: string) => void, onRound: (end: RoundEnd) => void): Planner;
   piecesOf(ranges: readonly Range[]): FilePiece[];
   /** How many hidden names the listing of the input left out. */
   hiddenFiles: number;
@@ -86,6 +86,7 @@ export const journalEntrySchema = z.discriminatedUnion("type", [
     node: z.string(),
     cause: z.string(),
     placing: placingSchema,
+    log: z.string().optional(),
   }),
   /** The decision to go on from a group, with what the planner was told of it. */
   z.object({

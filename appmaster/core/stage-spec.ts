@@ -1,6 +1,7 @@
 /** What the planner tells the core to run, and what the core tells it of how that went. */
 import * as z from "zod";
 import type { Role } from "../../api/names.ts";
+import type { LoopRecord } from "../../api/report.ts";
 import type { Pool } from "../../platform/pools.ts";
 import type { GroupConfig } from "../../platform/protocol/config.ts";
 import { naturalSchema } from "../../platform/protocol/fields.ts";
@@ -78,6 +79,13 @@ export const groupSummarySchema = z.object({
   answers: z.array(z.string().nullable()),
 });
 export type GroupSummary = z.infer<typeof groupSummarySchema>;
+
+/** A loop's counter, summed over a round that has ended. */
+export interface RoundEnd {
+  loop: Omit<LoopRecord, "rounds">;
+  round: number;
+  total: number;
+}
 
 /** Yields each group in turn, and is given its summary. It is pure, so a successor gets the same groups from it. */
 export type Planner<Result = void> = Generator<GroupSpec, Result, GroupSummary>;

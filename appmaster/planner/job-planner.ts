@@ -8,13 +8,13 @@ import type { JobSpec } from "../../api/spec.ts";
 import { type Step, stepsOf } from "../../api/steps.ts";
 import { present } from "../../platform/assert.ts";
 import type { Pool } from "../../platform/pools.ts";
-import type { BroadcastSpec, Planner } from "../core/stage-spec.ts";
+import type { BroadcastSpec, Planner, RoundEnd } from "../core/stage-spec.ts";
 import { checkCode } from "./check-code.ts";
 import { formatsOf, functionsOf } from "./code.ts";
 import { findFunctions, isPython } from "./find-functions.ts";
 import { filesOf, mayHoldRecord, wholeFile } from "./input-tasks.ts";
 import { findListedColumns } from "./listed-columns.ts";
-import { verdictOn } from "./loops.ts";
+import { totalOf, verdictOn } from "./loops.ts";
 import type { Plan } from "./plan.ts";
 import { partTasks, type StepOutcome, StepPlanner } from "./step-planner.ts";
 import { type Feed, groupOf, type StepResult, type StepRun, stageOf } from "./step-run.ts";
@@ -23,14 +23,21 @@ import { unusedExports, unusedFields } from "./unused-exports.ts";
 type Pools = readonly Record<Role, Pool>[];
 
 /** `pools` are the core's own, since it tells pools apart by their identity. */
-export function planJob(spec: JobSpec, plan: Plan, pools: Pools, warn: (warning: string) => void): Planner {
-  return new JobPlanner(spec, plan, pools, warn).plan();
+export function planJob(
+  spec: JobSpec,
+  plan: Plan,
+  pools: Pools,
+  warn: (warning: string) => void,
+  onRound: (end: RoundEnd) => void = () => {},
+): Planner {
+  return new JobPlanner(spec, plan, pools, warn, onRound).plan();
 }
 
 class JobPlanner {
   readonly #spec: JobSpec;
   readonly #plan: Plan;
   readonly #warn: (warning: string) => void;
+  readonly #onRound: (end: RoundEnd) => void;
   readonly #pools: Pools;
   /** Those that run. Under `--until`, they end with that step or its loop. */
   readonly #steps: Step[];
@@ -43,11 +50,18 @@ class JobPlanner {
   readonly #latest = new Map<number, StepOutcome>();
   #listedColumns: StepRun["listedColumns"];
 
-  constructor(spec: JobSpec, plan: Plan, pools: Pools, warn: (warning: string) => void) {
+  constructor(
+    spec: JobSpec,
+    plan: Plan,
+    pools: Pools,
+    warn: (warning: string) => void,
+    onRound: (end: RoundEnd) => void,
+  ) {
     const all = stepsOf(spec);
     this.#spec = spec;
     this.#plan = plan;
     this.#warn = warn;
+    this.#onRound = onRound;
     this.#pools = pools;
     this.#final = present(all.at(plan.until ?? -1), "the job's last step");
     this.#steps = all.slice(0, (this.#final.loop?.last ?? this.#final.index) + 1);
@@ -88,6 +102,13 @@ class JobPlanner {
     for (let round = 0; ; round++) {
       const counters: StepOutcome["counters"] = [];
       for (const step of body) counters.push(...(yield* this.#runStep(step, round)).counters);
+      const { while: counter, above, maxRounds } = loop;
+      if (counter !== undefined)
+        this.#onRound({
+          loop: { step: name, counter, above, maxRounds },
+          round,
+          total: totalOf(counter, counters),
+        });
       const { goesOn, warning } = verdictOn({ ...loop, name }, round, counters);
       if (warning) this.#warn(warning);
       if (!goesOn) return;

@@ -5,6 +5,10 @@ export interface Verdict {
   warning?: string;
 }
 
+export function totalOf(counter: string, counters: readonly [name: string, value: number][]): number {
+  return counters.filter(([name]) => name === counter).reduce((sum, [, value]) => sum + value, 0);
+}
+
 /** Whether another round follows this one. `counters` are those of all of the round's steps, in their order. */
 export function verdictOn(
   loop: Pick<Loop, "maxRounds" | "while" | "above"> & { name: string },
@@ -13,12 +17,11 @@ export function verdictOn(
 ): Verdict {
   const hasRoundsLeft = round + 1 < loop.maxRounds;
   if (loop.while === undefined) return { goesOn: hasRoundsLeft };
-  const counted = counters.filter(([name]) => name === loop.while);
-  const total = counted.reduce((sum, [, value]) => sum + value, 0);
+  const total = totalOf(loop.while, counters);
   const isHigh = total > loop.above;
   const goesOn = isHigh && hasRoundsLeft;
   const subject = `The loop that ends in the step ${loop.name}`;
-  if (round === 0 && counted.length === 0) {
+  if (round === 0 && !counters.some(([name]) => name === loop.while)) {
     const warning = `${subject} never counted "${loop.while}" in round 0. Check that repeat.while and ctx.count name the same counter.`;
     return { goesOn, warning };
   }

@@ -1,5 +1,6 @@
+import { randomUUID } from "node:crypto";
 import { dirname, join, parse, resolve } from "node:path";
-import { JobError } from "../../api/job-error.ts";
+import { failureOf, JobError } from "../../api/job-error.ts";
 import type { JobSpec } from "../../api/spec.ts";
 import { modulesOf } from "../../api/steps.ts";
 import { absolutePath, absolutePattern, localize } from "../job/localize.ts";
@@ -7,6 +8,7 @@ import { type ManifestFile, type Overrides, readManifests, STANDARD_STREAM } fro
 import { specUntil } from "../job/until.ts";
 import { withBundledModule } from "../local/bundled-module.ts";
 import { withConfigMapFiles } from "../local/config-map-files.ts";
+import { reportEarlyFailure } from "../local/early-failure.ts";
 import { StageTimer } from "../local/few-tasks.ts";
 import { hintsFor } from "../local/hints.ts";
 import { inspectedSpec, requireFreePort } from "../local/inspect.ts";
@@ -80,9 +82,16 @@ async function runOne(
 ): Promise<number> {
   const { configMaps, warnings } = manifest;
   const spec = localize(await wantedSpec(manifest, options), folder, configMaps);
-  return withConfigMapFiles(spec, configMaps, (withFiles) =>
-    withBundledModule(withFiles, (whole) => runWithOutput({ name, spec: whole, options, warnings })),
-  );
+  const startedAtMs = Date.now();
+  try {
+    return await withConfigMapFiles(spec, configMaps, (withFiles) =>
+      withBundledModule(withFiles, (whole) => runWithOutput({ name, spec: whole, options, warnings })),
+    );
+  } catch (error) {
+    if (!printsRows(options))
+      await reportEarlyFailure({ name, spec, uid: randomUUID(), startedAtMs }, failureOf(error));
+    throw error;
+  }
 }
 
 function leaveOut({ job }: ManifestFile, name: string, cause: string, options: RunOptions): number {
@@ -174,6 +183,6 @@ async function runHere({ name, spec, options, warnings, profileFolder }: Run): P
   printTrouble(name, end, warnings);
   if (printsRows(options) && mentions(end, spec.output.path))
     console.error("That folder is temporary. To keep it, give --output a folder, and no --sample.");
-  await page?.linger(end);
+  await page?.linger(end, signalCode !== undefined);
   return end.failure ? (signalCode ?? 1) : 0;
 }

@@ -24,6 +24,8 @@ import { printTrouble, printWarnings, summaryOf } from "../terminal/job-end.ts";
 import { type Format, printDocuments, printObject } from "../terminal/print.ts";
 import { ProgressDisplay } from "../terminal/progress-display.ts";
 
+const SUBMIT_SPAN = "That is the time of this command, which includes sending files and waiting for pods.";
+
 export interface SubmitOptions extends ClusterOptions, PodFlags, Overrides {
   name?: string;
   detach?: boolean;
@@ -88,7 +90,9 @@ function printEnd(
   const where = `${job.name} -n ${job.namespace}`;
   if (!end) console.log(`To follow it: mapreduce status ${where} --watch`);
   else if (!end.failure)
-    console.log(`${summaryOf(job.name, job.output, end, elapsedMs)}\nTo read it: mapreduce cat ${where}`);
+    console.log(
+      `${summaryOf(job.name, job.output, end, elapsedMs, SUBMIT_SPAN)}\nTo read it: mapreduce cat ${where}`,
+    );
 }
 
 async function print(

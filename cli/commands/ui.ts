@@ -24,8 +24,9 @@ export async function ui(path: string | undefined, options: UiOptions): Promise<
       ? new ClusterJobs(await connect(options))
       : storedAt(absolutePath(process.cwd(), path));
   // What would keep the page from showing anything is said here, and ends the command.
-  const jobs = await source.list();
-  const only = path !== undefined && jobs.length === 1 ? jobs[0] : undefined;
+  const { jobs, notices = [] } = await source.list();
+  for (const notice of notices) console.error(notice);
+  const only = path !== undefined && jobs.length === 1 && notices.length === 0 ? jobs[0] : undefined;
   const { url } = await servePage(source, options.port);
   console.log(only ? `${url}#/${encodeURIComponent(only.id)}` : url);
   console.error("Open this address in a browser. Ctrl-C closes the page.");
@@ -37,26 +38,26 @@ function storedAt(path: string): Source {
 }
 
 export interface RunPage extends Required<Pick<LocalJob, "onHistory">> {
-  /** Keeps the page up until the command is stopped, if it has not been already. */
-  linger(end: JobEnd): Promise<void>;
+  /** Keeps the page up until the command is stopped, or else until an open page has learnt of the job's end. */
+  linger(end: JobEnd, wasStopped: boolean): Promise<void>;
 }
 
 /** The page of `mapreduce run --ui`. */
 export async function openRunPage(name: string, spec: JobSpec): Promise<RunPage> {
   const job = new RunningJob(name, spec);
-  const [summary] = await job.list();
+  const [summary] = (await job.list()).jobs;
   const { url, close } = await servePage(job);
   console.error(`The job's page: ${url}#/${summary?.id}`);
-  let isStopped = false;
-  const stopped = new Promise(onStopSignal).then(() => {
-    isStopped = true;
-  });
   return {
     onHistory: (text) => job.hearReport(text),
-    linger: async (end) => {
+    linger: async (end, wasStopped) => {
+      const stopped = new Promise(onStopSignal);
       await job.end(end);
-      if (!isStopped) console.error("The page stays open. Ctrl-C closes it.");
-      await stopped;
+      if (!wasStopped) {
+        console.error("The page stays open. Ctrl-C closes it.");
+        await stopped;
+      }
+      await job.untilEndIsSeen();
       close();
     },
   };

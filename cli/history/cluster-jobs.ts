@@ -1,15 +1,23 @@
 import { messageOf } from "../../api/job-error.ts";
-import { OUTPUT_NAMES, PLURAL } from "../../api/names.ts";
+import { CRON_LABEL, OUTPUT_NAMES, PLURAL } from "../../api/names.ts";
 import { type JobReport, parseReport, REPORT_FILE, reportConfigMapName } from "../../api/report.ts";
 import { isFinished } from "../../api/status.ts";
 import type { Job } from "../../operator/core/model.ts";
+import type { CronJobObject } from "../../operator/kube/read-cron-job.ts";
 import { type JobObject, readJob } from "../../operator/kube/read-job.ts";
 import { pathOf } from "../../platform/kube/resources.ts";
-import { reportFromStatus, withStatus } from "../../platform/report/with-status.ts";
+import { asOf, reportFromStatus, withStatus } from "../../platform/report/with-status.ts";
 import { joinPath } from "../../storage/storage.ts";
-import { type JobAnswer, type JobSummary, type Source, summaryOf } from "../../ui/answers.ts";
+import {
+  type JobAnswer,
+  type Listing,
+  type ScheduleSummary,
+  type Source,
+  summaryOf,
+} from "../../ui/answers.ts";
 import { type Cluster, statusOf } from "../kube/connect.ts";
-import { isJobName, listJobs } from "../kube/jobs.ts";
+import { isJobName, listCronJobs, listJobs } from "../kube/jobs.ts";
+import { timesOf } from "../terminal/describe-schedule.ts";
 import { withTransfer } from "../transfer/transfer.ts";
 
 /** The operator writes a job's last report after its status. */
@@ -25,16 +33,22 @@ export class ClusterJobs implements Source {
     this.place = `namespace ${cluster.namespace}`;
   }
 
-  async list(): Promise<JobSummary[]> {
-    const jobs = (await listJobs(this.#cluster)).map(readJob);
-    return jobs.map((job) => summaryOf(job.name, reportFromStatus(job, Date.now())));
+  async list(): Promise<Listing> {
+    const [objects, cronJobs] = await Promise.all([listJobs(this.#cluster), listCronJobs(this.#cluster)]);
+    const jobs = objects.map((object) => ({
+      ...summaryOf(object.metadata.name, reportFromStatus(readJob(object), Date.now())),
+      schedule: scheduleOf(object),
+    }));
+    return { jobs, schedules: cronJobs.map(summarizeSchedule) };
   }
 
   async job(name: string, wantsFull = false): Promise<JobAnswer | undefined> {
     const object = isJobName(name) ? await this.#get<JobObject>(PLURAL, name) : undefined;
     if (!object) return undefined;
     const job = readJob(object);
-    if (wantsFull) return { report: withStatus(await this.#fullReport(object), job), isFinal: true };
+    const schedule = scheduleOf(object);
+    if (wantsFull)
+      return { report: withStatus(await this.#fullReport(object), job), schedule, isFinal: true };
     const { stored, notice } = await this.#shortReport(job).then(
       (stored) => ({ stored, notice: undefined }),
       (error: unknown) => ({
@@ -42,10 +56,10 @@ export class ClusterJobs implements Source {
         notice: `Only the job's status is shown: ${messageOf(error)}`,
       }),
     );
-    const report = stored ? withStatus(stored, job) : reportFromStatus(job, Date.now());
+    const report = stored ? asOf(withStatus(stored, job), Date.now()) : reportFromStatus(job, Date.now());
     const isSettled = isFinished(stored?.phase) || Date.now() - report.updatedAtMs > LAST_REPORT_MS;
     const hasFull = isFinished(report.phase) && Object.values(report.omitted).some(Boolean);
-    return { report, notice, hasFull, isFinal: isFinished(report.phase) && isSettled };
+    return { report, schedule, notice, hasFull, isFinal: isFinished(report.phase) && isSettled };
   }
 
   async #fullReport(object: JobObject): Promise<JobReport> {
@@ -71,4 +85,14 @@ export class ClusterJobs implements Source {
         throw error;
       });
   }
+}
+
+function scheduleOf({ metadata }: JobObject): string | undefined {
+  return metadata.labels?.[CRON_LABEL];
+}
+
+function summarizeSchedule(cronJob: CronJobObject): ScheduleSummary {
+  const { phase, message, nextScheduleTime, lastSuccessfulTime } = cronJob.status ?? {};
+  const { name } = cronJob.metadata;
+  return { name, times: timesOf(cronJob), phase, message, nextScheduleTime, lastSuccessfulTime };
 }

@@ -4,7 +4,7 @@ import { OUTPUT_NAMES } from "../../api/names.ts";
 import { joinPath, type Storage } from "../../storage/storage.ts";
 
 export const INTERRUPTED_RUN =
-  "A run that was interrupted leaves no output and no report. Start it again with mapreduce run.";
+  "A run that was refused or killed may leave no output and no report. Start it again with mapreduce run.";
 
 /** Undefined if nothing points to a run that did not end. */
 export async function unfinishedRunAt(storage: Storage, path: string): Promise<JobError | undefined> {

@@ -13,10 +13,11 @@ export async function reportAt(given: string): Promise<JobReport> {
   const path = absolutePath(process.cwd(), given);
   const storage = storageOf({ path });
   const jobs = new StoredJobs(storage, path);
-  const summaries = await jobs.list().catch(async (error: unknown) => {
+  const { jobs: summaries, notices = [] } = await jobs.list().catch(async (error: unknown) => {
     const isMissing = error instanceof JobError && error.reason === "InvalidInput";
     throw (isMissing && (await unfinishedRunAt(storage, path))) || error;
   });
+  for (const notice of notices) console.error(notice);
   const [latest] = summaries.sort((a, b) => b.startedAtMs - a.startedAtMs);
   const answer = latest && (await jobs.job(latest.id));
   if (!answer) throw new JobError("InvalidInput", `${path} has no job's report.`);

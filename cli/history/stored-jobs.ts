@@ -1,8 +1,9 @@
-import { JobError } from "../../api/job-error.ts";
+import { JobError, messageOf } from "../../api/job-error.ts";
 import { OUTPUT_NAMES } from "../../api/names.ts";
 import { type JobReport, parseReport, REPORT_FILE } from "../../api/report.ts";
 import { type Entry, joinPath, type Storage } from "../../storage/storage.ts";
-import { type JobAnswer, type JobSummary, type Source, summaryOf } from "../../ui/answers.ts";
+import { type JobAnswer, type JobSummary, type Listing, type Source, summaryOf } from "../../ui/answers.ts";
+import { PartWriters } from "./part-writers.ts";
 
 /** The jobs whose reports lie at a path: an output, a job's folder in its history, or one report. */
 export class StoredJobs implements Source {
@@ -10,34 +11,46 @@ export class StoredJobs implements Source {
   readonly #storage: Storage;
   /** By path, since a report may be large and the list is asked for again and again. */
   readonly #summaries = new Map<string, { version: string; summary: JobSummary }>();
+  readonly #writers: PartWriters;
 
   constructor(storage: Storage, path: string) {
     this.#storage = storage;
     this.place = path;
+    this.#writers = new PartWriters(storage);
   }
 
-  /** One report that cannot be read does not hide the others. */
-  async list(): Promise<JobSummary[]> {
-    const summaries: JobSummary[] = [];
-    let problem: unknown;
-    for (const file of await this.#find()) {
-      try {
-        summaries.push(await this.#summarize(file));
-      } catch (error) {
-        problem = error;
-      }
-    }
-    if (summaries.length > 0) return summaries;
-    const wanted = joinPath(OUTPUT_NAMES.history, "UID", REPORT_FILE);
-    const message = `${this.place} has no job's report. Name a finished job's output, which has ${wanted}, or that file.`;
-    throw problem ?? new JobError("InvalidInput", message);
+  async list(): Promise<Listing> {
+    const { found, notices } = await this.#survey();
+    return { jobs: [...found.values()], notices };
   }
 
   async job(id: string): Promise<JobAnswer | undefined> {
-    await this.list();
-    for (const [path, { summary }] of this.#summaries)
-      if (summary.id === id) return { report: await this.#read(path), isFinal: true };
+    for (const [path, summary] of (await this.#survey()).found) {
+      if (summary.id === id)
+        return { report: await this.#read(path), isInOutput: summary.isInOutput, isFinal: true };
+    }
     return undefined;
+  }
+
+  /** The summaries by path. One report that cannot be read does not hide the others. */
+  async #survey(): Promise<{ found: Map<string, JobSummary>; notices: string[] }> {
+    const files = await this.#find();
+    const writers = files[0] && (await this.#writers.beside(files[0].path));
+    const found = new Map<string, JobSummary>();
+    const problems: unknown[] = [];
+    for (const file of files) {
+      try {
+        const summary = await this.#summarize(file);
+        found.set(file.path, { ...summary, isInOutput: writers?.has(summary.uid) });
+      } catch (error) {
+        problems.push(error);
+      }
+    }
+    const notices = problems.map((problem) => `A job is left out. ${messageOf(problem)}`);
+    if (found.size > 0) return { found, notices };
+    const wanted = joinPath(OUTPUT_NAMES.history, "UID", REPORT_FILE);
+    const message = `${this.place} has no job's report. Name a finished job's output, which has ${wanted}, or that file.`;
+    throw problems[0] ?? new JobError("InvalidInput", message);
   }
 
   async #find(): Promise<Entry[]> {

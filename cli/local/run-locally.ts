@@ -10,6 +10,7 @@ import { makeConsoleBlocking } from "../../platform/blocking-console.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { withDescriptorAdvice } from "../../platform/shortage.ts";
 import { storageOf } from "../storage.ts";
+import { reportEarlyFailure } from "./early-failure.ts";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 type StopSignal = (typeof STOP_SIGNALS)[number];
@@ -48,11 +49,14 @@ export async function runLocally(job: RunRequest): Promise<{ end: JobEnd; signal
     signal ??= received;
     cancel.abort();
   });
+  const startedAtMs = Date.now();
   const end = await runJob({ ...job, workers, entry }, cancel.signal);
   if (end.mayHaveLeftStaging) await discardStaging(job, end.jobUid);
   if (end.failure) end.failure.message = withDescriptorAdvice(end.failure.message, "local");
   if (end.failure?.reason === "Cancelled" && !end.hadLeaveToCommit) {
-    end.failure.message = `It was stopped by ${signal}, and its output is untouched.`;
+    end.failure.message = `It was stopped by ${signal}, and changed no part of its output.`;
+    // The signal may have come before there was an AppMaster to leave a report.
+    await reportEarlyFailure({ ...job, uid: end.jobUid, startedAtMs }, end.failure);
   }
   return { end, signalCode: signal && exitCodeOf(signal) };
 }

@@ -40,6 +40,6 @@ export function describeSchedule(cronJob: CronJobObject, jobs: readonly JobObjec
   return fields.flatMap(([title, value]) => fieldLines(title, value)).join("\n");
 }
 
-function timesOf({ spec }: CronJobObject): string {
+export function timesOf({ spec }: CronJobObject): string {
   return `${spec.schedule} ${spec.timeZone ?? "UTC"}`;
 }

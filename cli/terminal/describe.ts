@@ -13,7 +13,7 @@ import {
 import { present } from "../../platform/assert.ts";
 import { stageOf } from "../../platform/report/analysis.ts";
 import { taskName } from "../../platform/task-names.ts";
-import { duration, firstLine } from "../../ui/page/words.ts";
+import { duration, firstLine, spansOf } from "../../ui/page/words.ts";
 
 const MAX_FAILURES = 5;
 
@@ -69,7 +69,7 @@ export function describeJob(report: JobReport, nowMs: number): string {
     ["Namespace", report.namespace],
     ["Phase", failure ? `${report.phase} (${failure.reason})` : report.phase],
     ["Message", failure?.message ?? report.message],
-    ["Duration", duration(endMs - report.startedAtMs)],
+    ["Duration", spansOf(report, endMs).join(", and ")],
     ["Input", report.inputs.join("\n")],
     ["Output", report.output],
     ["Steps", report.steps && stepTable(report.steps, endMs)],

@@ -3,16 +3,18 @@ import { describeReuse } from "../../api/reuse.ts";
 import type { JobEnd } from "../../platform/protocol/control.ts";
 import { asPlainText } from "./progress-display.ts";
 
-/** What there is to say of a success. A result that is printed has no `output`. */
+/** What there is to say of a success. A result that is printed has no `output`. `span` says what the time measures. */
 export function summaryOf(
   name: string,
   output: string | undefined,
   { progress }: JobEnd,
   elapsedMs: number,
+  span?: string,
 ): string {
   const counters = formatCounters(progress?.counters ?? []);
   const reuse = (progress?.reuse ?? []).map((row) => `Reused ${describeReuse(row)}`);
   const summary = [...reuse, `Job ${name} succeeded in ${(elapsedMs / 1000).toFixed(1)} s.`];
+  if (span !== undefined) summary.push(span);
   if (output !== undefined) summary.push(`Output: ${output}`);
   return asPlainText(["Counters:", ...counters, ...summary].join("\n"));
 }

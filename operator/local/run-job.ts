@@ -5,7 +5,7 @@ import { isCommitting } from "../../api/status.ts";
 import { AwakeClock } from "../../platform/awake-clock.ts";
 import { systemClock } from "../../platform/clock.ts";
 import { controlRoutes } from "../../platform/control/routes.ts";
-import { type Control, ControlService, type Granter } from "../../platform/control/service.ts";
+import { ControlService, type Granter } from "../../platform/control/service.ts";
 import type { Log } from "../../platform/log.ts";
 import type { JobEnd, Progress } from "../../platform/protocol/control.ts";
 import { listen } from "../../platform/transport/server.ts";
@@ -71,7 +71,7 @@ export async function runJob(local: LocalJob, cancel: AbortSignal): Promise<Loca
     progress = latest;
     local.onProgress(latest);
   });
-  const control = withQuietCancel(new ControlService(clock, granter, HOLD_MS));
+  const control = new ControlService(clock, granter, HOLD_MS);
   const server = await listen(controlRoutes(control, signingKey), 0, LOOPBACK);
   cancel.addEventListener("abort", () => cluster.cancel());
   if (cancel.aborted) cluster.cancel();
@@ -112,18 +112,6 @@ function following(granter: Granter, onProgress: (progress: Progress) => void): 
       const progress = granter.mailbox(jobUid).latest?.state.progress;
       if (progress) onProgress(progress);
       granter.wake(jobUid);
-    },
-  };
-}
-
-/** An AppMaster that is told of a failure saves a report with the output, which Ctrl-C must leave untouched. */
-function withQuietCancel(control: Control): Control {
-  return {
-    locate: (jobUid) => control.locate(jobUid),
-    update: async (jobUid, update) => {
-      const reply = await control.update(jobUid, update);
-      const isCancelled = reply.standing === "over" && reply.failure?.reason === "Cancelled";
-      return isCancelled ? { standing: "over" } : reply;
     },
   };
 }

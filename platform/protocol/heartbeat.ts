@@ -7,7 +7,7 @@ import * as z from "zod";
 import { LIMITS, MAX_REPORTED_FETCH_FAILURES } from "../../api/limits.ts";
 import { groupConfigSchema, jobConfigSchema } from "./config.ts";
 import { listOf, messageSchema, nameSchema, naturalSchema, storageWaitSchema } from "./fields.ts";
-import { assignmentSchema, attemptSchema, outcomeSchema } from "./task.ts";
+import { assignmentSchema, attemptSchema, hotKeysSchema, logSchema, outcomeSchema } from "./task.ts";
 
 export const HEARTBEAT_PATH = "/v1/heartbeat";
 
@@ -33,12 +33,18 @@ const fetchTroubleSchema = z.object({
 });
 export type FetchTrouble = z.infer<typeof fetchTroubleSchema>;
 
+/** What a reducer has fetched, and the least that it has read of that. */
+const intakeSchema = z.object({ bytes: naturalSchema, records: naturalSchema, hotKeys: hotKeysSchema });
+export type Intake = z.infer<typeof intakeSchema>;
+
 const runningSchema = z.object({
   attempt: attemptSchema,
   fraction: z.number().min(0).max(1),
   /** It is a reducer that still needs map outputs. */
   isShuffling: z.boolean(),
   trouble: fetchTroubleSchema.optional(),
+  intake: intakeSchema.optional(),
+  log: logSchema.optional(),
 });
 export type Running = z.infer<typeof runningSchema>;
 

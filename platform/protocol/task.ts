@@ -1,6 +1,7 @@
 /** What a task is, and what comes of an attempt at it. */
 import * as z from "zod";
 import { LIMITS, MAX_ANSWER_BYTES } from "../../api/limits.ts";
+import { hotKeySchema } from "../../api/report.ts";
 import {
   countersSchema,
   listOf,
@@ -119,6 +120,14 @@ export type StagedPart = z.infer<typeof stagedPartSchema>;
 export const OBSERVATIONS = ["stringKeys", "numberKeys"] as const;
 export type Observation = (typeof OBSERVATIONS)[number];
 
+export const hotKeysSchema = listOf(
+  hotKeySchema.extend({ key: z.string().max(LIMITS.hotKeyChars) }),
+  LIMITS.hotKeys,
+);
+
+/** The end of what an attempt has printed. */
+export const logSchema = z.string().max(LIMITS.attemptLogChars);
+
 export const taskResultSchema = z.object({
   /** Stands for what the attempt left on its worker for later tasks. */
   digest: naturalSchema,
@@ -132,6 +141,8 @@ export const taskResultSchema = z.object({
   observations: listOf(z.enum(OBSERVATIONS), OBSERVATIONS.length),
   /** The last one that the attempt skipped, with its cause. */
   badRecord: messageSchema.optional(),
+  /** Of a reducer: the keys with the most records, if any has many. */
+  hotKeys: hotKeysSchema.optional(),
   answer: z.string().max(MAX_ANSWER_BYTES).optional(),
   /** Under a checkpoint: stands for what it left for later tasks, as `digest` does, but beyond any accident. */
   content: sha256Schema.optional(),
@@ -153,8 +164,7 @@ export type TaskFailure = z.infer<typeof taskFailureSchema>;
 
 const outcomeFields = {
   attempt: attemptSchema,
-  /** The end of what it printed. */
-  log: z.string().max(LIMITS.attemptLogChars).optional(),
+  log: logSchema.optional(),
 };
 
 export const outcomeSchema = z.union([

@@ -1,13 +1,15 @@
 /** What stands out in a report. The page runs this too, so it needs nothing of Node's. */
-import { KIB } from "../../api/limits.ts";
-import type { AttemptRecord, JobReport, ReducerRow, Spread } from "../../api/report.ts";
+import type { AttemptRecord, Spread } from "../../api/report.ts";
 import { present } from "../assert.ts";
 import { stageId } from "../task-names.ts";
 
-/** Twice the usual stands out, unless the difference is too small to matter. */
 const FACTOR = 2;
-const MIN_LAG_MS = 2000;
-const MIN_SURPLUS_BYTES = 64 * KIB;
+export const MIN_LAG_MS = 2000;
+
+/** Twice the usual stands out, unless the difference is too small to matter. */
+export function standsOut(value: number, median: number, leastSurplus: number): boolean {
+  return value > Math.max(FACTOR * median, median + leastSurplus);
+}
 
 /** The lower of two middle values is the median, so that one of two can stand out. */
 export function spreadOf(values: readonly number[]): Spread | undefined {
@@ -23,16 +25,10 @@ export function workMs({ startMs, endMs, waitedMs = 0 }: AttemptRecord): number 
   return Math.max(endMs - startMs - waitedMs, 0);
 }
 
+/** A backup of a slow task is often as slow, and is not a second straggler. */
 export function isSlow(attempt: AttemptRecord, usual: Spread | undefined): boolean {
-  if (!usual || attempt.outcome === "failed") return false;
-  return workMs(attempt) > Math.max(FACTOR * usual.median, usual.median + MIN_LAG_MS);
-}
-
-/** The reducers that got far more than the others, the largest first. */
-export function skewedReducers({ reducers, spreads }: JobReport): ReducerRow[] {
-  const median = spreads.reduceBytes?.median ?? 0;
-  const limit = Math.max(FACTOR * median, median + MIN_SURPLUS_BYTES);
-  return reducers.filter(([, bytes]) => bytes > limit).sort((a, b) => b[1] - a[1]);
+  if (!usual || attempt.outcome === "failed" || attempt.isBackup || attempt.isRestore) return false;
+  return standsOut(workMs(attempt), usual.median, MIN_LAG_MS);
 }
 
 /** A first attempt that succeeded in the usual time. */

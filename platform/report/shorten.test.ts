@@ -2,12 +2,16 @@ import { expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
 import { parseReport } from "../../api/report.ts";
 import { HOT_REDUCER, largeReport, STRAGGLER } from "../../test/harness/reports.ts";
-import { isOrdinary, skewedReducers } from "./analysis.ts";
+import { isOrdinary } from "./analysis.ts";
 import { shortenReport } from "./shorten.ts";
 import { withStatus } from "./with-status.ts";
 
 const sizeOf = (report) => Buffer.byteLength(JSON.stringify(report));
 const stored = (report) => parseReport(JSON.stringify(report), "it");
+const loopOf = (length) => {
+  const rounds = Array.from({ length }, (_, round) => [round, 1 / (round + 3)]);
+  return { step: "rank", counter: "delta", above: 0, maxRounds: length, rounds };
+};
 
 it("leaves a small report whole", () => {
   const full = largeReport({ maps: 500, reducers: 20, pods: 4 });
@@ -20,15 +24,24 @@ it("keeps all that stands out of a large one, and accounts for the rest", () => 
   expect(sizeOf(short)).toBeLessThanOrEqual(LIMITS.shortReportBytes);
   expect(short.attempts).toEqual(full.attempts.filter((attempt) => !isOrdinary(attempt)));
   const stragglers = short.attempts.filter(({ isStraggler }) => isStraggler).map(({ task }) => task);
-  expect([stragglers, skewedReducers(short).map(([task]) => task)]).toEqual([
-    [STRAGGLER, HOT_REDUCER],
-    [HOT_REDUCER],
-  ]);
+  expect([stragglers, short.skew.map(({ task }) => task)]).toEqual([[STRAGGLER, HOT_REDUCER], [HOT_REDUCER]]);
   const batched = short.batches.reduce((sum, { attempts }) => sum + attempts, 0);
   expect([batched, short.omitted.attempts]).toEqual(
     new Array(2).fill(full.attempts.length - short.attempts.length),
   );
   expect(short.reducers.length + short.omitted.reducers).toBe(LIMITS.reduceTasks);
+});
+
+it("drops the names of inputs before it drops attempts, and thins a long loop", () => {
+  const full = { ...largeReport({ maps: 2000, reducers: 1, pods: 4 }), loops: [loopOf(LIMITS.rounds)] };
+  const short = stored(shortenReport(full));
+  expect(sizeOf(short)).toBeLessThanOrEqual(LIMITS.shortReportBytes);
+  expect(short.attempts).toHaveLength(full.attempts.length);
+  expect(short.omitted.inputs).toBe(
+    short.attempts.filter((it) => it.role === "map" && !it.otherInputs).length,
+  );
+  const rounds = short.loops[0].rounds.map(([round]) => round);
+  expect([rounds.length, rounds[0], rounds.at(-1)]).toEqual([1001, 0, LIMITS.rounds - 1]);
 });
 
 it("fits when everything is at its limit, in the characters that JSON makes longest", () => {
@@ -41,6 +54,11 @@ it("fits when everything is at its limit, in the characters that JSON makes long
     inputs: new Array(LIMITS.inputs).fill(text(LIMITS.pathChars)),
     output: text(LIMITS.pathChars),
     warnings: new Array(20).fill(message),
+    skew: new Array(5 * LIMITS.steps).fill({
+      ...base.skew[0],
+      hotKeys: new Array(LIMITS.hotKeys).fill({ key: text(LIMITS.hotKeyChars), records: 1 }),
+    }),
+    loops: new Array(LIMITS.steps).fill(loopOf(LIMITS.rounds)),
     counters: new Array(LIMITS.userCounters).fill([text(128), text(128), Number.MIN_SAFE_INTEGER]),
     attempts: base.attempts.map((attempt, i) => (i % 2 ? attempt : { ...attempt, ...failure })),
   };

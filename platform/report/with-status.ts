@@ -40,7 +40,7 @@ export function reportFromStatus(job: ReportedJob, nowMs: number): JobReport {
 }
 
 /** A job's status is newer than its AppMaster's last report, and alone knows of an end that came from outside. */
-export function withStatus(report: JobReport, { namespace, status }: ReportedJob): JobReport {
+export function withStatus(report: JobReport, { namespace, createdAtMs, status }: ReportedJob): JobReport {
   const phase = status.phase ?? "Queued";
   const failed = status.conditions?.find(({ type }) => type === "Failed");
   const failure: JobFailure | undefined = failed && { reason: failed.reason, message: clip(failed.message) };
@@ -48,6 +48,7 @@ export function withStatus(report: JobReport, { namespace, status }: ReportedJob
   return {
     ...report,
     namespace,
+    submittedAtMs: createdAtMs,
     phase,
     message: isFinished(phase) ? undefined : status.message,
     failure,
@@ -59,6 +60,11 @@ export function withStatus(report: JobReport, { namespace, status }: ReportedJob
     reuse: status.reuse ?? report.reuse,
     attempts: isActive(phase) ? report.attempts : report.attempts.map(stopped),
   };
+}
+
+/** The time of a job that has not ended goes on between its reports. */
+export function asOf(report: JobReport, nowMs: number): JobReport {
+  return isFinished(report.phase) ? report : { ...report, updatedAtMs: Math.max(report.updatedAtMs, nowMs) };
 }
 
 /** Without a cause, so that a short report grows no longer. */

@@ -88,7 +88,7 @@ describe.concurrent("a run that is stopped", () => {
       for (;;);
     }`;
 
-  it("by Ctrl-C leaves no process, no scratch file and no output", async ({ expect }) => {
+  it("by Ctrl-C leaves no process, no scratch file and only its report", async ({ expect }) => {
     const job = startJob({ module }, { files });
     await expect.poll(() => job.said.stderr).toContain("spinning");
     expect(job.processes().map(({ kind }) => kind)).toEqual(
@@ -96,7 +96,7 @@ describe.concurrent("a run that is stopped", () => {
     );
     job.child.kill("SIGINT");
     expect((await job.done).code).toBe(130);
-    expect([job.processes(), job.scratch.names(), job.folder.has("out")]).toEqual([[], [], false]);
+    expect([job.processes(), job.scratch.names(), job.out.names()]).toEqual([[], [], ["_history"]]);
   });
 
   it("by its activeDeadlineSeconds says so, and leaves no process, no scratch file and no part", async ({

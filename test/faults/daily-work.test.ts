@@ -134,15 +134,18 @@ describe.concurrent("run", () => {
 
 describe.concurrent("status", () => {
   it.for([
-    ["SIGINT", /^There is no output out here\. A run that was interrupted .* Start it again/],
-    ["SIGKILL", /(still runs or was killed.*mapreduce clean|was interrupted)/],
+    ["SIGINT", /Phase: +Failed \(Cancelled\)/],
+    ["SIGKILL", /(still runs or was killed.*mapreduce clean|was refused or killed)/],
   ])("says what became of a run that got %s", async ([signal, message], { expect }) => {
     const module =
       'export function map() { console.log("begun"); return new Promise((end) => setTimeout(end, 1e6)); }';
     const job = startJob({ module }, { files: { in: "a\n" } });
     await vi.waitUntil(() => job.said.stderr.includes("begun"), 60_000);
     const env = { HOME: job.folder.path, KUBECONFIG: undefined, KUBERNETES_SERVICE_HOST: undefined };
-    const status = async () => (await mapreduce(["status", "out"], { cwd: job.folder.path, env })).stderr;
+    const status = async () => {
+      const { stdout, stderr } = await mapreduce(["status", "out"], { cwd: job.folder.path, env });
+      return stdout + stderr;
+    };
     expect(await status()).toMatch(/still runs or was killed.*mapreduce clean/);
     job.child.kill(signal);
     await job.done;

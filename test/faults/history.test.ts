@@ -2,8 +2,8 @@ import { get } from "node:http";
 import { expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
 import { parseReport } from "../../api/report.ts";
-import { mapreduce, succeed } from "../harness/command.ts";
-import { ask, serve } from "../harness/page.ts";
+import { mapreduce, runJob, startJob, succeed } from "../harness/command.ts";
+import { addressOf, ask, serve } from "../harness/page.ts";
 import { GATE, startProbed, until } from "../harness/probe.ts";
 
 function statusOf(url: URL, options = {}) {
@@ -80,4 +80,35 @@ it("a job whose report cannot be written succeeds", async () => {
     { files: { in: "a\n", "out/_history": "in the way" }, args: ["--workers", "1"] },
   );
   expect([out.lines(), out.text("_history")]).toEqual([["a"], "in the way"]);
+});
+
+it("a run that is stopped serves its end to a page that is open, and only then exits", async () => {
+  const module = "export const map = () => new Promise((end) => setTimeout(end, 1e6));";
+  const job = startJob({ module }, { files: { in: "a\n" }, args: ["--ui"] });
+  const page = await addressOf(job);
+  const latest = () => ask(page, "jobs/job");
+  await expect.poll(async () => (await latest()).report.attempts).toHaveLength(1);
+  job.child.kill("SIGINT");
+  await expect.poll(latest).toMatchObject({
+    isFinal: true,
+    report: { phase: "Failed", failure: { reason: "Cancelled" }, attempts: [{ outcome: "killed" }] },
+  });
+  expect((await job.done).code).toBe(130);
+});
+
+const BROKEN = { inline: "export const map = (" };
+
+it.concurrent.for([
+  ["that is inline", BROKEN],
+  ["whose import the command cannot find", { path: "job.js" }],
+])("a module %s fails the job with a report", async ([, module], { expect }) => {
+  const files = { in: "a\n", "job.js": 'export { map } from "./missing.js";' };
+  const { code, out } = await runJob({ module }, { files });
+  expect([code, out.names()]).toEqual([1, ["_history"]]);
+  expect((await mapreduce(["status", out.path])).stdout).toMatch(/Phase: +Failed \(InvalidModule\)/);
+});
+
+it("a module that does not compile leaves no report in a folder that is not its job's", async () => {
+  const { code, out } = await runJob({ module: BROKEN }, { files: { in: "a\n", "out/mine": "" } });
+  expect([code, out.names()]).toEqual([1, ["mine"]]);
 });

@@ -38,6 +38,7 @@ export async function fetchAtOnce({
     report: () => {},
     reportWait: () => {},
     endShuffle: () => {},
+    reportIntake: () => {},
     askPermits: () => Promise.reject(new Error("a reducer makes no calls of map")),
   };
   const fetch = (number: number): Promise<unknown> => {

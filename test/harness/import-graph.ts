@@ -7,7 +7,7 @@ export type Import = [importer: string, imported: string];
 /** What the source files below these folders import, types included. A package keeps its name. */
 export function importsIn(...folders: string[]): Import[] {
   const paths = folders.flatMap((folder) => new Folder(folder).files().map((name) => join(folder, name)));
-  const sources = paths.filter((path) => path.endsWith(".ts") && !path.endsWith(".test.ts"));
+  const sources = paths.filter((path) => /\.tsx?$/.test(path) && !path.endsWith(".test.ts"));
   return sources.flatMap((path) => {
     const found = [...readFileSync(path, "utf8").matchAll(/(?:from |import\(|^import )"([^"]+)"/gm)];
     return found.map(([, from]): Import => [path, from.startsWith(".") ? join(dirname(path), from) : from]);

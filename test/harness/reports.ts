@@ -7,7 +7,7 @@ export const STRAGGLER = 4242;
 export const HOT_REDUCER = 17;
 const FAILS_EVERY = 9973;
 
-/** Some maps fail once, one straggles until its backup wins, and one reducer gets a hot key. */
+/** Some maps fail once, one straggles until its slow backup wins, and one reducer gets a hot key. */
 export function largeReport({ maps = 100_000, reducers = 2000, pods = 500 } = {}) {
   const random = new Random(1);
   const freeAtMs = new Array<number>(pods).fill(1500);
@@ -32,7 +32,7 @@ export function largeReport({ maps = 100_000, reducers = 2000, pods = 500 } = {}
       log: `read ${task}\n`,
       isBackup: straggles || undefined,
     };
-    run("map", task, Number(fails || straggles), random.between(4000, 6000), read);
+    run("map", task, Number(fails || straggles), straggles ? 30_000 : random.between(4000, 6000), read);
   }
   freeAtMs.fill(Math.max(...freeAtMs));
   const rows = Array.from({ length: reducers }, (_, task) => {
@@ -59,7 +59,9 @@ export function largeReport({ maps = 100_000, reducers = 2000, pods = 500 } = {}
       attempts: attempts.sort((a, b) => a.startMs - b.startMs),
       reducers: rows,
       omitted: {},
-      inputOf: () => undefined,
+      loops: [],
+      inputOf: ({ task }) => `/data/in/page-${task}.txt`,
+      otherInputsOf: ({ task }) => [`/data/in/note-${task}.txt`],
     },
   });
 }

@@ -1,6 +1,6 @@
 /** The timeline's geometry: a lane for each pod, and what lies where. */
 import type { AttemptRecord, Batch, JobReport } from "../../api/report.ts";
-import type { Point } from "./surface.ts";
+import type { Point } from "./brush.ts";
 
 export interface Lane {
   pod: string;

@@ -1,7 +1,7 @@
 import type { AttemptRecord, Batch } from "../../api/report.ts";
 import { isOrdinary } from "../../platform/report/analysis.ts";
+import type { Brush } from "./brush.ts";
 import { AXIS, type Lane, type Scale } from "./lanes.ts";
-import type { Brush } from "./surface.ts";
 import { duration, taskTitle } from "./words.ts";
 
 const LABEL_HEIGHT = 14;
@@ -114,9 +114,9 @@ function paintNotable(brush: Brush, scale: Scale, attempt: AttemptRecord, [x, y,
 
 function colourOf(attempt: AttemptRecord): string {
   if (attempt.outcome === "failed") return "failed";
+  if (attempt.isBackup) return "backup";
   if (attempt.isStraggler) return "straggler";
-  if (attempt.outcome === "killed") return "killed";
-  return attempt.isBackup ? "backup" : "retry";
+  return attempt.outcome === "killed" ? "killed" : "retry";
 }
 
 function paintBox({ pen, colour }: Brush, box: Box, name: string, alpha: number): void {

@@ -1,12 +1,15 @@
-import type { AttemptRecord } from "../../api/report.ts";
+import type { AttemptRecord, JobReport } from "../../api/report.ts";
 import type { CurrentStep } from "../../api/status.ts";
 import { stageOf } from "../../platform/report/analysis.ts";
 
 const UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
 const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 6 });
+/** Below this, six decimal places would leave a number few of its digits, or none. */
+const TINY = 0.001;
 
 export function number(value: number): string {
-  return NUMBERS.format(value);
+  if (value === 0 || Math.abs(value) >= TINY) return NUMBERS.format(value);
+  return Number(value.toPrecision(6)).toExponential();
 }
 
 export function count(value: number, noun: string, plural = `${noun}s`): string {
@@ -30,6 +33,21 @@ export function duration(ms: number): string {
 
 function withRest(whole: string, rest: number, unit: string): string {
   return rest ? `${whole} ${rest} ${unit}` : whole;
+}
+
+/** How long a job has taken, by each clock that its report has. */
+export function spansOf(
+  { submittedAtMs, startedAtMs }: Pick<JobReport, "submittedAtMs" | "startedAtMs">,
+  endMs: number,
+): string[] {
+  const spans = startedAtMs === submittedAtMs ? [] : [`${duration(endMs - startedAtMs)} from planning`];
+  if (submittedAtMs !== undefined) spans.push(`${duration(endMs - submittedAtMs)} from submission`);
+  return spans;
+}
+
+/** Enough of a uid to tell runs of one name apart. */
+export function runName(uid: string): string {
+  return uid.slice(0, 8);
 }
 
 export function time(atMs: number): string {
@@ -58,11 +76,17 @@ export function isRetry({ number: serial, isBackup }: AttemptRecord): boolean {
   return serial > 0 && !isBackup;
 }
 
-export function marksOf(attempt: AttemptRecord): ("retry" | "backup" | "straggler")[] {
+/** Older reports also mark a slow backup. */
+export function isStraggler(attempt: AttemptRecord): boolean {
+  return attempt.isStraggler === true && !attempt.isBackup;
+}
+
+export function marksOf(attempt: AttemptRecord): ("retry" | "backup" | "straggler" | "restore")[] {
   const marks = [
     isRetry(attempt) && "retry",
     attempt.isBackup && "backup",
-    attempt.isStraggler && "straggler",
+    isStraggler(attempt) && "straggler",
+    attempt.isRestore && "restore",
   ] as const;
   return marks.filter((mark) => typeof mark === "string");
 }

@@ -1,4 +1,4 @@
-import type { FetchTrouble, MapOutput } from "../../platform/protocol/heartbeat.ts";
+import type { FetchTrouble, Intake, MapOutput } from "../../platform/protocol/heartbeat.ts";
 import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
 
@@ -13,6 +13,7 @@ export interface Link {
   /** Says what stands in the way of fetching, or that nothing does. */
   report(trouble: FetchTrouble | undefined): void;
   endShuffle(): void;
+  reportIntake(intake: Intake): void;
   /** One question at a time. */
   askPermits(request: PermitRequest): Promise<Permits>;
   /** Says that the attempt waits for a storage, or that it no longer does. */

@@ -196,6 +196,7 @@ function linkOf({ token, pod, outputsFolder }: ChildSettings): Link {
         send({ type: "askPermits", request });
       }),
     endShuffle: () => send({ type: "fetching", fetching: { isShuffling: false } }),
+    reportIntake: (intake) => send({ type: "intake", intake }),
   };
 }
 

@@ -1,7 +1,7 @@
 /** Between a worker's supervisor and a child that runs attempts. Both ends are this same build. */
 
 import type { GroupConfig, JobConfig } from "../../platform/protocol/config.ts";
-import type { MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
+import type { Intake, MapOutput, Running } from "../../platform/protocol/heartbeat.ts";
 import type { PermitRequest, Permits } from "../../platform/protocol/permits.ts";
 import type { Assignment, TaskFailure, TaskResult } from "../../platform/protocol/task.ts";
 import type { StorageWait } from "../../platform/storage-wait.ts";
@@ -36,6 +36,7 @@ export type Fetching = Partial<Pick<Running, "isShuffling" | "trouble">>;
 
 export type FromChild =
   | { type: "fetching"; fetching: Fetching }
+  | { type: "intake"; intake: Intake }
   | { type: "storageWait"; wait: StorageWait | undefined }
   | { type: "askPermits"; request: PermitRequest }
   | { type: "succeeded"; result: TaskResult; isReusable: boolean; holdsShared: boolean }

@@ -6,6 +6,19 @@ import type { Workspace } from "./workspace.ts";
 
 const KEY_BYTES = 1024;
 
+/** Is told of groups that have many records. */
+export interface GroupWatcher {
+  /** The size at which it wants to hear of the next group. */
+  readonly largeSize: number;
+  /** The current group has reached that size with this record, or has doubled since. */
+  onLarge(record: RecordView, size: number): void;
+  /** A group that it was told of has ended. */
+  onEnd(size: number): void;
+}
+
+/** No group reaches this size. It is a small integer, so that the comparison for each record stays one of integers. */
+const NEVER = -1;
+
 /** Cuts a sorted stream into runs of equal keys. It holds one record at a time, however long a run is. */
 export class Groups {
   readonly #source: RecordStream;
@@ -22,8 +35,15 @@ export class Groups {
   #isTaken = true;
   #isOpen = false;
   #number = 0;
+  readonly #watcher: GroupWatcher | undefined;
+  /** The records that were taken of the current group, and the number at which the watcher hears of it. */
+  #size = 0;
+  #largeSize: number;
+  #isLarge = false;
 
-  constructor(source: RecordStream, workspace: Workspace, rules: KeyRules = {}) {
+  constructor(source: RecordStream, workspace: Workspace, rules: KeyRules = {}, watcher?: GroupWatcher) {
+    this.#watcher = watcher;
+    this.#largeSize = watcher?.largeSize ?? NEVER;
     this.#source = source;
     this.#locate = rules.locateGroup;
     this.#workspace = workspace;
@@ -37,6 +57,8 @@ export class Groups {
   /** Skips what is left of this group, and returns the first record of the next without taking it. */
   nextGroup(): RecordView | undefined {
     while (this.nextRecord() !== undefined);
+    if (this.#isLarge) this.#endLarge();
+    this.#size = 0;
     if (this.#number++ === 0) this.#read();
     const first = this.#record;
     if (first === undefined) return undefined;
@@ -52,7 +74,20 @@ export class Groups {
     }
     if (!this.#isOpen) return undefined;
     this.#isTaken = true;
+    if (++this.#size === this.#largeSize) this.#noteLarge();
     return this.#record;
+  }
+
+  #noteLarge(): void {
+    this.#isLarge = true;
+    this.#largeSize *= 2;
+    this.#watcher!.onLarge(this.#record!, this.#size);
+  }
+
+  #endLarge(): void {
+    this.#isLarge = false;
+    this.#watcher!.onEnd(this.#size);
+    this.#largeSize = this.#watcher!.largeSize;
   }
 
   #belongs(record: RecordView | undefined): boolean {

@@ -21,6 +21,8 @@ import { writeModules } from "./module-files.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const BOOT_MS = 30_000;
+/** A task may print a line for each record, so its log is passed on no more often than this. */
+const LOG_MS = 100;
 
 export interface SlotSetup {
   pod: string;
@@ -39,6 +41,8 @@ interface Current {
   attempt: AttemptRef;
   printed: LogEnd;
   timeout: Timer | undefined;
+  /** Set while lines wait to be passed on. */
+  logTimer?: Timer | undefined;
 }
 
 export function outputsFolderIn(scratch: string): string {
@@ -126,6 +130,7 @@ export class Slot {
 
   close(): Promise<void> {
     this.#current?.timeout?.cancel();
+    this.#current?.logTimer?.cancel();
     return this.#child.kill();
   }
 
@@ -158,8 +163,16 @@ export class Slot {
       tmpFolder: join(this.#setup.scratch, "tmp"),
       onConsole: (line, stream) => {
         this.#attemptLog.info({ stream }, line);
-        this.#current?.printed.add(line);
+        if (this.#current) this.#notePrinted(this.#current, line);
       },
+    });
+  }
+
+  #notePrinted(current: Current, line: string): void {
+    current.printed.add(line);
+    current.logTimer ??= this.#setup.clock.after(LOG_MS, () => {
+      current.logTimer = undefined;
+      this.#setup.listener.onChange(current.attempt.id, { log: current.printed.text });
     });
   }
 
@@ -167,6 +180,8 @@ export class Slot {
     if (message.type === "failed") this.#fail(message.failure);
     else if (message.type === "succeeded") this.#succeed(current, message);
     else if (message.type === "askPermits") void this.#passPermits(current, message.request);
+    else if (message.type === "intake")
+      this.#setup.listener.onChange(current.attempt.id, { intake: message.intake });
     else if (message.type === "storageWait")
       this.#setup.listener.onStorageWait(current.attempt.id, message.wait);
     // JSON has no undefined, so trouble that has passed arrives as no field at all.
@@ -206,8 +221,9 @@ export class Slot {
     this.#setup.listener.onOutcome({ attempt, failure, log: printed.text });
   }
 
-  #end({ attempt, timeout }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {
+  #end({ attempt, timeout, logTimer }: Current, keep: { keepChild: boolean; keepOutput: boolean }): void {
     timeout?.cancel();
+    logTimer?.cancel();
     this.#current = undefined;
     this.#child.listener = undefined;
     const stopped = keep.keepChild ? undefined : this.#child.kill();

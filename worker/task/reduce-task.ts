@@ -10,6 +10,7 @@ import { reducerOf } from "../runtimes/choose.ts";
 import { Fetcher, SHUFFLE_SHARE } from "../shuffle/fetcher.ts";
 import { SegmentStore } from "../shuffle/segment-store.ts";
 import { contextOf } from "./context.ts";
+import { HotKeys } from "./hot-keys.ts";
 
 /** The share of a reducer's memory through which it reads the segments that went to disk. */
 export const MERGE_SHARE = 1 / 16;
@@ -25,6 +26,14 @@ export async function runReduce(attempt: Attempt): Promise<Product> {
     compression: config.shuffleCompression,
   };
   const { segments, digest } = await new Fetcher(task, attempt.link, store, attempt).run();
+  const reportIntake = (): void =>
+    attempt.link.reportIntake({
+      bytes: counts.REDUCE_SHUFFLE_BYTES,
+      records: counts.REDUCE_INPUT_RECORDS,
+      hotKeys: hotKeys.largest,
+    });
+  const hotKeys = new HotKeys(attempt.keyRules, reportIntake);
+  reportIntake();
 
   const passes = new MergePasses(memory.slice(0, mergeBytes), attempt);
   const merged = new UnbatchedRecords(metered(withoutDefinitions(passes.merge(segments)), attempt));
@@ -32,14 +41,18 @@ export async function runReduce(attempt: Attempt): Promise<Product> {
   const ctx = { ...contextOf(attempt, output), key: null };
   await module.setup?.(ctx);
   const records = fold ? new FoldedRecords(merged, fold, attempt) : merged;
-  await reducerOf(attempt)(new Groups(records, attempt, attempt.keyRules), output, ctx);
+  await reducerOf(attempt)(new Groups(records, attempt, attempt.keyRules, hotKeys), output, ctx);
   await attempt.seal(ctx);
 
   passes.close();
   store.close();
   counts.MERGED_MAP_OUTPUTS = segments.length;
   counts.REDUCE_OUTPUT_RECORDS = output.records;
-  return { ...(await output.close()), inputDigest: (assignment.inputDigest ^ digest) >>> 0 };
+  return {
+    ...(await output.close()),
+    inputDigest: (assignment.inputDigest ^ digest) >>> 0,
+    hotKeys: hotKeys.largest.length > 0 ? hotKeys.largest : undefined,
+  };
 }
 
 /** Counts a reducer's input, and reports how far through it the reducer is. */

@@ -2,7 +2,7 @@
 import type { AttemptRef } from "../../../platform/protocol/task.ts";
 import { attemptId } from "../../../platform/task-names.ts";
 import type { Placing } from "../events.ts";
-import type { Ending } from "../state/history.ts";
+import type { Ending, Kill } from "../state/history.ts";
 import type { Job } from "../state/job.ts";
 import { machineOf } from "../state/locality.ts";
 import { type Attempt, describeTask, type Pod, type Stage, type Task } from "../state/model.ts";
@@ -39,6 +39,8 @@ export function attach(job: Job, pod: Pod, task: Task, ref: AttemptRef, startedA
     fraction: 0,
     baseline: { atMs: job.nowMs, fraction: 0 },
     unreachable: [],
+    intake: undefined,
+    log: undefined,
   };
   job.tally.history.forget(stage, ref);
   countLaunch(job, task, ref, pod.node);
@@ -64,8 +66,8 @@ export function kill(job: Job, attempt: Attempt, cause: string): void {
   const { ref, task } = attempt;
   const ending = endingOf(job, attempt);
   job.note(`killed ${ref.id}: ${cause}`, task, ref.id);
-  job.journal({ type: "killed", attempt: ref, node: ending.node, cause, placing: ending.placing });
-  countKill(job, ref, ending, cause);
+  const log = countKill(job, ref, ending, { cause, log: attempt.log });
+  job.journal({ type: "killed", attempt: ref, node: ending.node, cause, placing: ending.placing, log });
   detach(job, attempt);
   job.graph.isStale ||= task.isQueued;
 }
@@ -86,11 +88,13 @@ export function countLaunch(
   tally.localLaunches = (tally.localLaunches ?? 0) + Number(isLocal);
 }
 
-export function countKill({ tally }: Job, ref: AttemptRef, ending: Ending, cause: string): void {
-  tally.history.addKill(ref, ending, cause);
-  if (ref.isRestore) return;
+/** Returns the attempt's log, if there is room for it. */
+export function countKill({ tally }: Job, ref: AttemptRef, ending: Ending, kill: Kill): string | undefined {
+  const log = tally.history.addKill(ref, ending, kill);
+  if (ref.isRestore) return log;
   tally.roles[ref.role].killed++;
   tally.roles[ref.role].millis += ending.placing.endMs - ending.placing.startMs;
+  return log;
 }
 
 export function chargeLoss(job: Job, task: Task, cause: string): void {

@@ -29,7 +29,7 @@ export function replay(job: Job, entry: JournalEntry): void {
         job,
         entry.attempt,
         { stage: task.stage, node: entry.node, placing: entry.placing },
-        entry.cause,
+        { cause: entry.cause, log: entry.log },
       );
       break;
     }

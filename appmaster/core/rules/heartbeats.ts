@@ -70,6 +70,8 @@ function hearProgress(job: Job, pod: Pod, running: Running): void {
   attempt.hasStarted = true;
   attempt.fraction = running.fraction;
   attempt.isShuffling = running.isShuffling;
+  attempt.intake = running.intake;
+  attempt.log = running.log;
   if (running.trouble) hearTrouble(job, attempt, running.trouble);
   else if (attempt.unreachable.length > 0) attempt.unreachable = [];
 }

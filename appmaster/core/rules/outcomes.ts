@@ -19,6 +19,7 @@ export function hearOutcome(job: Job, attempt: Attempt, outcome: Outcome): void 
   const { task, pod } = attempt;
   const loss = lossIn(task, outcome);
   if (loss !== undefined) {
+    attempt.log = outcome.log;
     kill(job, attempt, loss);
     if (isFailedRestore(outcome)) forgetStored(job, task);
     else chargeLoss(job, task, loss);

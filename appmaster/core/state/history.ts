@@ -1,9 +1,10 @@
 /** The record of attempts, from which reports are made. No decision depends on it. */
 import { TASK_GROUP, type TaskCounter } from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
-import type { AttemptRecord, ReducerRow } from "../../../api/report.ts";
+import type { AttemptRecord, HotKey, LoopRecord, ReducerRow } from "../../../api/report.ts";
 import type { AttemptRef, Outcome, TaskResult } from "../../../platform/protocol/task.ts";
 import type { Placing } from "../events.ts";
+import type { RoundEnd } from "../stage-spec.ts";
 import type { Group, Stage } from "./model.ts";
 
 /** Of a loop, the first round and so many of the latest are kept whole. */
@@ -11,7 +12,15 @@ const ROUNDS_KEPT = 5;
 /** Of the rounds between those, so many attempts that did not succeed. */
 const MISHAPS_KEPT = 1000;
 
-type LogKind = "succeeded" | "failed";
+/** A reducer's hot keys reach the report only if it is skewed. */
+export interface Entry extends AttemptRecord {
+  hotKeys?: HotKey[] | undefined;
+}
+
+export interface Kill {
+  cause: string;
+  log?: string | undefined;
+}
 
 export interface Ending {
   stage: Stage;
@@ -23,14 +32,21 @@ export class History {
   /** For the latest stage of reducers, by task. */
   readonly reducers = new Map<number, ReducerRow>();
   readonly omitted = { attempts: 0, logs: 0 };
+  /** By the step that has the `repeat`. */
+  readonly loops = new Map<string, LoopRecord>();
   /** By id, since a successor may take up an attempt that its predecessor had killed. */
-  readonly #whole = new Map<Group, Map<string, AttemptRecord>>();
+  readonly #whole = new Map<Group, Map<string, Entry>>();
   readonly #mishaps: AttemptRecord[] = [];
-  /** Apart, so that chatty tasks which succeed leave room for those that fail. */
-  readonly #logRoom: Record<LogKind, number> = { succeeded: LIMITS.jobLogChars, failed: LIMITS.jobLogChars };
+  /** Apart, so that chatty tasks which succeed or are killed leave room for those that fail. */
+  readonly #logRoom: Record<AttemptRecord["outcome"], number> = {
+    succeeded: LIMITS.jobLogChars,
+    failed: LIMITS.jobLogChars,
+    killed: LIMITS.jobLogChars,
+    running: 0,
+  };
   #latest: Group | undefined;
 
-  get records(): AttemptRecord[] {
+  get records(): Entry[] {
     return [...this.#whole.values()].flatMap((records) => [...records.values()]).concat(this.#mishaps);
   }
 
@@ -52,8 +68,9 @@ export class History {
   /** Returns the outcome as it is worth keeping: without a log for which there is no room. */
   addOutcome(outcome: Outcome, ending: Ending): Outcome {
     const { stage } = ending;
-    // A planning task that succeeds leaves nothing that a user would look for.
-    if ("result" in outcome && stage.spec.output === "answer") return { ...outcome, log: undefined };
+    // A planning task that succeeds leaves nothing that a user would look for, unless it ran their map on a sample.
+    const isQuiet = stage.spec.output === "answer" && stage.spec.place.kind !== "keys";
+    if ("result" in outcome && isQuiet) return { ...outcome, log: undefined };
     const kind = "result" in outcome ? "succeeded" : "failed";
     const record = recordOf(outcome.attempt, ending, kind);
     if ("result" in outcome) this.#measure(stage, record, outcome.result);
@@ -64,8 +81,18 @@ export class History {
     return { ...outcome, log };
   }
 
-  addKill(ref: AttemptRef, ending: Ending, cause: string): void {
-    this.#add(ending.stage, { ...recordOf(ref, ending, "killed"), cause });
+  /** Returns the log, if there is room for it. */
+  addKill(ref: AttemptRef, ending: Ending, kill: Kill): string | undefined {
+    const log = this.#roomFor(kill.log, "killed");
+    this.#add(ending.stage, { ...recordOf(ref, ending, "killed"), cause: kill.cause, log });
+    return log;
+  }
+
+  addRound({ loop, round, total }: RoundEnd): void {
+    const record = this.loops.get(loop.step) ?? { ...loop, rounds: [] };
+    // JSON has no way to write a sum that has overflowed.
+    if (Number.isFinite(total)) record.rounds.push([round, total]);
+    this.loops.set(loop.step, record);
   }
 
   /** For an attempt that turns out to be running still. */
@@ -89,10 +116,10 @@ export class History {
   #omit({ outcome, log = "" }: AttemptRecord): void {
     this.omitted.attempts++;
     if (log) this.omitted.logs++;
-    this.#logRoom[outcome === "succeeded" ? "succeeded" : "failed"] += log.length;
+    this.#logRoom[outcome] += log.length;
   }
 
-  #roomFor(log: string | undefined, kind: LogKind): string | undefined {
+  #roomFor(log: string | undefined, kind: AttemptRecord["outcome"]): string | undefined {
     if (!log) return undefined;
     if (log.length > this.#logRoom[kind]) {
       this.omitted.logs++;
@@ -102,13 +129,14 @@ export class History {
     return log;
   }
 
-  #measure({ group }: Stage, record: AttemptRecord, { counters }: TaskResult): void {
+  #measure({ group }: Stage, record: Entry, { counters, hotKeys }: TaskResult): void {
     const count = (wanted: TaskCounter): number =>
       counters.find(([counterGroup, name]) => counterGroup === TASK_GROUP && name === wanted)?.[2] ?? 0;
     const isMap = record.role === "map";
     record.percent = undefined;
     record.bytes = count(isMap ? "BYTES_READ" : "REDUCE_SHUFFLE_BYTES");
     record.records = count(isMap ? "MAP_INPUT_RECORDS" : "REDUCE_INPUT_RECORDS");
+    if (hotKeys) record.hotKeys = hotKeys;
     if (isMap || group !== this.#latest) return;
     this.reducers.set(record.task, [record.task, record.bytes, record.records, count("REDUCE_INPUT_GROUPS")]);
   }

@@ -50,7 +50,10 @@ export class Job {
     this.nowMs = setup.startedAtMs;
     this.steps = new StepLog(setup.stepNames ?? [""]);
     this.reuse = new ReuseLog(setup.checkpoint?.names ?? []);
-    this.planner = setup.plan((warning) => this.tally.warnings.add(warning));
+    this.planner = setup.plan(
+      (warning) => this.tally.warnings.add(warning),
+      (end) => this.tally.history.addRound(end),
+    );
     this.copying = { stages: [], startedAtMs: setup.startedAtMs, stored: new Set() };
   }
 

@@ -2,7 +2,7 @@
 import { describeStep } from "../../../api/status.ts";
 import type { PackedCounters, PackedOutcome } from "../../../platform/counter-packer.ts";
 import type { Pool } from "../../../platform/pools.ts";
-import type { FetchTrouble, Heartbeat } from "../../../platform/protocol/heartbeat.ts";
+import type { FetchTrouble, Heartbeat, Intake } from "../../../platform/protocol/heartbeat.ts";
 import type { AttemptRef, StagedPart } from "../../../platform/protocol/task.ts";
 import type { GroupSpec, StageSpec, TaskSpec } from "../stage-spec.ts";
 import type { Catalog } from "./catalog.ts";
@@ -118,6 +118,9 @@ export interface Attempt {
   /** Where its speed is measured from. For a reducer, that is when the last map finished. */
   baseline: { atMs: number; fraction: number };
   unreachable: FetchTrouble["unreachable"];
+  /** These two are as its worker last told them, and serve only the report. */
+  intake: Intake | undefined;
+  log: string | undefined;
 }
 
 /** A worker pod that the AppMaster wants, from the request on. Each attempt takes one of its slots. */

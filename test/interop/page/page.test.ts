@@ -1,61 +1,19 @@
-/** The page in Chromium. With SCREENSHOTS set to a folder, it leaves a picture of each view there. */
-import { join } from "node:path";
-import { type Browser, chromium, type Page } from "playwright-core";
-import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+/** The page in Chromium, on finished jobs and on one that it follows to its end. */
+import { expect, it } from "vitest";
 import { shortenReport } from "../../../platform/report/shorten.ts";
+import { findColour, part, shoot, textAt, textOf, useBrowser } from "../../harness/browser.ts";
 import { startJob } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
 import { addressOf, serve } from "../../harness/page.ts";
 import { HOT_REDUCER, largeReport, STRAGGLER } from "../../harness/reports.ts";
-import { CHROMIUM } from "../tools.ts";
 
 const MARKUP = '<img src=x onerror="alert(1)">';
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: CHROMIUM });
-});
-afterAll(() => browser.close());
+const open = useBrowser();
 
-/** The test fails if the page throws, breaks its own policy, or asks anything of another server. */
-async function open(address: URL) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-  const faults: string[] = [];
-  page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(address.origin) || faults.push(request.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(address.href);
-  return page;
-}
-
-const part = (page: Page, name: string) =>
-  page.locator("section", { has: page.getByRole("heading", { name, exact: true }) });
-const textOf = (page: Page, name: string) => () => part(page, name).innerText();
-
-async function shoot(page: Page, name: string) {
-  const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: join(folder, `${name}.png`), fullPage: true });
-}
-
-/** The middle of where the timeline has one of its colours, on the screen. */
-async function findColour(page: Page, name: string) {
-  const found = await page.waitForFunction((name) => {
-    const canvas = document.querySelector(".timeline canvas");
-    const wanted = getComputedStyle(canvas).getPropertyValue(`--${name}`);
-    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-    const rgb = Number.parseInt(wanted.slice(1), 16);
-    for (let i = 0; i < data.length; i += 4) {
-      if (((data[i] << 16) | (data[i + 1] << 8) | data[i + 2]) !== rgb) continue;
-      const { left, top } = canvas.getBoundingClientRect();
-      return { x: left + ((i / 4) % width) + 1, y: top + Math.floor(i / 4 / width) + 1, wanted };
-    }
-  }, name);
-  return found.jsonValue();
+function outputWith(...reports) {
+  const files = reports.map((report) => [`_history/${report.uid}/report.json`, JSON.stringify(report)]);
+  return Folder.temporary(Object.fromEntries(files));
 }
 
 it("follows a running job to its end, and shows what the user wrote as text", async () => {
@@ -86,7 +44,9 @@ it("follows a running job to its end, and shows what the user wrote as text", as
   folder.write({ go: "" });
   await expect.poll(() => page.title()).toBe("test: Succeeded · MapReduce");
   expect(await textOf(page, "Attempts")()).toMatch(/1–1 of 1.*map 1, attempt 1/s);
-  expect(await textOf(page, "Bytes per reducer")()).toMatch(/Skew: reduce \d got/);
+  expect(await textOf(page, "Reducers")()).toMatch(
+    /Skew: reduce \d took .* Hot key: "hot" with 7,200 records/,
+  );
   expect(await textOf(page, "Counters")()).toContain(`${MARKUP}\t4`);
   const { x, y } = await findColour(page, "failed");
   await page.mouse.click(x, y);
@@ -104,26 +64,22 @@ it("lists an output's jobs, and finds the few that matter among 100,000 tasks, i
   const full = largeReport();
   const failure = { reason: "TaskFailed", message: MARKUP };
   const short = shortenReport({ ...full, name: "shortened", uid: "short", phase: "Failed", failure });
-  const files = {
-    "_history/a/report.json": JSON.stringify(full),
-    "_history/b/report.json": JSON.stringify(short),
-  };
-  const page = await open(await serve([Folder.temporary(files).path]));
+  const page = await open(await serve([outputWith(full, short).path]));
   await expect.poll(() => page.locator("main").innerText()).toMatch(/2 jobs in .*large.*100,000 \/ 100,000/s);
   await shoot(page, "list");
 
   await page.getByRole("link", { name: "large" }).click();
   await expect.poll(textOf(page, "Attempts")).toContain("1–15 of 102,012");
-  expect(await textOf(page, "Bytes per reducer")()).toContain(`Skew: reduce ${HOT_REDUCER} got 8.4 GiB`);
+  expect(await textOf(page, "Reducers")()).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
   expect(await page.locator("*").count()).toBeLessThan(1000);
   const backup = await findColour(page, "backup");
   await page.mouse.move(backup.x, backup.y);
-  expect(await page.getByRole("tooltip").innerText()).toContain(`map ${STRAGGLER}, attempt 1`);
+  await expect.poll(textAt(page, ".tip")).toContain(`map ${STRAGGLER}, attempt 1`);
   await shoot(page, "large");
   await page.mouse.down();
   await page.mouse.move(backup.x + 200, backup.y - 12);
   await page.mouse.up();
-  expect(await textOf(page, "Timeline")()).toMatch(/\d+ of 500 pods/);
+  await expect.poll(textOf(page, "Timeline")).toMatch(/\d+ of 500 pods/);
   await page.getByLabel("Search attempts").fill("last words of 9974");
   expect(await textOf(page, "Attempts")()).toMatch(/1–1 of 1.*bad row in 9974/s);
   await shoot(page, "zoomed");
@@ -135,4 +91,64 @@ it("lists an output's jobs, and finds the few that matter among 100,000 tasks, i
   await page.emulateMedia({ colorScheme: "dark" });
   expect((await findColour(page, "backup")).wanted).not.toBe(backup.wanted);
   await shoot(page, "dark");
+});
+
+it("finds a task or a file among 2,000 maps, and keeps the reader's choices in its address", async () => {
+  const counters = Array.from({ length: 300 }, (_, i) => ["user", `counter ${i}`, i === 123 ? 4e-7 : i]);
+  const report = { ...largeReport({ maps: 2000, reducers: 4, pods: 40 }), counters };
+  const address = await serve([outputWith(report, { ...report, name: "other", uid: "other" }).path]);
+  const page = await open(address, { mayBeRefused: true });
+  await page.getByLabel("Filter jobs").fill("large");
+  await page.getByRole("link", { name: "large" }).click();
+  for (const search of ["map 7", "map-7", "page-7.txt", "note-7.txt"]) {
+    await page.getByLabel("Search attempts").fill(search);
+    expect(await textOf(page, "Attempts")(), search).toMatch(/1–1 of 1.*map 7, attempt 0/s);
+  }
+  await page.getByLabel("Filter counters").fill("counter 123");
+  expect(await part(page, "Counters").locator("tbody").allInnerTexts()).toEqual(["counter 123\t4e-7"]);
+
+  await page.getByRole("application").press("+");
+  await expect.poll(textOf(page, "Timeline")).toContain("20 of 40 pods");
+  await page.keyboard.press("0");
+  await expect.poll(textOf(page, "Timeline")).toMatch(/\n40 pods/);
+
+  await page.getByRole("button", { name: "map 7, attempt 0" }).click();
+  await page.reload();
+  expect(await page.getByRole("dialog").innerText()).toMatch(/map 7, attempt 0.*read 7/s);
+  await page.keyboard.press("Escape");
+  await expect.poll(() => page.url()).not.toContain("attempt=");
+  expect(await page.getByLabel("Search attempts").inputValue()).toBe("note-7.txt");
+  await page.goBack();
+  expect(await page.getByLabel("Filter jobs").inputValue()).toBe("large");
+  expect(await page.locator("tbody tr").count()).toBe(1);
+
+  await page.goto(new URL("#/missing", address).href);
+  await expect.poll(textAt(page, "main")).toMatch(/^There is no job missing in \S+$/);
+});
+
+it("fits 375 px, and shows a released report's slow backup as a backup", async () => {
+  const long = "long".repeat(15);
+  const { skew, ...report } = largeReport({ maps: 5000, reducers: 20, pods: 8 });
+  const attempts = report.attempts.map((attempt) =>
+    attempt.isBackup ? { ...attempt, isStraggler: true, input: `/data/${long.repeat(3)}` } : attempt,
+  );
+  const address = await serve([outputWith({ ...report, attempts, name: long, output: `/${long}` }).path]);
+  const page = await open(address);
+  const width = () => page.evaluate(() => document.documentElement.scrollWidth);
+  await page.setViewportSize({ width: 375, height: 700 });
+  // The slow map, and the hot reducer.
+  expect(await textAt(page, ".tiles")()).toMatch(/Stragglers\s+2\s+1 backup, 1 won/);
+  expect(await textOf(page, "Reducers")()).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
+  const backup = await findColour(page, "backup");
+  await page.mouse.move(backup.x, backup.y);
+  await expect.poll(textAt(page, ".tip")).toContain(long);
+  expect(await width()).toBe(375);
+  await shoot(page, "narrow");
+  await page.mouse.click(backup.x, backup.y);
+  expect(await page.getByRole("dialog").evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  await shoot(page, "narrow-attempt");
+  await page.goto(new URL("#/", address).href);
+  await page.getByRole("link", { name: long }).waitFor();
+  expect(await width()).toBe(375);
+  await shoot(page, "narrow-list");
 });
