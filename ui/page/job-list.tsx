@@ -7,11 +7,11 @@ import { Search, Table, useTitle, Waiting } from "./controls.tsx";
 import { headline } from "./printed.ts";
 import { type Choosing, hashOf } from "./route.ts";
 import { Schedules } from "./schedules.tsx";
-import { count, number, runName, spansOf, stepTitle, time } from "./words.ts";
+import { count, duration, number, runName, stepTitle, time } from "./words.ts";
 
 const EVERY_MS = 3000;
 const MAX_ROWS = 200;
-const HEAD = ["Name", "Run", "Phase", "Maps", "Reduces", "Started", "Time", "Message"];
+const HEAD = ["Name", "Run", "Phase", "Maps", "Reduces", "Started"];
 
 export function JobListPage({ choices, choose }: Choosing): VNode {
   const { answer, problem } = useFollowed<JobList>("jobs", EVERY_MS);
@@ -30,6 +30,8 @@ function Listed({ list, isStale, choices, choose }: Choosing & { list: JobList; 
   const found = jobs.filter(({ name, uid, phase, schedule = "" }) =>
     [name, runName(uid), phase, schedule].join(" ").toLowerCase().includes(wanted),
   );
+  // A namespace is listed from the statuses of its jobs, which do not say when each was planned.
+  const timeTitle = jobs[0]?.submittedAtMs === undefined ? "From planning" : "From submission";
   return (
     <>
       <h1>Jobs</h1>
@@ -44,13 +46,13 @@ function Listed({ list, isStale, choices, choose }: Choosing & { list: JobList; 
         <div class="tools">
           <Search
             label="Filter jobs"
-            hint="Name, run, phase or schedule"
+            hint="Name, run or phase"
             value={choices.search}
             onChange={(search) => choose({ search })}
           />
         </div>
         {found.length > 0 ? (
-          <Table head={HEAD}>
+          <Table head={[...HEAD, timeTitle, "Message"]}>
             {found.slice(0, MAX_ROWS).map((job) => (
               <JobRow key={job.id} job={job} isStale={isStale} />
             ))}
@@ -79,13 +81,13 @@ function JobRow({ job, isStale }: { job: JobSummary; isStale: boolean }): VNode 
           {job.isInOutput && <InOutputBadge />}
           {job.warnings > 0 && <span class="badge warning">{count(job.warnings, "warning")}</span>}
         </span>
-        {job.step && <span class="quiet">{` ${stepTitle(job.step)}`}</span>}
+        {job.step && job.phase !== "Succeeded" && <span class="quiet">{` ${stepTitle(job.step)}`}</span>}
       </td>
       {ROLES.map((role) => (
         <TasksCell key={role} of={role} job={job} />
       ))}
       <td>{time(job.startedAtMs)}</td>
-      <td>{spansOf(job, job.updatedAtMs)[0]}</td>
+      <td>{duration(job.updatedAtMs - job.startedAtMs)}</td>
       <td class="cut">{headline(job.message)}</td>
     </tr>
   );

@@ -1,4 +1,4 @@
-/** The timeline's geometry: a lane for each pod, and what lies where. */
+/** The timeline's geometry: a lane for each of a pod's slots, and what lies where. */
 import type { AttemptRecord, Batch, JobReport } from "../../api/report.ts";
 import type { Point } from "./brush.ts";
 
@@ -33,17 +33,26 @@ const STEPS_MS = [
 ].sort((a, b) => a - b);
 const HOUR_MS = 3_600_000;
 
+/** The report does not name slots. So an attempt takes the first of its pod's lanes that is free at its start. */
 export function lanesOf({ attempts, batches = [] }: JobReport): Lane[] {
-  const lanes = new Map<string, Lane>();
-  const laneOf = ({ pod, node }: AttemptRecord | Batch): Lane => {
-    const lane = lanes.get(pod) ?? { pod, node, attempts: [], batches: [] };
-    lanes.set(pod, lane);
+  const byPod = new Map<string, Lane[]>();
+  const laneOf = ({ pod, node }: AttemptRecord | Batch, isFree: (lane: Lane) => boolean): Lane => {
+    const lanes = byPod.get(pod) ?? [];
+    const free = lanes.find(isFree);
+    if (free) return free;
+    const lane: Lane = { pod, node, attempts: [], batches: [] };
+    byPod.set(pod, [...lanes, lane]);
     return lane;
   };
-  for (const attempt of attempts) laneOf(attempt).attempts.push(attempt);
-  for (const batch of batches) laneOf(batch).batches.push(batch);
+  for (const attempt of attempts)
+    laneOf(attempt, (lane) => (lane.attempts.at(-1)?.endMs ?? 0) <= attempt.startMs).attempts.push(attempt);
+  for (const batch of batches) laneOf(batch, () => true).batches.push(batch);
   const { compare } = new Intl.Collator("en", { numeric: true });
-  return [...lanes.values()].sort((a, b) => compare(a.pod, b.pod));
+  return [...byPod.values()].flat().sort((a, b) => compare(a.pod, b.pod));
+}
+
+export function podsIn(lanes: readonly Lane[]): number {
+  return new Set(lanes.map(({ pod }) => pod)).size;
 }
 
 export class Scale {

@@ -18,7 +18,7 @@ export function Steps({ report: { steps, startedAtMs, updatedAtMs } }: { report:
   return (
     <section>
       <h2>Steps</h2>
-      <Table head={["Step", "Phase", ...numberTitles("Rounds", "Started", "First start to last end")]}>
+      <Table head={["Step", "Phase", ...numberTitles("Rounds", "Started", "Took")]}>
         {steps.map((step) => (
           <tr key={step.name}>
             <td class="name">{step.name}</td>

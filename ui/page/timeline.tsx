@@ -6,7 +6,7 @@ import { AttemptBadges } from "./badges.tsx";
 import { type Brush, type Point, pointIn } from "./brush.ts";
 import { Button } from "./controls.tsx";
 import { findAt } from "./find-attempt.ts";
-import { AXIS, lanesOf, Scale, type View } from "./lanes.ts";
+import { AXIS, lanesOf, podsIn, Scale, type View } from "./lanes.ts";
 import { paintTimeline } from "./paint-timeline.ts";
 import { headline } from "./printed.ts";
 import { Surface } from "./surface.tsx";
@@ -65,7 +65,8 @@ export function Timeline({ report, onOpen }: TimelineProps): VNode | null {
     return found && <Found found={found} />;
   };
   const shownLanes = view.toLane - view.fromLane;
-  const pods = `${view === whole ? "" : `${shownLanes} of `}${count(lanes.length, "pod")}.`;
+  const shownPods = podsIn(lanes.slice(view.fromLane, view.toLane));
+  const pods = `${view === whole ? "" : `${shownPods} of `}${count(podsIn(lanes), "pod")}.`;
   const bands = batches.length > 0 ? " Pale bands stand for the attempts that are left out." : "";
   return (
     <section class="timeline">
@@ -103,7 +104,7 @@ export function Timeline({ report, onOpen }: TimelineProps): VNode | null {
         onPointerUp={(event) => release(event.currentTarget, pointIn(event.currentTarget, event))}
       >
         <Surface
-          label={`${count(attempts.length, "attempt")} on ${count(lanes.length, "pod")}`}
+          label={`${count(attempts.length, "attempt")} on ${count(podsIn(lanes), "pod")}`}
           height={AXIS + Math.min(shownLanes * LANE_PIXELS, MAX_PIXELS)}
           paint={paint}
           tipAt={tipAt}
