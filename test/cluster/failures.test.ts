@@ -132,8 +132,7 @@ it("says in the status and an Event why a job waits or fails, and what to do", a
     expect.soft(jobs[name].conditions, name).toMatchObject([{ type: "Failed", status: "True", reason }]);
     for (const text of [jobs[name].message, jobs[name].warnings[reason]])
       expect.soft(text, name).toMatch(message);
-    const hasReport = reason === "TaskFailed" || reason === "InvalidModule";
-    expect.soft(space.data.sub(name).names(), name).toEqual(hasReport ? ["_history"] : []);
+    expect.soft(space.data.sub(name).names(), name).toEqual(reason === "TaskFailed" ? ["_history"] : []);
   }
   expect.soft(jobs.away.warnings.WaitingForStorage).toMatch(/waits for its storage.*ECONNREFUSED/);
 

@@ -16,9 +16,6 @@ describe.concurrent("before any task runs", () => {
     ["a missing input", { input: [{ path: "in" }, { path: "*.csv" }] }, "spec.input[1]: nothing matches"],
     ["an existing output", { output: { path: "in" } }, "already exists. Choose another path"],
     ["an output that no job wrote", { output: { path: "in", overwrite: true } }, "No job wrote"],
-    ["a module that does not compile", { module: "\nexport const map = (;" }, "at module.inline:2"],
-    ["a module with nothing to run", { module: "export const mapper = 1" }, "It exports mapper"],
-    ["a missing module", { module: { path: "job.js" } }, "there is no file"],
   ])("%s is named, and nothing changes", async (_, change, message) => {
     const job = await runJob({ module: NOISY, ...change }, { files });
     expect(job.stderr).toContain(message);
@@ -28,6 +25,17 @@ describe.concurrent("before any task runs", () => {
       ["in", "job.yaml"],
       ["in/a.txt", "job.yaml"],
     ]);
+  });
+
+  it.each([
+    ["a module that does not compile", { module: "\nexport const map = (;" }, "at module.inline:2"],
+    ["a module with nothing to run", { module: "export const mapper = 1" }, "It exports mapper"],
+    ["a missing module", { module: { path: "job.js" } }, "there is no file"],
+  ])("%s is named, and leaves only its report", async (_, spec, message) => {
+    const job = await runJob(spec, { files });
+    expect(job.stderr).toContain(message);
+    const report = expect.stringMatching(/^out\/_history\/[^/]+\/report\.json$/);
+    expect([job.code, job.folder.files()]).toEqual([1, ["in/a.txt", "job.yaml", report]]);
   });
 
   it("a manifest that is not YAML is named with its line", async () => {

@@ -96,19 +96,17 @@ it("a run that is stopped serves its end to a page that is open, and only then e
   expect((await job.done).code).toBe(130);
 });
 
-const BROKEN = { inline: "export const map = (" };
-
-it.concurrent.for([
-  ["that is inline", BROKEN],
-  ["whose import the command cannot find", { path: "job.js" }],
-])("a module %s fails the job with a report", async ([, module], { expect }) => {
+it("a module whose import the command cannot find fails the job with a report", async () => {
   const files = { in: "a\n", "job.js": 'export { map } from "./missing.js";' };
-  const { code, out } = await runJob({ module }, { files });
+  const { code, out } = await runJob({ module: { path: "job.js" } }, { files });
   expect([code, out.names()]).toEqual([1, ["_history"]]);
   expect((await mapreduce(["status", out.path])).stdout).toMatch(/Phase: +Failed \(InvalidModule\)/);
 });
 
 it("a module that does not compile leaves no report in a folder that is not its job's", async () => {
-  const { code, out } = await runJob({ module: BROKEN }, { files: { in: "a\n", "out/mine": "" } });
+  const { code, out } = await runJob(
+    { module: "export const map = (" },
+    { files: { in: "a\n", "out/mine": "" } },
+  );
   expect([code, out.names()]).toEqual([1, ["mine"]]);
 });
