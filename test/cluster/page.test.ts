@@ -6,12 +6,12 @@ import { Folder } from "../harness/folder.ts";
 import { serve } from "../harness/page.ts";
 import { Namespace } from "./namespace.ts";
 
-/** Their logs are more than a ConfigMap's report has room for. */
-const MAPS = 150;
+/** Their logs are more than a ConfigMap's report has room for, since JSON needs six bytes for a control character. */
+const MAPS = 30;
 const MODULE = `
   import { existsSync } from "node:fs";
   export function map(line, ctx) {
-    console.log(".".repeat(3900), "chatter of", line);
+    console.log(String.fromCharCode(1).repeat(3900), "chatter of", line);
     ctx.emit(line, 1);
   }
   export async function setup(ctx) {
