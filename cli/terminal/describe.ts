@@ -13,7 +13,7 @@ import {
 import { present } from "../../platform/assert.ts";
 import { stageOf } from "../../platform/report/analysis.ts";
 import { taskName } from "../../platform/task-names.ts";
-import { duration, firstLine, spansOf } from "../../ui/page/words.ts";
+import { duration, firstLine } from "../../ui/page/words.ts";
 
 const MAX_FAILURES = 5;
 
@@ -69,7 +69,8 @@ export function describeJob(report: JobReport, nowMs: number): string {
     ["Namespace", report.namespace],
     ["Phase", failure ? `${report.phase} (${failure.reason})` : report.phase],
     ["Message", failure?.message ?? report.message],
-    ["Duration", spansOf(report, endMs).join(", and ")],
+    ["Duration", duration(endMs - report.startedAtMs)],
+    ["Timing", timingOf(report, endMs)],
     ["Input", report.inputs.join("\n")],
     ["Output", report.output],
     ["Steps", report.steps && stepTable(report.steps, endMs)],
@@ -90,6 +91,13 @@ export function describeJob(report: JobReport, nowMs: number): string {
     ...(counters.length > 0 ? ["Counters:", ...formatCounters(counters)] : []),
     ...fieldLines("Warnings", report.warnings.join("\n")),
   ].join("\n");
+}
+
+/** On a cluster, a job has two starts. A report that lies with an output knows only of its planning. */
+function timingOf({ submittedAtMs, startedAtMs }: JobReport, endMs: number): string | undefined {
+  if (submittedAtMs === undefined) return undefined;
+  if (submittedAtMs === startedAtMs) return "The duration counts from submission.";
+  return `The duration counts from planning. From submission, it is ${duration(endMs - submittedAtMs)}.`;
 }
 
 export function fieldLines(title: string, value: string | undefined): string[] {

@@ -62,6 +62,7 @@ describe.concurrent("the first job, as the docs have it", () => {
     expect(code, stderr).toBe(0);
     expect(stderr).toContain("map 100% reduce 100%");
     expect(stdout).toContain(COUNTS);
+    expect(stdout).toMatch(/succeeded in [\d.]+ s\.\nThat is the time of this command/);
     expect(stdout).toMatch(/^counts +Succeeded +100% +100% +\d+s$/m);
     expect(countersIn(stdout)).toMatchObject({ "Map input records": 2 });
     expect(space.data.sub("counts").names()).not.toContain("_temporary");

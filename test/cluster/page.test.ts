@@ -76,5 +76,5 @@ it("follows a schedule's run to its end, and fetches its full report through a p
 
   const [{ metadata }] = (await space.get("mrj")).items;
   const { stdout } = await mapreduce(["status", metadata.name], { env });
-  expect(stdout).toMatch(/Duration: .* from planning, and .* from submission\n/);
+  expect(stdout).toMatch(/Timing: +The duration counts from planning\. From submission, it is \d/);
 });

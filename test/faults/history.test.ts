@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { LIMITS } from "../../api/limits.ts";
 import { parseReport } from "../../api/report.ts";
 import { mapreduce, runJob, startJob, succeed } from "../harness/command.ts";
+import { Folder } from "../harness/folder.ts";
 import { addressOf, ask, serve } from "../harness/page.ts";
 import { GATE, startProbed, until } from "../harness/probe.ts";
 
@@ -109,4 +110,17 @@ it("a module that does not compile leaves no report in a folder that is not its 
     { files: { in: "a\n", "out/mine": "" } },
   );
   expect([code, out.names()]).toEqual([1, ["mine"]]);
+});
+
+it("the page marks each run that still has a partition in the output", async () => {
+  const output = { path: "out", format: "jsonl", partitionBy: ["day"], overwritePartitions: true };
+  const module = "export const map = (day, ctx) => ctx.write({ day, n: 1 });";
+  const folder = Folder.temporary();
+  for (const days of ["a\n", "b\nc\n", "a\nb\n"])
+    await succeed(
+      { module, output, reduce: { tasks: 0 } },
+      { folder, files: { in: days }, args: ["--workers", "1"] },
+    );
+  const { jobs } = await ask(await serve([folder.at("out")]), "jobs");
+  expect(jobs.map(({ isInOutput }) => isInOutput)).toEqual([true, true, false]);
 });

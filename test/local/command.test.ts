@@ -78,7 +78,7 @@ it("cat, status and logs read a compressed output and its report", async () => {
   };
   expect(await said("cat", "out")).toBe("a\nb\n");
   expect(await said("status", "out")).toMatch(
-    /Phase: +Succeeded.*Duration: +[\d.]+ m?s from planning\n.*Failures: +map-0 attempt 0: Error: once/s,
+    /Phase: +Succeeded.*Duration: +[\d.]+ m?s\n.*Failures: +map-0 attempt 0: Error: once/s,
   );
   expect(await said("logs", "out", "map-0", "--attempt", "1")).toBe("[map-0 attempt 1] saw b in try 1\n");
   expect(await said("cat", "./absent")).toMatch(/^There is no file or folder .*absent\. Check the path\.\n$/);

@@ -58,7 +58,9 @@ export function AttemptTable({
   const page = Math.min(wantedPage, lastPage);
   const from = page * PAGE_ROWS;
   const due = matches.slice(from, from + PAGE_ROWS);
-  const shown = useHeldRows(due, attempts, hasFocus || choices.attempt !== undefined);
+  // A row that is taken away while it has the focus gets no event of that.
+  const isInUse = (hasFocus && isInRow(document.activeElement)) || choices.attempt !== undefined;
+  const shown = useHeldRows(due, attempts, isInUse, `${kind} ${search}`);
   if (attempts.length === 0) return null;
 
   const select = (change: Choices): void => {
@@ -140,14 +142,26 @@ function sortedBy(
     .sort((a, b) => sign * ((by.of(a) ?? 0) - (by.of(b) ?? 0)));
 }
 
-/** While `isHeld`, the rows that were shown stay where they are, with their latest figures. A row that moved would lose the focus. */
-function useHeldRows(due: AttemptRecord[], all: readonly AttemptRecord[], isHeld: boolean): AttemptRecord[] {
-  const shown = useRef<AttemptRecord[]>([]);
-  const before = isHeld ? shown.current : [];
+/**
+ * While `isHeld`, and until `filter` changes, the rows that were shown stay where they are, with their latest figures.
+ * A row that moved would lose the focus.
+ */
+function useHeldRows(
+  due: AttemptRecord[],
+  all: readonly AttemptRecord[],
+  isHeld: boolean,
+  filter: string,
+): AttemptRecord[] {
+  const shown = useRef({ filter, rows: due });
+  const before = isHeld && shown.current.filter === filter ? shown.current.rows : [];
   const kept = before.map((old) => all.find(({ id }) => id === old.id) ?? old);
   const added = due.filter(({ id }) => !before.some((old) => old.id === id));
-  shown.current = [...kept, ...added].slice(0, PAGE_ROWS);
-  return shown.current;
+  shown.current = { filter, rows: [...kept, ...added].slice(0, PAGE_ROWS) };
+  return shown.current.rows;
+}
+
+function isInRow(target: EventTarget | null): boolean {
+  return target instanceof Element && target.matches("tr[data-attempt] *");
 }
 
 interface RowProps {
@@ -157,8 +171,6 @@ interface RowProps {
 }
 
 function Row({ attempt, onFocus, onOpen }: RowProps): VNode {
-  const isInRow = (target: EventTarget | null): boolean =>
-    target instanceof Element && target.matches("tr[data-attempt] *");
   return (
     <tr
       data-attempt={attempt.id}

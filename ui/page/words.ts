@@ -1,4 +1,4 @@
-import type { AttemptRecord, JobReport } from "../../api/report.ts";
+import type { AttemptRecord } from "../../api/report.ts";
 import type { CurrentStep } from "../../api/status.ts";
 import { stageOf } from "../../platform/report/analysis.ts";
 
@@ -33,16 +33,6 @@ export function duration(ms: number): string {
 
 function withRest(whole: string, rest: number, unit: string): string {
   return rest ? `${whole} ${rest} ${unit}` : whole;
-}
-
-/** How long a job has taken, by each clock that its report has. */
-export function spansOf(
-  { submittedAtMs, startedAtMs }: Pick<JobReport, "submittedAtMs" | "startedAtMs">,
-  endMs: number,
-): string[] {
-  const spans = startedAtMs === submittedAtMs ? [] : [`${duration(endMs - startedAtMs)} from planning`];
-  if (submittedAtMs !== undefined) spans.push(`${duration(endMs - submittedAtMs)} from submission`);
-  return spans;
 }
 
 /** Enough of a uid to tell runs of one name apart. */

@@ -43,3 +43,13 @@ it("has room for the logs of failures when those of successes have filled theirs
   expect(history.omitted.logs).toBe(1);
   expect(begin(history, 9)("later", { ...SUCCESS, log: "hello" }).log).toBe("hello");
 });
+
+it("keeps the log of a killed attempt, in room that is not that of failures", () => {
+  const history = new History();
+  const spec = { place: { kind: "map" } };
+  const ending = { stage: { spec, group: {} }, placing: {} };
+  const log = "x".repeat(LIMITS.jobLogChars);
+  history.addKill({ id: "slow", role: "map" }, ending, { cause: "its task is done", log });
+  expect(history.records[0].log).toBe(log);
+  expect(begin(history, 0)("failed", { ...FAILURE, log: "hello" }).log).toBe("hello");
+});

@@ -38,11 +38,16 @@ it("follows a running job to its end, and shows what the user wrote as text", as
   const page = await open(await addressOf(job));
   await expect.poll(() => page.locator(".tiles").innerText()).toMatch(/3 of 4\s+\d+%, 1 running/);
   expect(await textOf(page, "Failures")()).toContain(`The end of its log\n${MARKUP} 1`);
-  await page.getByLabel("Kind of attempt").selectOption("Retries");
+  await page.getByLabel("Kind of attempt").selectOption("Running");
+  await page.getByRole("button", { name: "map 3, attempt 0" }).focus();
   await shoot(page, "running");
 
   folder.write({ go: "" });
   await expect.poll(() => page.title()).toBe("test: Succeeded · MapReduce");
+  // It no longer passes the filter, but it has the focus.
+  expect(await page.locator("tr:focus-within").innerText()).toMatch(/map 3, attempt 0\s+succeeded/);
+  await page.getByLabel("Kind of attempt").selectOption("Retries");
+  expect(await textOf(page, "Attempts")()).not.toContain("map 3");
   expect(await textOf(page, "Attempts")()).toMatch(/1–1 of 1.*map 1, attempt 1/s);
   expect(await textOf(page, "Reducers")()).toMatch(
     /Skew: reduce \d took .* Hot key: "hot" with 7,200 records/,
