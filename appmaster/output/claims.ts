@@ -39,16 +39,19 @@ export async function outputsAbove({ storage, path }: Output): Promise<Output[]>
 /** By name and size, and not by version, so that an output can be copied or restored and still be a job's. */
 export async function notWrittenTo(outputs: readonly Output[], files: readonly Entry[]): Promise<Entry[]> {
   const unclaimed = new Map(files.map((file) => [posix.normalize(file.path), file]));
-  const hasOpenPart = (): boolean => [...unclaimed.keys()].some(looksLikePart);
-  for (const output of outputs) {
-    if (unclaimed.size === 0) break;
-    for await (const { parts } of commitsOf(output)) {
-      for (const { name, sizeBytes } of parts) {
-        const path = posix.normalize(output.file(name));
-        if (unclaimed.get(path)?.sizeBytes === sizeBytes) unclaimed.delete(path);
-      }
-      if (!hasOpenPart()) break;
-    }
-  }
+  for (const output of outputs) if (unclaimed.size > 0) await claim(output, unclaimed);
   return [...unclaimed.values()];
+}
+
+/** Removes from `unclaimed` the files that an output's commits name. */
+async function claim(output: Output, unclaimed: Map<string, Entry>): Promise<void> {
+  for await (const { parts, isPartial } of commitsOf(output)) {
+    for (const { name, sizeBytes } of parts) {
+      const path = posix.normalize(output.file(name));
+      if (unclaimed.get(path)?.sizeBytes === sizeBytes) unclaimed.delete(path);
+    }
+    // A whole commit has removed all that earlier ones wrote. What looks like a part is still looked for.
+    const mayBeOlder = isPartial ? unclaimed.size > 0 : [...unclaimed.keys()].some(looksLikePart);
+    if (!mayBeOlder) return;
+  }
 }

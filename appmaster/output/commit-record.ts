@@ -24,6 +24,8 @@ const commitRecordSchema = z.object({
   /** Older records lack it. */
   format: partFormatSchema.optional(),
   replaces: z.array(z.object({ name: relativePathSchema, version: z.string() })),
+  /** It replaced only some folders, so files of earlier commits may still be there. */
+  isPartial: z.boolean().optional(),
   /** The jobs that had staging here when this one won. They planned before it, so they can no longer win. */
   losers: z.array(relativePathSchema),
   /** So that an AppMaster which finds the job committed can still report its counters. */

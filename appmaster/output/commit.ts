@@ -65,7 +65,18 @@ async function propose(
   const losers = (await storage.list(output.allStaging))
     .map(({ name }) => name)
     .filter((name) => name !== jobUid);
-  const record: CommitRecord = { version: 1, number, jobUid, parts, format, replaces, losers, progress };
+  const isPartial = overwrite === "partitions" || undefined;
+  const record: CommitRecord = {
+    version: 1,
+    number,
+    jobUid,
+    parts,
+    format,
+    replaces,
+    isPartial,
+    losers,
+    progress,
+  };
   await storage.makeFolder(output.commits);
   return (await storage.create(output.commit(number), JSON.stringify(record)))
     ? record

@@ -1,4 +1,4 @@
-/** What a commit under `overwritePartitions` replaces. It looks only at the folders that get rows, and at the way to them. */
+/** What a commit under `overwritePartitions` replaces. It looks only at the folders that get rows, the way to them, and a few beside. */
 import { posix } from "node:path";
 import { OUTPUT_NAMES } from "../../api/names.ts";
 import { present } from "../../platform/assert.ts";
@@ -27,7 +27,7 @@ export async function partitionsToReplace(
   const folders = entries.filter(({ kind }) => kind === "folder").map(({ name }) => name);
   const clash = clashAmong([...files.map(({ name }) => name), ...newParts], folders);
   if (clash) throw fileAndFolder(output.file(clash));
-  const misfit = misfitAmong(entries, newParts);
+  const misfit = misfitAmong(entries, newParts) ?? (await misfitBeside(output, entries, newParts));
   if (misfit !== undefined) {
     const cause = `${output.file(misfit)} is not partitioned as the job's new parts are, such as ${newParts[0]}, so readers could get rows twice.`;
     throw refuse(`${cause} Partition as the table does, or write all of it anew with output.overwrite.`);
@@ -62,6 +62,45 @@ export function misfitAmong(
     return field !== null && looksLikePart(name) && sizeBytes > 0;
   });
   return misfit?.name;
+}
+
+/** The partitions that get no rows may be divided further, or less. One of them at each depth stands for all. */
+async function misfitBeside(
+  table: Output,
+  entries: readonly Entry[],
+  newParts: readonly string[],
+): Promise<string | undefined> {
+  const ways = new Set(newParts.flatMap(foldersOf));
+  const layouts = new Set(newParts.map((name) => layoutOf(posix.dirname(name))));
+  const unseen = new Set([...ways].map(layoutOf));
+  for (const { name } of entries.filter(isPartition)) {
+    if (ways.has(name) || !unseen.has(layoutOf(name))) continue;
+    const part = await firstPartIn(table, name);
+    if (part === undefined) continue;
+    if (!layouts.has(layoutOf(posix.dirname(part)))) return part;
+    unseen.delete(layoutOf(name));
+  }
+  return undefined;
+}
+
+async function firstPartIn(table: Output, folder: string): Promise<string | undefined> {
+  const entries = await table.storage.list(table.file(folder));
+  const part = entries.find(({ name, sizeBytes }) => looksLikePart(name) && sizeBytes > 0);
+  if (part) return posix.join(folder, part.name);
+  for (const { name } of entries.filter(isPartition)) {
+    const deeper = await firstPartIn(table, posix.join(folder, name));
+    if (deeper !== undefined) return deeper;
+  }
+  return undefined;
+}
+
+function isPartition({ name, kind }: Pick<Entry, "name" | "kind">): boolean {
+  return kind === "folder" && isPartitionFolder(posix.basename(name));
+}
+
+/** A folder's path without its partitions' values, such as `eu/day=/hour=`. */
+function layoutOf(folder: string): string {
+  return folder.replace(/=[^/]*/g, "=");
 }
 
 function fieldOf(folder: string): string {

@@ -68,7 +68,7 @@ describe.concurrent("partitionBy", () => {
     ["a row without the field", { date: 1, n: 1 }, {}, "names day, but a row has only date, n"],
     ["a value that is no name", { day: [1], n: 1 }, {}, "names day, which holds"],
     ["a row of nothing else", { day: 1 }, {}, "would leave nothing of a row"],
-    ["a name that is too long", { day: "x".repeat(300), n: 1 }, {}, "cannot be a folder of the output"],
+    ["a name that is too long", { day: "x".repeat(300), n: 1 }, {}, "has over 255 bytes"],
     ["a pair", {}, { module: "export const map = (row, ctx) => ctx.emit(1, row);" }, "needs rows"],
   ])("refuses %s", async (_, row, more, message) => {
     const { stderr, out } = await runJob(tableOf({}, more), { files: { in: lines([row]) } });
@@ -94,6 +94,35 @@ describe.concurrent("overwritePartitions", () => {
         { n: "new", day: "2" },
       ]),
     );
+  });
+
+  it("knows the files of earlier days, whatever their names", async () => {
+    const script =
+      'read -r day; cd "$mapreduce_task_output_dir"; mkdir day=$day; echo $day >day=$day/data.csv';
+    const write = (day, output, folder?) =>
+      succeed(
+        { map: { command: ["sh", "-c", script] }, reduce: { tasks: 0 }, output: { path: "out", ...output } },
+        { folder, files: { in: `${day}\n` } },
+      );
+    const { folder, out } = await write(1, { overwritePartitions: true });
+    for (const day of [2, 1]) await write(day, { overwritePartitions: true }, folder);
+    await write(3, { overwrite: true }, folder);
+    expect(out.names().filter((name) => name.startsWith("day="))).toEqual(["day=3"]);
+  });
+
+  it.for([
+    [["day"], ["day", "hour"]],
+    [["day", "hour"], ["day"]],
+    [
+      ["day", "hour"],
+      ["day", "n"],
+    ],
+  ])("refuses a new day for a table by %j, if that is by %j", async ([before, after]) => {
+    const rowOf = (day) => ({ in: lines([{ day, hour: 1, n: 1, more: 1 }]) });
+    const { folder } = await succeed(tableOf({ partitionBy: before }), { files: rowOf(1) });
+    const spec = tableOf({ partitionBy: after, overwritePartitions: true });
+    const { stderr } = await runJob(spec, { folder, files: rowOf(2) });
+    expect(stderr).toMatch(/day=1.*part-00000 is not partitioned as/);
   });
 
   it("never replaces an input", async () => {

@@ -17,7 +17,7 @@ export function folderIn(options: unknown): string | undefined {
   const folder = "folder" in options ? options.folder : undefined;
   if (folder === undefined || (typeof folder === "string" && isFolder(folder))) return folder;
   const given = typeof folder === "string" ? JSON.stringify(clip(folder, 200)) : describeType(folder);
-  const rule = `It is a string of at most ${LIMITS.partNameChars} characters, such as "2024/eu", in which no name is empty or starts with _ or a dot.`;
+  const rule = `It is a string of at most ${LIMITS.partNameChars} characters, such as "2024/eu", in which no name is empty, has over ${MAX_STEP_BYTES} bytes, or starts with _ or a dot.`;
   throw permanent(new InvalidDataError(`${given} cannot be a folder of the output. ${rule}`));
 }
 
