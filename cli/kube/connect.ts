@@ -27,7 +27,7 @@ export async function connect({ namespace, context, kubeconfig }: ClusterOptions
     if (!config.getCurrentCluster()) {
       const known = config.getContexts().map(({ name }) => name);
       throw new Error(
-        `it has no context "${config.currentContext}". Give --context one of: ${known.join(", ")}`,
+        `it has no context "${config.currentContext}" that leads to a server. Give --context one of: ${known.join(", ")}`,
       );
     }
   } catch (error) {

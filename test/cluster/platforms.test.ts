@@ -132,12 +132,16 @@ it("the command merges kubeconfigs as kubectl does", async () => {
     real,
     other: { ...real, contexts: [elsewhere("other"), elsewhere(contextName)], "current-context": "other" },
     closed: { clusters: [{ name: clusterName, cluster: { server: "https://127.0.0.1:1" } }] },
+    half: {
+      contexts: [{ name: "half", context: { namespace: "x" } }],
+      clusters: [{ name: "half", cluster: {} }],
+    },
     choice: { "current-context": "other" },
   };
   for (const [name, file] of Object.entries(files))
     space.data.write({ [`kube/${name}`]: JSON.stringify(file), "kube/empty": "" });
   const namespaces = [];
-  for (const names of ["real other closed", "absent empty other real", "choice real real other"]) {
+  for (const names of ["half real other closed", "absent empty other real", "choice real real other"]) {
     const KUBECONFIG = names
       .split(" ")
       .map((name) => space.data.at("kube", name))
