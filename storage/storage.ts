@@ -8,6 +8,8 @@ export interface Entry {
   sizeBytes: number;
   /** Changes whenever the content does. */
   version: string;
+  /** On a volume, where a program can give other content the same size and time. No program can set this. */
+  stamp?: string;
   /** Only for showing. A folder of an object store has none. */
   modifiedAtMs?: number;
 }

@@ -132,7 +132,7 @@ function warningsOf({ tally, setup }: Job): string[] {
   if (tally.abandonedMaps > 0)
     warnings.push("Some input is left out of the result: map tasks were given up under map.maxFailedTasks.");
   // Without the numbers, since each new text of a warning is an Event.
-  if (tally.counters.of("BAD_RECORDS") > 0)
+  if (tally.counters.of("BAD_RECORDS") > 0 && tally.hasSavedBadRecords)
     warnings.push(`Bad records were skipped. They are saved with their causes in ${setup.paths.badRecords}.`);
   for (const [counter, warning] of DATA_WARNINGS) if (tally.counters.of(counter) > 0) warnings.push(warning);
   for (const [step, seen] of tally.observations) {

@@ -10,6 +10,8 @@ export const inputFileSchema = z.object({
   input: naturalSchema,
   path: z.string(),
   version: z.string(),
+  /** Only under a checkpoint, since it also changes with the file's owner and links. */
+  stamp: z.string().optional(),
   sizeBytes: naturalSchema,
 });
 export type InputFile = z.infer<typeof inputFileSchema>;

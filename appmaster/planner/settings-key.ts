@@ -15,7 +15,7 @@ import { partitionOf } from "../../platform/partitions.ts";
 import type { GroupConfig } from "../../platform/protocol/config.ts";
 import { type PodSurroundings, surroundingsOf } from "../../platform/surroundings.ts";
 import type { Range, StageSpec } from "../core/stage-spec.ts";
-import { type Plan, piecesOf } from "./plan.ts";
+import { fileAt, type Plan, piecesOf } from "./plan.ts";
 
 interface Keyed {
   spec: JobSpec;
@@ -54,11 +54,16 @@ export function settingsKeyOf(run: Keyed, config: GroupConfig, stage: StageSpec)
 
 /** The pieces of input files that these ranges stand for, with all that decides how they are read. */
 export function describeRanges(plan: Plan, ranges: readonly Range[]): unknown[] {
-  return piecesOf(plan, ranges).map(({ input, ...piece }) => {
+  const stamps = ranges.map(([file]) => fileAt(plan, file).stamp);
+  return piecesOf(plan, ranges).map(({ input, ...piece }, place) => {
     const entry = present(plan.config.inputs[input], "a file's entry in spec.input");
     // Nothing tells whether a file without a version has changed, so its task is reused in this job alone.
     const version = piece.version || plan.config.planId;
-    return [{ ...piece, version }, readingSettingsOf(entry), partitionOf(entry.path, piece.path)];
+    return [
+      { ...piece, version, stamp: stamps[place] },
+      readingSettingsOf(entry),
+      partitionOf(entry.path, piece.path),
+    ];
   });
 }
 

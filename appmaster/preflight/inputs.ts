@@ -25,7 +25,7 @@ export interface ListedInputs {
 
 /** Under a module's own format, a path with a scheme that no storage has is the module's to understand. */
 export async function listInputs(
-  { input: inputs, output }: Pick<JobSpec, "input" | "output">,
+  { checkpoint, input: inputs, output }: Pick<JobSpec, "input" | "output" | "checkpoint">,
   storageFor: StorageResolver,
   hasOwnFormat: boolean,
 ): Promise<ListedInputs> {
@@ -39,7 +39,13 @@ export async function listInputs(
     try {
       const { files, notes } = await listEntry(storageFor(input.path, number), input, surroundings, budget);
       return {
-        files: files.map(({ path, version, sizeBytes }) => ({ input: number, path, version, sizeBytes })),
+        files: files.map(({ path, version, stamp, sizeBytes }) => ({
+          input: number,
+          path,
+          version,
+          sizeBytes,
+          ...(checkpoint && { stamp }),
+        })),
         notes,
       };
     } catch (error) {

@@ -43,6 +43,7 @@ export async function makePlan({
 }: PlanRequest): Promise<Plan> {
   const checkpoint = checkpointPlaceOf(spec);
   if (checkpoint) refuseAmongParts(checkpoint.path, output);
+  if (checkpoint) await refuseFileAsCheckpoint(checkpoint.path, storageFor);
   requireCodec(spec.output.compression, "spec.output.compression");
   requireCodec(spec.shuffle?.compression, "spec.shuffle.compression");
   const { modules, ownModules } = await loadModules(spec, storageFor);
@@ -81,6 +82,11 @@ export async function makePlan({
 }
 
 /** The commit would find the folder, and refuse an output that exists. */
+async function refuseFileAsCheckpoint(path: string, storageFor: PlanRequest["storageFor"]): Promise<void> {
+  if ((await storageFor(path).stat(path))?.kind === "file")
+    throw new JobError("InvalidSpec", `checkpoint.path ${path} is a file. Name a folder, or leave it out.`);
+}
+
 function refuseAmongParts(checkpoint: string, output: Output): void {
   const inside = joinPath(output.path, "");
   const name = checkpoint.startsWith(inside) ? checkpoint.slice(inside.length) : "";

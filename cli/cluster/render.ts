@@ -26,7 +26,7 @@ export async function documentsOf(
     const advice = "Put it on a volume or in a bucket and give its full path, or submit without --print.";
     throw new JobError(
       "InvalidSpec",
-      `${what} is of this machine, and cannot travel in a ConfigMap. ${advice}`,
+      `${what} is of this machine, and cannot travel in a ConfigMap, which takes no input, no folders and at most 1 MB. ${advice}`,
     );
   }
   const digest = await filesDigestOf(draft);

@@ -43,7 +43,8 @@ export class VolumeStorage implements Storage {
     const kind = stats.isFile() ? "file" : other;
     const sizeBytes = Number(stats.size);
     const modifiedAtMs = Number(stats.mtimeMs);
-    return { path, name: basename(path), kind, sizeBytes, version: versionOf(stats), modifiedAtMs };
+    const stamp = String(stats.ctimeNs);
+    return { path, name: basename(path), kind, sizeBytes, version: versionOf(stats), stamp, modifiedAtMs };
   }
 
   async list(folder: string): Promise<Entry[]> {

@@ -32,7 +32,7 @@ export function isOfCurrentInputs(task: Task, { inputDigest }: TaskResult): bool
 export function acceptResult(
   job: Job,
   task: Task,
-  ref: Pick<AttemptRef, "id">,
+  ref: Pick<AttemptRef, "id" | "isRestore">,
   given: TaskResult,
   holder?: Pod,
 ): void {
@@ -41,6 +41,7 @@ export function acceptResult(
   const rows = isPlanning(stage) ? [] : given.counters;
   const counters = job.tally.counters.packer.pack(rows);
   const badRecords = rows.find(([group, name]) => group === TASK_GROUP && name === "BAD_RECORDS")?.[2] ?? 0;
+  if (badRecords > 0 && !ref.isRestore) job.tally.hasSavedBadRecords = true;
   const result = { attemptId: ref.id, digest, sizeBytes, parts, counters, badRecords, answer, content };
   replaceResult(job, task, result);
   setStoredAs(task, storedAs);
@@ -156,6 +157,7 @@ function checkTotals(job: Job, stage: Stage, result: Result, { badRecord }: Task
   if (stage.badRecords <= maxBadRecords) return;
   const { step, round } = stage.spec.place;
   const where = step === undefined ? "" : ` in the step ${describeStep({ name: step, round })}`;
-  const message = `More than map.maxBadRecords (${maxBadRecords}) records are bad${where}, and are saved in ${job.setup.paths.badRecords}. The last: ${badRecord}`;
+  const saved = job.tally.hasSavedBadRecords ? `, and are saved in ${job.setup.paths.badRecords}` : "";
+  const message = `More than map.maxBadRecords (${maxBadRecords}) records are bad${where}${saved}. The last: ${badRecord}`;
   job.fail({ reason: "TaskFailed", message });
 }

@@ -103,16 +103,18 @@ function take(job: Job, task: Task, record: StoredResult): void {
 }
 
 function acceptStored(job: Job, task: Task, { result, badRecordsPath }: Reused): void {
-  acceptResult(job, task, { id: FROM_CHECKPOINT }, result);
+  acceptResult(job, task, { id: FROM_CHECKPOINT, isRestore: true }, result);
   noteSpared(job, task, badRecordsPath);
 }
 
 function noteSpared({ reuse, tally, setup }: Job, task: Task, badRecordsPath: string | undefined): void {
   reuse.setSpared(task, true);
-  if (badRecordsPath === undefined || badRecordsPath === setup.paths.badRecords) return;
-  tally.warnings.add(
-    `Reused tasks had skipped bad records. The job that ran them saved those in ${badRecordsPath}.`,
-  );
+  if (badRecordsPath === undefined) return;
+  if (badRecordsPath === setup.paths.badRecords) tally.hasSavedBadRecords = true;
+  else
+    tally.warnings.add(
+      `Reused tasks had skipped bad records. The job that ran them saved those in ${badRecordsPath}.`,
+    );
 }
 
 function noteDamage(job: Job, task: Task): void {

@@ -20,6 +20,8 @@ export class Tally {
   /** For each step, what its maps have noticed in any round. */
   readonly observations = new Map<string | undefined, Set<string>>();
   abandonedMaps = 0;
+  /** Whether its own folder holds any. Those of reused tasks lie with the job that ran them. */
+  hasSavedBadRecords = false;
   /** Undefined unless some map's data is known to lie on a machine. */
   localLaunches: number | undefined;
   /** Why some result could not be put into the checkpoint. */

@@ -1,5 +1,5 @@
 /** What a checkpoint spares, what it keeps, and what damage to it costs. */
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { mapreduce, runJob, succeed } from "../../harness/command.ts";
 import { Folder } from "../../harness/folder.ts";
@@ -42,7 +42,7 @@ describe.concurrent("a job that is started again", () => {
     const { stderr, stdout, out } = await succeed(spec, { folder: job.folder, ...VERBOSE });
     expect(tasksIn(stderr).sort()).toEqual(["map-0", "reduce-0", "reduce-1"]);
     expect(stdout).toContain(
-      "Reused 9 of 10 map tasks. For the others, their input is new, or they had not finished.",
+      "Reused 9 of 10 map tasks. For the others, they had not finished, or what they read is new: input, counters or their task's number.",
     );
     expect(out.lines().sort()).toEqual(countWords(TEXTS));
     expect(out.names()).toEqual(["_SUCCESS", "_commits", "_history", "part-00000", "part-00001"]);
@@ -87,6 +87,33 @@ describe.concurrent("a job that is started again", () => {
 });
 
 describe.concurrent("with keep", () => {
+  it("other content of the same size and time is new input", async () => {
+    const folder = Folder.temporary();
+    for (const word of ["old", "new"]) {
+      folder.write({ in: `${word}\n` });
+      utimesSync(folder.at("in"), 0, 0);
+      expect((await succeed(COUNT, { folder })).out.lines()).toEqual([`${word}\t1`]);
+    }
+  });
+
+  it("the bad records of reused tasks are said to be where they are", async () => {
+    const spec = { ...COUNT, module: undefined, input: [{ path: "in", format: "jsonl" }] };
+    const files = { in: "1\n{\n" };
+    const { folder, stderr: first } = await succeed({ ...spec, map: { maxBadRecords: 1 } }, { files });
+    const { stderr: second } = await runJob({ ...spec, map: {} }, { folder });
+    const foldersIn = (text) => new Set(text.match(/_history\/[\w-]+\/bad-records/g));
+    expect(second).toContain("More than map.maxBadRecords (0)");
+    expect([...foldersIn(second)]).toEqual([[...foldersIn(first)][0]]);
+  });
+
+  it("a file is refused as the checkpoint's path", async () => {
+    const { stderr } = await runJob(
+      { ...COUNT, checkpoint: { path: "file" } },
+      { files: { ...FILES, file: "" } },
+    );
+    expect(stderr).toMatch(/checkpoint.path \S+ is a file/);
+  });
+
   it("a new file costs its own map, and what is no longer used goes", async () => {
     const { folder, out } = await succeed(COUNT, { files: FILES });
     const stranger = `${RESULTS}/map-${"0".repeat(16)}-${"0".repeat(64)}.json`;
