@@ -1,7 +1,9 @@
 /** Reads a file as the map tasks of a job would, one range after another. */
+
 import { VolumeStorage } from "../../storage/volume/volume.ts";
 import { zeroCounts } from "../../worker/engine/counts.ts";
 import { Block } from "../../worker/engine/encoding/block.ts";
+import { makeRoomForShapes } from "../../worker/engine/encoding/shapes.ts";
 import { followQuotes } from "../../worker/formats/csv/reader.ts";
 import { INPUT_FORMATS, OUTPUT_FORMATS } from "../../worker/formats/formats.ts";
 import { openPiece } from "../../worker/formats/open-piece.ts";
@@ -22,6 +24,7 @@ export async function visitFormat(content, input, visit, splitBytes = Number.POS
   const name = `${files++}-${input.path ?? "data"}`;
   const file = await storage.stat(folder.write({ [name]: content }).at(name));
   let inQuotes = false;
+  makeRoomForShapes();
   for (let start = 0; start < file.sizeBytes; start += splitBytes) {
     const piece = { ...file, input: 0, start, end: Math.min(start + splitBytes, file.sizeBytes), inQuotes };
     const open = openPiece((position) => storage.open(piece, position), {

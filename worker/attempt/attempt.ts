@@ -13,6 +13,7 @@ import { type Counts, zeroCounts } from "../engine/counts.ts";
 import { countChangesIn } from "../engine/encoding/changes.ts";
 import { InvalidDataError } from "../engine/encoding/data.ts";
 import { forgetLayouts } from "../engine/encoding/layouts.ts";
+import { makeRoomForShapes } from "../engine/encoding/shapes.ts";
 import type { FieldSink } from "../engine/field.ts";
 import type { Fold } from "../engine/merge/balanced-fold.ts";
 import type { ProgressMeter } from "../engine/progress.ts";
@@ -97,6 +98,7 @@ export class Attempt implements Workspace {
     this.context = this.#baseContext();
     countChangesIn(this.counts);
     forgetLayouts();
+    makeRoomForShapes();
   }
 
   /** Whether the step's module has this function, in any language. */

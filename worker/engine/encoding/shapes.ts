@@ -53,6 +53,11 @@ export class Shape {
     return objectOf(this.names, cells);
   }
 
+  forgetLonger(): void {
+    this.#longer.clear();
+    this.#likely.length = 0;
+  }
+
   endsIn(bytes: Buffer, start: number, end: number): boolean {
     const own = this.#bytes;
     if (own.length !== end - start) return false;
@@ -62,6 +67,13 @@ export class Shape {
 }
 
 export const NO_FIELDS: Shape = new Shape();
+
+/** Between attempts, so that one whose objects filled the tree does not slow all that follow it in this process. */
+export function makeRoomForShapes(): void {
+  if (shapeCount <= MOST.shapes / 2) return;
+  NO_FIELDS.forgetLonger();
+  shapeCount = 0;
+}
 
 /** A field named `__proto__` is like any other. */
 export function objectOf(names: readonly string[], cells: readonly unknown[]): Record<string, unknown> {
