@@ -58,7 +58,7 @@ export function misfitAmong(
   const misfit = entries.find(({ name, kind, sizeBytes }) => {
     const field = fields.get(posix.dirname(name));
     if (field === undefined) return false;
-    if (kind === "folder") return isPartitionFolder(posix.basename(name)) && fieldOf(name) !== field;
+    if (kind === "folder") return isPartition({ name, kind }) && fieldOf(name) !== field;
     return field !== null && looksLikePart(name) && sizeBytes > 0;
   });
   return misfit?.name;

@@ -81,12 +81,12 @@ export async function makePlan({
   return { ...plan, blocks: await locateFiles(files, storageFor) };
 }
 
-/** The commit would find the folder, and refuse an output that exists. */
 async function refuseFileAsCheckpoint(path: string, storageFor: PlanRequest["storageFor"]): Promise<void> {
   if ((await storageFor(path).stat(path))?.kind === "file")
     throw new JobError("InvalidSpec", `checkpoint.path ${path} is a file. Name a folder, or leave it out.`);
 }
 
+/** The commit would find the folder, and refuse an output that exists. */
 function refuseAmongParts(checkpoint: string, output: Output): void {
   const inside = joinPath(output.path, "");
   const name = checkpoint.startsWith(inside) ? checkpoint.slice(inside.length) : "";
