@@ -26,14 +26,7 @@ const command = (...args: string[]) => mapreduce(args, { cwd: home.path, env });
 const transferPods = async () => (await space.get("pods", "--selector", "mapreduce.dev/transfer")).items;
 
 beforeAll(async () => {
-  await space.kubectl(["create", "serviceaccount", "ada"]);
-  await space.kubectl([
-    "create",
-    "rolebinding",
-    "ada",
-    "--clusterrole=edit",
-    `--serviceaccount=${space.name}:ada`,
-  ]);
+  await space.addEditor("ada");
   home.write({ kubeconfig: await space.kubeconfigOf("ada"), in: "a\n" });
   space.data.write({ in: "a\n", "large/part": LARGE });
   expect(await shell(locally, { cwd: home.path })).toMatchObject({

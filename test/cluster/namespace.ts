@@ -42,6 +42,18 @@ export class Namespace {
     return JSON.stringify(config);
   }
 
+  /** Makes a service account with the built-in role `edit` in this namespace. */
+  async addEditor(name: string) {
+    await this.kubectl(["create", "serviceaccount", name]);
+    await this.kubectl([
+      "create",
+      "rolebinding",
+      name,
+      "--clusterrole=edit",
+      `--serviceaccount=${this.name}:${name}`,
+    ]);
+  }
+
   /** A job that reads /data/in and writes /data/NAME, unless its spec says otherwise. */
   manifest(name: string, spec: Record<string, unknown> = {}) {
     const module = typeof spec.module === "string" ? { inline: spec.module } : spec.module;

@@ -24,14 +24,7 @@ const space = new Namespace("page");
 const open = useBrowser();
 
 it("follows a schedule's run to its end, and fetches its full report through a pod", async () => {
-  await space.kubectl(["create", "serviceaccount", "editor"]);
-  await space.kubectl([
-    "create",
-    "rolebinding",
-    "editor",
-    "--clusterrole=edit",
-    `--serviceaccount=${space.name}:editor`,
-  ]);
+  await space.addEditor("editor");
   const env = { KUBECONFIG: Folder.temporary({ config: await space.kubeconfigOf("editor") }).at("config") };
   space.data.write({ in: Array.from({ length: MAPS }, (_, i) => `line-${i}\n`).join("") });
   const { spec } = space.manifest("nightly", {

@@ -21,14 +21,7 @@ const cronJobOf = (name, spec) => ({
 });
 
 beforeAll(async () => {
-  await space.kubectl(["create", "serviceaccount", "editor"]);
-  await space.kubectl([
-    "create",
-    "rolebinding",
-    "editor",
-    "--clusterrole=edit",
-    `--serviceaccount=${space.name}:editor`,
-  ]);
+  await space.addEditor("editor");
   home.write({ editor: await space.kubeconfigOf("editor"), admin: await space.kubeconfigOf() });
   cpSync("examples", home.at("examples"), { recursive: true });
   cpSync("examples/nightly/clicks", space.data.at("clicks"), { recursive: true });
