@@ -8,6 +8,7 @@ it.each([
   ["another field", folder("month=1"), "day=2/part-0", true],
   ["more fields", folder("day=2/hour=1"), "day=2/part-0", true],
   ["fewer fields", file("day=2/part-0"), "day=2/hour=1/part-0", true],
+  ["fewer fields, from another program", file("day=2/data_0.parquet"), "day=2/hour=1/part-0", true],
   ["no field", file("part-0"), "day=2/part-0", true],
   ["another day", folder("day=1"), "day=2/part-0", false],
   ["an empty part at the top", file("part-0", 0), "day=2/part-0", false],

@@ -55,11 +55,12 @@ export function misfitAmong(
     for (const folder of partitions) fields.set(posix.dirname(folder), fieldOf(folder));
     if (partitions.length > 0) fields.set(posix.dirname(name), null);
   }
-  const misfit = entries.find(({ name, kind, sizeBytes }) => {
+  const misfit = entries.find((entry) => {
+    const { name, kind } = entry;
     const field = fields.get(posix.dirname(name));
     if (field === undefined) return false;
-    if (kind === "folder") return isPartition({ name, kind }) && fieldOf(name) !== field;
-    return field !== null && looksLikePart(name) && sizeBytes > 0;
+    if (kind === "folder") return isPartition(entry) && fieldOf(name) !== field;
+    return field !== null && holdsRows(entry);
   });
   return misfit?.name;
 }
@@ -84,14 +85,20 @@ async function misfitBeside(
 }
 
 async function firstPartIn(table: Output, folder: string): Promise<string | undefined> {
-  const entries = await table.storage.list(table.file(folder));
-  const part = entries.find(({ name, sizeBytes }) => looksLikePart(name) && sizeBytes > 0);
-  if (part) return posix.join(folder, part.name);
+  const entries = visibleIn(folder, await table.storage.list(table.file(folder)));
+  const part = entries.find(holdsRows);
+  if (part) return part.name;
   for (const { name } of entries.filter(isPartition)) {
-    const deeper = await firstPartIn(table, posix.join(folder, name));
+    const deeper = await firstPartIn(table, name);
     if (deeper !== undefined) return deeper;
   }
   return undefined;
+}
+
+/** Other programs name their parts otherwise, so every file in a partition counts. Elsewhere a file may be a note. */
+function holdsRows({ name, kind, sizeBytes }: Pick<Entry, "name" | "kind" | "sizeBytes">): boolean {
+  if (kind === "folder" || sizeBytes === 0) return false;
+  return looksLikePart(name) || isPartitionFolder(posix.basename(posix.dirname(name)));
 }
 
 function isPartition({ name, kind }: Pick<Entry, "name" | "kind">): boolean {
@@ -107,7 +114,7 @@ function fieldOf(folder: string): string {
   return present(posix.basename(folder).split("=")[0], "a partition's field");
 }
 
-/** A folder that is an output itself has its latest commit finished first. Entries are named by their path below the table. */
+/** A folder that is an output itself has its latest commit finished first. */
 async function listSettled(
   table: Output,
   folder: string,
@@ -121,6 +128,11 @@ async function listSettled(
     await settleLatestCommit(output);
     entries = await storage.list(path);
   }
+  return { entries: visibleIn(folder, entries), output };
+}
+
+/** A folder's entries that readers see, named by their path below the table. */
+function visibleIn(folder: string, entries: readonly Entry[]): Entry[] {
   const visible = entries.filter(({ name }) => !isHidden(name));
-  return { entries: visible.map((entry) => ({ ...entry, name: posix.join(folder, entry.name) })), output };
+  return visible.map((entry) => ({ ...entry, name: posix.join(folder, entry.name) }));
 }

@@ -125,6 +125,16 @@ describe.concurrent("overwritePartitions", () => {
     expect(stderr).toMatch(/day=1.*part-00000 is not partitioned as/);
   });
 
+  it.for([
+    ["day=1/hour=1/data_0.json", ["day"]],
+    ["day=1/000000_0", ["day", "hour"]],
+    ["day=2/000000_0", ["day", "hour"]],
+  ])("refuses a new day beside another program's %s, if that is by %j", async ([theirs, partitionBy]) => {
+    const files = { in: lines([{ day: 2, hour: 1, n: 1 }]), [`out/${theirs}`]: lines([{ n: 1 }]) };
+    const { stderr } = await runJob(tableOf({ partitionBy, overwritePartitions: true }), { files });
+    expect(stderr).toContain(`${theirs} is not partitioned as`);
+  });
+
   it("never replaces an input", async () => {
     const { folder, out } = await succeed(tableOf(), { files: DAYS });
     const before = out.parts();
