@@ -1,8 +1,11 @@
 /** The page in Chromium. With SCREENSHOTS set to a folder, `shoot` leaves its pictures there. */
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { CHROMIUM } from "../interop/tools.ts";
+
+const ANSWER_DELAY_MS = 150;
 
 /** Starts a browser for one file's tests, and returns the function that opens a page in it. */
 export function useBrowser() {
@@ -26,6 +29,11 @@ export function useBrowser() {
     onTestFinished(async () => {
       await page.close();
       expect(faults).toEqual([]);
+    });
+    // Over loopback an answer nearly always beats the test's next look, which would hide a test that forgets to wait for it.
+    await page.route(/\/jobs\b/, async (route) => {
+      await setTimeout(ANSWER_DELAY_MS);
+      await route.continue();
     });
     await page.goto(address.href);
     return page;

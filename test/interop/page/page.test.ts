@@ -37,7 +37,7 @@ it("follows a running job to its end, and shows what the user wrote as text", as
   const job = startJob(spec, { folder, files: { in: "0\n1\n2\n3\n" }, args: ["--ui"] });
   const page = await open(await addressOf(job));
   await expect.poll(() => page.locator(".tiles").innerText()).toMatch(/3 of 4\s+\d+%, 1 running/);
-  expect(await textOf(page, "Failures")()).toContain(`The end of its log\n${MARKUP} 1`);
+  await expect.poll(textOf(page, "Failures")).toContain(`The end of its log\n${MARKUP} 1`);
   await page.getByLabel("Kind of attempt").selectOption("Running");
   await page.getByRole("button", { name: "map 3, attempt 0" }).focus();
   await shoot(page, "running");
@@ -45,19 +45,21 @@ it("follows a running job to its end, and shows what the user wrote as text", as
   folder.write({ go: "" });
   await expect.poll(() => page.title()).toBe("test: Succeeded · MapReduce");
   // It no longer passes the filter, but it has the focus.
-  expect(await page.locator("tr:focus-within").innerText()).toMatch(/map 3, attempt 0\s+succeeded/);
+  await expect
+    .poll(() => page.locator("tr:focus-within").innerText())
+    .toMatch(/map 3, attempt 0\s+succeeded/);
   await page.getByLabel("Kind of attempt").selectOption("Retries");
+  await expect.poll(textOf(page, "Attempts")).toMatch(/1–1 of 1.*map 1, attempt 1/s);
   expect(await textOf(page, "Attempts")()).not.toContain("map 3");
-  expect(await textOf(page, "Attempts")()).toMatch(/1–1 of 1.*map 1, attempt 1/s);
-  expect(await textOf(page, "Reducers")()).toMatch(
-    /Skew: reduce \d took .* Hot key: "hot" with 7,200 records/,
-  );
-  expect(await textOf(page, "Counters")()).toContain(`${MARKUP}\t4`);
+  await expect
+    .poll(textOf(page, "Reducers"))
+    .toMatch(/Skew: reduce \d took .* Hot key: "hot" with 7,200 records/);
+  await expect.poll(textOf(page, "Counters")).toContain(`${MARKUP}\t4`);
   const { x, y } = await findColour(page, "failed");
   await page.mouse.click(x, y);
-  expect(await page.getByRole("dialog").innerText()).toContain(`Error: ${MARKUP}`);
+  await expect.poll(textAt(page, "dialog")).toContain(`Error: ${MARKUP}`);
   await page.getByRole("button", { name: "Attempt 1: succeeded" }).click();
-  expect(await page.getByRole("dialog").innerText()).toContain(`${MARKUP} 1`);
+  await expect.poll(textAt(page, "dialog")).toContain(`${MARKUP} 1`);
   expect(await page.locator("main img").count()).toBe(0);
   await shoot(page, "attempt");
 
@@ -75,7 +77,7 @@ it("lists an output's jobs, and finds the few that matter among 100,000 tasks, i
 
   await page.getByRole("link", { name: "large" }).click();
   await expect.poll(textOf(page, "Attempts")).toContain("1–15 of 102,012");
-  expect(await textOf(page, "Reducers")()).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
+  await expect.poll(textOf(page, "Reducers")).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
   expect(await page.locator("*").count()).toBeLessThan(1000);
   const backup = await findColour(page, "backup");
   await page.mouse.move(backup.x, backup.y);
@@ -86,13 +88,13 @@ it("lists an output's jobs, and finds the few that matter among 100,000 tasks, i
   await page.mouse.up();
   await expect.poll(textOf(page, "Timeline")).toMatch(/\d+ of 500 pods/);
   await page.getByLabel("Search attempts").fill("last words of 9974");
-  expect(await textOf(page, "Attempts")()).toMatch(/1–1 of 1.*bad row in 9974/s);
+  await expect.poll(textOf(page, "Attempts")).toMatch(/1–1 of 1.*bad row in 9974/s);
   await shoot(page, "zoomed");
 
   await page.goBack();
   await page.getByRole("link", { name: "shortened" }).click();
   await expect.poll(() => page.locator("main").innerText()).toMatch(/leaves out 101,9\d\d attempts/);
-  expect(await textOf(page, "Failures")()).toMatch(/11 times.*last words of/s);
+  await expect.poll(textOf(page, "Failures")).toMatch(/11 times.*last words of/s);
   await page.emulateMedia({ colorScheme: "dark" });
   expect((await findColour(page, "backup")).wanted).not.toBe(backup.wanted);
   await shoot(page, "dark");
@@ -107,7 +109,7 @@ it("finds a task or a file among 2,000 maps, and keeps the reader's choices in i
   await page.getByRole("link", { name: "large" }).click();
   for (const search of ["map 7", "map-7", "page-7.txt", "note-7.txt"]) {
     await page.getByLabel("Search attempts").fill(search);
-    expect(await textOf(page, "Attempts")(), search).toMatch(/1–1 of 1.*map 7, attempt 0/s);
+    await expect.poll(textOf(page, "Attempts"), { message: search }).toMatch(/1–1 of 1.*map 7, attempt 0/s);
   }
   await page.getByLabel("Filter counters").fill("counter 123");
   expect(await part(page, "Counters").locator("tbody").allInnerTexts()).toEqual(["counter 123\t4e-7"]);
@@ -119,13 +121,13 @@ it("finds a task or a file among 2,000 maps, and keeps the reader's choices in i
 
   await page.getByRole("button", { name: "map 7, attempt 0" }).click();
   await page.reload();
-  expect(await page.getByRole("dialog").innerText()).toMatch(/map 7, attempt 0.*read 7/s);
+  await expect.poll(textAt(page, "dialog")).toMatch(/map 7, attempt 0.*read 7/s);
   await page.keyboard.press("Escape");
   await expect.poll(() => page.url()).not.toContain("attempt=");
-  expect(await page.getByLabel("Search attempts").inputValue()).toBe("note-7.txt");
+  await expect.poll(() => page.getByLabel("Search attempts").inputValue()).toBe("note-7.txt");
   await page.goBack();
-  expect(await page.getByLabel("Filter jobs").inputValue()).toBe("large");
-  expect(await page.locator("tbody tr").count()).toBe(1);
+  await expect.poll(() => page.getByLabel("Filter jobs").inputValue()).toBe("large");
+  await expect.poll(() => page.locator("tbody tr").count()).toBe(1);
 
   await page.goto(new URL("#/missing", address).href);
   await expect.poll(textAt(page, "main")).toMatch(/^There is no job missing in \S+$/);
@@ -142,8 +144,8 @@ it("fits 375 px, and shows a released report's slow backup as a backup", async (
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);
   await page.setViewportSize({ width: 375, height: 700 });
   // The slow map, and the hot reducer.
-  expect(await textAt(page, ".tiles")()).toMatch(/Stragglers\s+2\s+1 backup, 1 won/);
-  expect(await textOf(page, "Reducers")()).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
+  await expect.poll(textAt(page, ".tiles")).toMatch(/Stragglers\s+2\s+1 backup, 1 won/);
+  await expect.poll(textOf(page, "Reducers")).toContain(`Skew: reduce ${HOT_REDUCER} took 8.4 GiB`);
   const backup = await findColour(page, "backup");
   await page.mouse.move(backup.x, backup.y);
   await expect.poll(textAt(page, ".tip")).toContain(long);

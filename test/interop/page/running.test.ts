@@ -75,9 +75,9 @@ it("names a skewed reducer while it runs, keeps the focus, and tells of the job'
   // On a machine so busy that the page misses the last answer, it must still not claim that the job runs.
   await expect.poll(() => page.title()).toMatch(/^test: (Failed|Unknown) /);
   const stored = await open(await serve([job.out.path]));
-  expect(await textAt(stored, "main")()).toMatch(/test Failed.*Cancelled/s);
+  await expect.poll(textAt(stored, "main")).toMatch(/test Failed.*Cancelled/s);
   await stored.getByRole("button", { name }).click();
-  expect(await textAt(stored, "dialog")()).toMatch(/killed.*half way/s);
+  await expect.poll(textAt(stored, "dialog")).toMatch(/killed.*half way/s);
 });
 
 it("counts and tells apart the failures of a sample, and does not stay on Running when its command is gone", async () => {
@@ -98,9 +98,9 @@ it("counts and tells apart the failures of a sample, and does not stay on Runnin
   };
   const { job, page } = await startWithPage(spec, { in: "401\n404\n503\n" }, { mayBeRefused: true });
   await expect.poll(textAt(page, ".tiles")).toMatch(/Failed attempts\s+6\s/);
-  expect(await page.getByRole("status").innerText()).toBe(
-    "The workers are sampling the map's keys for sort.total.",
-  );
+  await expect
+    .poll(() => page.getByRole("status").innerText())
+    .toBe("The workers are sampling the map's keys for sort.total.");
   const kinds = part(page, "Failures").locator("summary");
   expect((await kinds.allInnerTexts()).sort()).toEqual(
     [401, 404, 503].map((code) => expect.stringMatching(`HTTP ${code} from the service.* 2 times, on`)),
@@ -112,6 +112,8 @@ it("counts and tells apart the failures of a sample, and does not stay on Runnin
 
   job.child.kill("SIGKILL");
   await expect.poll(() => page.title()).toBe("test: Unknown · MapReduce");
-  expect(await page.getByRole("alert").innerText()).toContain("The command that served this page has ended");
+  await expect
+    .poll(() => page.getByRole("alert").innerText())
+    .toContain("The command that served this page has ended");
   await expect.poll(job.processes).toEqual([]);
 });

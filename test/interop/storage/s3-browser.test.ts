@@ -53,10 +53,10 @@ it("tells runs apart, and shows steps, a loop's curve, what a checkpoint spared 
 
   await rows.nth(1).getByRole("link").click();
   await expect.poll(textOf(page, "Steps")).toMatch(/split\s+Succeeded\s+1\s.*shrink\s+Succeeded\s+4\s/s);
-  expect(await textAt(page, "main")()).toContain(
-    "Warning: The loop that ends in the step shrink stopped after its 4 rounds",
-  );
-  expect(await textOf(page, "Checkpoint")()).toMatch(/It spared 10 of 10 tasks.*Maps of shrink\s+4 of 4/s);
+  await expect
+    .poll(textAt(page, "main"))
+    .toContain("Warning: The loop that ends in the step shrink stopped after its 4 rounds");
+  await expect.poll(textOf(page, "Checkpoint")).toMatch(/It spared 10 of 10 tasks.*Maps of shrink\s+4 of 4/s);
   const loop = part(page, "delta in each round of shrink");
   const { x, y } = await findColour(page, "link", ".loop canvas");
   await page.mouse.move(x, y);
@@ -68,6 +68,7 @@ it("tells runs apart, and shows steps, a loop's curve, what a checkpoint spared 
     .toEqual(["0.01", "1e-4", "1e-6", "1e-8"]);
 
   await page.goBack();
+  await expect.poll(textAt(page, "main")).toContain("3 jobs in");
   await rows.first().getByRole("link").click();
   await expect.poll(textAt(page, "main")).toMatch(/test Failed.*InvalidModule/s);
 });
