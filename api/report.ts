@@ -160,6 +160,8 @@ export const jobReportSchema = z.object({
       counters: naturalSchema,
     })
     .partial(),
+  /** How many attempts of loops' middle rounds are left out, here and in the full report alike. */
+  omittedFromLoops: naturalSchema.optional(),
 });
 export type JobReport = z.infer<typeof jobReportSchema>;
 export type ReducerRow = JobReport["reducers"][number];

@@ -1,15 +1,21 @@
 /** Makes a job's reports. */
 import type { JobFailure } from "../api/job-error.ts";
 import type { Role } from "../api/names.ts";
-import type { AttemptRecord, JobReport, Spread } from "../api/report.ts";
+import type { AttemptRecord, JobReport } from "../api/report.ts";
 import type { JobSpec } from "../api/spec.ts";
 import { isFinished, type Phase, type StepStatus } from "../api/status.ts";
 import type { Progress } from "../platform/protocol/control.ts";
-import { isOrdinary, isSlow, spreadOf, workMs } from "../platform/report/analysis.ts";
+import {
+  isOrdinary,
+  markIfSlow,
+  spreadOf,
+  successesByStage,
+  usualTimes,
+} from "../platform/report/analysis.ts";
 import { findSkew } from "../platform/report/skew.ts";
 import { stopped } from "../platform/report/with-status.ts";
 import { stageId } from "../platform/task-names.ts";
-import { type Chronicle, stageOf } from "./core/chronicle.ts";
+import type { Chronicle } from "./core/chronicle.ts";
 import type { Entry } from "./core/state/history.ts";
 
 /** With more attempts than this, only those that stand out name their input. It also bounds the files after the first. */
@@ -33,23 +39,25 @@ export function makeReport(facts: ReportFacts): JobReport {
   const { name, uid, spec, phase, failure, startedAtMs, progress, chronicle } = facts;
   const all = chronicle?.attempts ?? [];
   const reducers = chronicle?.reducers ?? [];
-  const succeeded = successesByStage(all);
-  // An attempt is slow only next to the others of its own stage.
-  const usualMs = new Map<string, Spread | undefined>();
-  for (const [stage, attempts] of succeeded) usualMs.set(stage, spreadOf(attempts.map(workMs)));
+  // The few attempts that are left of a round are no measure of it.
+  const comparable = all.filter((attempt) => !chronicle?.remnants.has(attempt));
+  const usualMs = usualTimes(comparable);
   const current = (kind: Role): string =>
     stageId({ step: progress?.step?.name, round: progress?.step?.round, kind });
   const spreads = {
     mapMs: usualMs.get(current("map")),
     reduceMs: usualMs.get(current("reduce")),
-    mapBytes: spreadOf(succeeded.get(current("map"))?.map(({ bytes = 0 }) => bytes) ?? []),
+    mapBytes: spreadOf(
+      successesByStage(comparable)
+        .get(current("map"))
+        ?.map(({ bytes = 0 }) => bytes) ?? [],
+    ),
     reduceBytes: spreadOf(reducers.map(([, bytes]) => bytes)),
   };
   // Most records are shared and not copied, since there may be a million.
   const marked = all.map((entry) => {
     const record = entry.hotKeys ? withoutHotKeys(entry) : entry;
-    const attempt = isFinished(phase) ? stopped(record) : record;
-    return isSlow(attempt, usualMs.get(stageOf(attempt))) ? { ...attempt, isStraggler: true } : attempt;
+    return markIfSlow(isFinished(phase) ? stopped(record) : record, usualMs);
   });
   const attempts = chronicle ? withInputs(marked, chronicle) : marked;
   const progressOf = (role: Role): JobReport[Role] =>
@@ -75,12 +83,10 @@ export function makeReport(facts: ReportFacts): JobReport {
     warnings: progress?.warnings ?? [],
     attempts,
     reducers,
-    skew: findSkew(all),
+    skew: findSkew(comparable),
     spreads,
-    omitted: {
-      attempts: chronicle?.omitted.attempts || undefined,
-      logs: chronicle?.omitted.logs || undefined,
-    },
+    omitted: { logs: chronicle?.omitted.logs || undefined },
+    omittedFromLoops: chronicle?.omitted.loopAttempts || undefined,
   };
 }
 
@@ -100,17 +106,6 @@ function withInputs(attempts: readonly AttemptRecord[], chronicle: Chronicle): A
       otherInputs: others.length > 0 ? others : undefined,
     };
   });
-}
-
-function successesByStage(all: readonly AttemptRecord[]): Map<string, AttemptRecord[]> {
-  const byStage = new Map<string, AttemptRecord[]>();
-  for (const attempt of all.filter(({ outcome, isRestore }) => outcome === "succeeded" && !isRestore)) {
-    const stage = stageOf(attempt);
-    const peers = byStage.get(stage) ?? [];
-    peers.push(attempt);
-    byStage.set(stage, peers);
-  }
-  return byStage;
 }
 
 function cutShort(step: StepStatus): StepStatus {

@@ -2,7 +2,7 @@
 import { clip } from "../../api/limits.ts";
 import type { AttemptRecord, LoopRecord, ReducerRow } from "../../api/report.ts";
 import { present } from "../../platform/assert.ts";
-import { stageId } from "../../platform/task-names.ts";
+import { stageOf } from "../../platform/report/analysis.ts";
 import { partPath } from "./rules/assignments.ts";
 import { endingOf } from "./rules/attempts.ts";
 import { type Entry, recordOf } from "./state/history.ts";
@@ -14,9 +14,11 @@ const INPUT_CHARS = 300;
 export interface Chronicle {
   /** In the order of their starts. */
   attempts: Entry[];
+  /** Those of `attempts` whose round is no longer whole. */
+  remnants: ReadonlySet<Entry>;
   loops: LoopRecord[];
   reducers: ReducerRow[];
-  omitted: { attempts: number; logs: number };
+  omitted: { loopAttempts: number; logs: number };
   /** What a map read, in words. */
   inputOf(attempt: AttemptRecord): string | undefined;
   /** The files that it read after the first. */
@@ -35,6 +37,7 @@ export function chronicleOf(job: Job): Chronicle {
     present(graph.stage(stageOf(attempt)).tasks[attempt.task], "a recorded task");
   return {
     attempts: [...tally.history.records, ...running].sort((a, b) => a.startMs - b.startMs),
+    remnants: new Set(tally.history.mishaps),
     reducers: [...tally.history.reducers.values()].sort((a, b) => a[0] - b[0]),
     loops: [...tally.history.loops.values()].map((loop) => ({ ...loop, rounds: [...loop.rounds] })),
     omitted: tally.history.omitted,
@@ -44,10 +47,6 @@ export function chronicleOf(job: Job): Chronicle {
         .piecesOf(taskOf(attempt).spec.ranges?.slice(1) ?? [])
         .map(({ path }) => clip(path, INPUT_CHARS)),
   };
-}
-
-export function stageOf({ step, round, purpose, role }: AttemptRecord): string {
-  return stageId({ step, round, kind: purpose ?? role });
 }
 
 function describeInput({ setup }: Job, { spec, source }: Task): string | undefined {

@@ -26,9 +26,33 @@ export function workMs({ startMs, endMs, waitedMs = 0 }: AttemptRecord): number 
 }
 
 /** A backup of a slow task is often as slow, and is not a second straggler. */
-export function isSlow(attempt: AttemptRecord, usual: Spread | undefined): boolean {
+function isSlow(attempt: AttemptRecord, usual: Spread | undefined): boolean {
   if (!usual || attempt.outcome === "failed" || attempt.isBackup || attempt.isRestore) return false;
   return standsOut(workMs(attempt), usual.median, MIN_LAG_MS);
+}
+
+/** The attempts that did a task's whole work, which are what the others of a stage are measured by. */
+export function successesByStage(attempts: readonly AttemptRecord[]): Map<string, AttemptRecord[]> {
+  const byStage = new Map<string, AttemptRecord[]>();
+  for (const attempt of attempts.filter(({ outcome, isRestore }) => outcome === "succeeded" && !isRestore)) {
+    const stage = stageOf(attempt);
+    const peers = byStage.get(stage) ?? [];
+    peers.push(attempt);
+    byStage.set(stage, peers);
+  }
+  return byStage;
+}
+
+/** By stage, since an attempt is slow only next to the others of its own. */
+export type UsualTimes = ReadonlyMap<string, Spread | undefined>;
+
+export function usualTimes(attempts: readonly AttemptRecord[]): UsualTimes {
+  const stages = [...successesByStage(attempts)];
+  return new Map(stages.map(([stage, successes]) => [stage, spreadOf(successes.map(workMs))]));
+}
+
+export function markIfSlow(attempt: AttemptRecord, usualMs: UsualTimes): AttemptRecord {
+  return isSlow(attempt, usualMs.get(stageOf(attempt))) ? { ...attempt, isStraggler: true } : attempt;
 }
 
 /** A first attempt that succeeded in the usual time. */

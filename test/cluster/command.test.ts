@@ -58,7 +58,7 @@ describe.concurrent("the first job, as the docs have it", () => {
     expect(stdout).toMatch(/succeeded in [\d.]+ s\.\nThat is the time of this command/);
     expect(stdout).toMatch(/^counts +Succeeded +100% +100% +\d+s$/m);
     expect(countersIn(stdout)).toMatchObject({ "Map input records": 2 });
-    expect(space.data.sub("counts").names()).not.toContain("_temporary");
+    expect(space.data.sub("first-counts").names()).not.toContain("_temporary");
   });
 
   it.concurrent("runs on S3", async ({ expect, skip }) => {

@@ -41,7 +41,7 @@ it("runs 1,000 rounds on the same pods, beside their data, with bounded scratch 
   const report = parseReport(job.files.read(`/out/_history/${job.uid}/report.json`), "it");
   const rounds = new Set(report.attempts.map(({ round }) => round));
   expect([...rounds]).toEqual([undefined, 0, 995, 996, 997, 998, 999]);
-  expect(report.omitted.attempts).toBe(2 * 994);
+  expect([report.omittedFromLoops, report.omitted]).toEqual([2 * 994, {}]);
   expect(report.steps.map(({ name, phase, rounds }) => [name, phase, rounds])).toEqual([
     ["links", "Succeeded", 1],
     ["rank", "Succeeded", 1000],

@@ -20,3 +20,7 @@ it.each([
 ])("finds %s", (search, places) => {
   expect(searchAttempts(ATTEMPTS, search)).toEqual(places.map((place) => ATTEMPTS[place]));
 });
+
+it("gives no other task for one that the list lacks", () => {
+  expect(searchAttempts(ATTEMPTS.slice(0, 1), "map 7")).toEqual([]);
+});

@@ -5,6 +5,7 @@ import { attemptName } from "./words.ts";
 
 /** Such as `map 7`, `map-7` or `rank.3.map-7`. */
 const TASK = /^([\w.]*[a-z])[ -]*(\d+)$/;
+const ROLE_STAGE = /(?:^|\.)(?:map|reduce)$/;
 
 /**
  * The attempts that a search finds, in their given order, except that those which read a file of that very name come
@@ -17,7 +18,7 @@ export function searchAttempts(attempts: readonly AttemptRecord[], search: strin
   const isOfTask = (attempt: AttemptRecord): boolean =>
     attempt.task === Number(task) && `.${stageOf(attempt).toLowerCase()}`.endsWith(`.${stage}`);
   const named = attempts.filter((attempt) => attempt.id.toLowerCase() === wanted || isOfTask(attempt));
-  if (named.length > 0) return named;
+  if (named.length > 0 || ROLE_STAGE.test(stage ?? "")) return named;
   const found = attempts.filter((attempt) => textOf(attempt).includes(wanted));
   const readers = new Set(found.filter((attempt) => readsFile(attempt, wanted)));
   return [...readers, ...found.filter((attempt) => !readers.has(attempt))];

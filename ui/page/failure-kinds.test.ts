@@ -19,6 +19,10 @@ it.each([
     ["got 401 for item 1", "got 404 for item 2", "got 401 for item 3", "got 404 for item 4"],
     [2, 2],
   ],
+  [
+    ["it answered 429", "it answered 429", "it answered 401"],
+    [2, 1],
+  ],
   [["bad row 7", "bad row 404", "bad row 9974"], [3]],
   [
     ["\x1b[31mbad\x1b[0m row\n at 1", "bad row\n at 2", "worse row"],

@@ -13,7 +13,7 @@ export type FailureKind = [AttemptRecord, ...AttemptRecord[]];
 
 /**
  * In the order in which they first occurred. Causes that differ only in numbers are of one kind, unless those are codes:
- * they follow a word such as HTTP or status, or they take few values, each more than once.
+ * they follow a word such as HTTP or status, or they take few values, of which one recurs.
  */
 export function failureKindsOf(attempts: readonly AttemptRecord[]): FailureKind[] {
   const failed = attempts.filter(({ outcome }) => outcome === "failed").sort((a, b) => a.endMs - b.endMs);
@@ -33,7 +33,7 @@ function splitByRepeatedNumbers(kind: FailureKind): FailureKind[] {
   const numbers = new Map(kind.map((attempt) => [attempt, headline(attempt.cause).match(NUMBER) ?? []]));
   const isCode = (numbers.get(kind[0]) ?? []).map((_, place) => {
     const values = groupBy(kind, (attempt) => numbers.get(attempt)?.[place] ?? "");
-    return values.length <= FEW_CODES && values.every((same) => same.length > 1);
+    return values.length <= FEW_CODES && values.some((same) => same.length > 1);
   });
   return groupBy(kind, (attempt) => String(numbers.get(attempt)?.filter((_, place) => isCode[place])));
 }

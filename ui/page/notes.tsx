@@ -16,7 +16,7 @@ interface NotesProps {
 
 export function Notes({ answer, full, onFetchFull }: NotesProps): VNode {
   const { report, notice, hasFull } = answer;
-  const { failure, message, warnings } = report;
+  const { failure, message, warnings, omittedFromLoops } = report;
   const omitted = omissionsOf(report);
   const isFetching = full !== undefined && !full.answer && full.problem === undefined;
   return (
@@ -45,6 +45,11 @@ export function Notes({ answer, full, onFetchFull }: NotesProps): VNode {
               {isFetching ? "Fetching the full report…" : "Fetch the full report through a short-lived pod"}
             </Button>
           )}
+        </div>
+      )}
+      {omittedFromLoops !== undefined && (
+        <div class="note">
+          {`Of a loop's middle rounds, a report keeps only what stands out. This one leaves out ${count(omittedFromLoops, "attempt")}, which shows as gaps in the timeline.`}
         </div>
       )}
     </>

@@ -10,8 +10,11 @@ function begin(history, round) {
   const spec = { place: { step: "loop", round, kind: "map" }, output: "records" };
   const stage = { spec, group: { spec: { stages: [spec] } } };
   history.begin(stage.group);
-  return (id, outcome) =>
-    history.addOutcome({ attempt: { id, role: "map" }, ...outcome }, { stage, placing: {} });
+  return (id, outcome, { number = 0, endMs = 100 } = {}) =>
+    history.addOutcome(
+      { attempt: { id, role: "map", number }, ...outcome },
+      { stage, placing: { startMs: 0, endMs } },
+    );
 }
 
 it("keeps a loop's first and last rounds whole, and of the others what went wrong", () => {
@@ -22,7 +25,20 @@ it("keeps a loop's first and last rounds whole, and of the others what went wron
     end(round, SUCCESS);
   }
   expect(history.records.map(({ id }) => id)).toEqual([0, 15, 16, 17, 18, 19, "failed"]);
-  expect(history.omitted.attempts).toBe(14);
+  expect(history.omitted.loopAttempts).toBe(14);
+});
+
+it("keeps the stragglers and the later attempts of an old round", () => {
+  const history = new History();
+  const end = begin(history, 1);
+  end("usual", SUCCESS);
+  end("slow", SUCCESS, { endMs: 15_000 });
+  end("retry", SUCCESS, { number: 1 });
+  begin(history, 9);
+  expect(history.records.map(({ id, isStraggler }) => [id, isStraggler])).toEqual([
+    ["slow", true],
+    ["retry", undefined],
+  ]);
 });
 
 it("keeps only the latest thousand failures of old rounds", () => {

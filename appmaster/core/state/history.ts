@@ -3,13 +3,14 @@ import { TASK_GROUP, type TaskCounter } from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import type { AttemptRecord, HotKey, LoopRecord, ReducerRow } from "../../../api/report.ts";
 import type { AttemptRef, Outcome, TaskResult } from "../../../platform/protocol/task.ts";
+import { isOrdinary, markIfSlow, usualTimes } from "../../../platform/report/analysis.ts";
 import type { Placing } from "../events.ts";
 import type { RoundEnd } from "../stage-spec.ts";
 import type { Group, Stage } from "./model.ts";
 
 /** Of a loop, the first round and so many of the latest are kept whole. */
 const ROUNDS_KEPT = 5;
-/** Of the rounds between those, so many attempts that did not succeed. */
+/** Of the rounds between those, so many attempts that stand out. */
 const MISHAPS_KEPT = 1000;
 
 /** A reducer's hot keys reach the report only if it is skewed. */
@@ -31,12 +32,13 @@ export interface Ending {
 export class History {
   /** For the latest stage of reducers, by task. */
   readonly reducers = new Map<number, ReducerRow>();
-  readonly omitted = { attempts: 0, logs: 0 };
+  readonly omitted = { loopAttempts: 0, logs: 0 };
+  /** What is left of the rounds that are not kept whole. */
+  readonly mishaps: Entry[] = [];
   /** By the step that has the `repeat`. */
   readonly loops = new Map<string, LoopRecord>();
   /** By id, since a successor may take up an attempt that its predecessor had killed. */
   readonly #whole = new Map<Group, Map<string, Entry>>();
-  readonly #mishaps: AttemptRecord[] = [];
   /** Apart, so that chatty tasks which succeed or are killed leave room for those that fail. */
   readonly #logRoom: Record<AttemptRecord["outcome"], number> = {
     succeeded: LIMITS.jobLogChars,
@@ -47,7 +49,7 @@ export class History {
   #latest: Group | undefined;
 
   get records(): Entry[] {
-    return [...this.#whole.values()].flatMap((records) => [...records.values()]).concat(this.#mishaps);
+    return [...this.#whole.values()].flatMap((records) => [...records.values()]).concat(this.mishaps);
   }
 
   /** Makes room for a new group by thinning an older round of its loop. */
@@ -61,7 +63,9 @@ export class History {
       const { step: oldStep, round: oldRound = 0 } = old.spec.stages[0].place;
       if (oldStep !== step || oldRound === 0 || oldRound > round - ROUNDS_KEPT) continue;
       this.#whole.delete(old);
-      for (const record of records.values()) this.#thin(record);
+      // Once the ordinary attempts are gone, nothing could show which were slow.
+      const usualMs = usualTimes([...records.values()]);
+      for (const record of records.values()) this.#thin(markIfSlow(record, usualMs));
     }
   }
 
@@ -107,15 +111,14 @@ export class History {
   }
 
   #thin(record: AttemptRecord): void {
-    if (record.outcome !== "succeeded") this.#mishaps.push(record);
-    else this.#omit(record);
+    if (isOrdinary(record)) this.#omit(record);
+    else this.mishaps.push(record);
     // The oldest goes, since the latest failure may be the one that ends the job.
-    for (const oldest of this.#mishaps.splice(0, this.#mishaps.length - MISHAPS_KEPT)) this.#omit(oldest);
+    for (const oldest of this.mishaps.splice(0, this.mishaps.length - MISHAPS_KEPT)) this.#omit(oldest);
   }
 
   #omit({ outcome, log = "" }: AttemptRecord): void {
-    this.omitted.attempts++;
-    if (log) this.omitted.logs++;
+    this.omitted.loopAttempts++;
     this.#logRoom[outcome] += log.length;
   }
 
