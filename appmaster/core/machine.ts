@@ -65,11 +65,12 @@ export class JobMachine {
 
   /**
    * A successor whose journal holds every result has no use for its predecessor's pods. Under a checkpoint they hold
-   * little that is not stored, so those that are slow to answer do not hold up the rest.
+   * little that is not stored, so those that are slow to answer do not hold up the rest. Pods find a
+   * successor through the operator, so they are not slow while that is away.
    */
   get #awaitsPods(): boolean {
-    const { pods, graph, setup, operator, nowMs } = this.#job;
-    if (setup.checkpoint && nowMs - operator.attendedSinceMs >= SHORT_SILENCE_MS) return false;
+    const { pods, graph, setup, operator } = this.#job;
+    if (setup.checkpoint && operator.heardAtMs - operator.attendedSinceMs >= SHORT_SILENCE_MS) return false;
     return pods.awaited.size > 0 && !graph.current?.isConcluded;
   }
 

@@ -73,6 +73,7 @@ export function sketchJob({ maps = 1, hosts, exports = [], until, limits: _, ...
     files,
     blocks: hosts?.map((each) => [{ start: 0, end: SPLIT_BYTES, hosts: each }]),
     until,
+    keyed: spec.checkpoint && { modules: ["digest"] },
     baseCommit: 0,
     madeOutput: false,
     warnings: [],
@@ -271,7 +272,10 @@ export class JobScene {
     const { spec, plan } = this.#job;
     const pace = { tickMs: TICK_MS, copyEveryMs: COPY_EVERY_MS, retryMs: this.#retryMs };
     const tenure = { jobUid: "job", epoch: this.#epoch, spec, clock: this.#clock, pace };
-    return new JobMachine(setupOf(plan, new Output(undefined as never, spec.output.path), tenure));
+    const storedNames = spec.checkpoint && new Set<string>();
+    return new JobMachine(
+      setupOf(plan, new Output(undefined as never, spec.output.path), tenure, storedNames),
+    );
   }
 
   #showView(): void {

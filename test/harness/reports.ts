@@ -59,6 +59,7 @@ export function largeReport({ maps = 100_000, reducers = 2000, pods = 500 } = {}
       attempts: attempts.sort((a, b) => a.startMs - b.startMs),
       reducers: rows,
       omitted: {},
+      remnants: new Set(),
       loops: [],
       inputOf: ({ task }) => `/data/in/page-${task}.txt`,
       otherInputsOf: ({ task }) => [`/data/in/note-${task}.txt`],

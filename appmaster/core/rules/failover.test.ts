@@ -36,6 +36,20 @@ it("hands out nothing until each of its predecessor's pods has spoken or is give
   expect(job.running).toEqual(["map-1 on map-1-0"]);
 });
 
+it("under a checkpoint waits less for a silent pod, but only counts the time in which the operator answers", () => {
+  const job = new JobScene({ maps: 3, checkpoint: {}, map: { maxPods: 2 }, reduce: { tasks: 0 } });
+  job.startPods();
+  job.finish("map-0");
+  job.worker("map-1-1").isSilent = true;
+  job.failOver();
+  job.finish("map-2");
+  job.pass(20_000, { isOperatorAway: true });
+  job.pass(10_000);
+  expect(job.running).toEqual(["map-1 on map-1-1"]);
+  job.pass(1000);
+  expect(job.running).toEqual(["map-1 on map-1-0"]);
+});
+
 it("needs no pod when the journal has every result", () => {
   const job = new JobScene();
   job.runUntil();
