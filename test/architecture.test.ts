@@ -44,7 +44,7 @@ it.each(["api", "storage", "appmaster", "worker"])("%s knows nothing of Kubernet
 it.each(["appmaster/core", "operator/core", "operator/sharing"])("%s can do no I/O", (folder) => {
   const pure = /^(api|appmaster\/core|operator\/(core|sharing)|platform\/protocol)\//;
   const purePlatform =
-    /^platform\/(assert|control\/mailbox|counter-packer|digest|retry|storage-wait|pod-names|pools|task-names)\.ts$/;
+    /^platform\/(assert|control\/mailbox|counter-packer|digest|report\/analysis|retry|storage-wait|pod-names|pools|task-names)\.ts$/;
   const outside = importsOf(folder).filter((from) => !pure.test(from) && !purePlatform.test(from));
   expect(outside.filter((from) => !["zod", "node:util"].includes(from))).toEqual([]);
 });
