@@ -49,6 +49,18 @@ it("runs 1,000 rounds on the same pods, beside their data, with bounded scratch 
   ]);
 });
 
+it("still reports a straggler when the rest of its round has been left out", async () => {
+  const world = calmWorld();
+  const workload = loopOf(10, 10, { map: { speculative: false }, reduce: { tasks: 3, speculative: false } });
+  const durationMs = ({ stage, index }) => (stage === "rank.2.reduce" && index === 1 ? 15_000 : 10);
+  const job = world.submit({ ...workload, durationMs });
+  await until(world, () => statusOf(world).phase === "Succeeded");
+  const report = parseReport(job.files.read(`/out/_history/${job.uid}/report.json`), "it");
+  expect(report.attempts.filter(({ round }) => round === 2)).toMatchObject([
+    { role: "reduce", task: 1, isStraggler: true },
+  ]);
+});
+
 it("makes lost results again from the input, while there is no copy", async () => {
   const world = calmWorld();
   const job = world.submit(loopOf(3, 3000));
