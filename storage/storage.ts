@@ -82,8 +82,11 @@ export interface Storage {
   stage(output: string, staging: string, name: string): Promise<Sink>;
   /** Whether a part is still staged or already published. */
   canPublish(output: string, part: StagedPart): Promise<boolean>;
-  /** Makes parts visible, each whole, in place of any file of the same name. It can be repeated. */
-  publish(output: string, parts: readonly StagedPart[]): Promise<void>;
+  /**
+   * Makes parts visible, each whole, in place of any file of the same name. It can be repeated.
+   * Many parts may take long, so it tells of each step forward.
+   */
+  publish(output: string, parts: readonly StagedPart[], onStep?: () => void): Promise<void>;
   /** Removes one version of a file. It does nothing if the file has another, or once `staging` is gone. */
   withdraw(file: FileVersion, staging: string): Promise<void>;
 }

@@ -131,16 +131,8 @@ export class HdfsStorage implements Storage {
     return file?.version === version;
   }
 
-  async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
-    await mapAtOnce(parts, async (part) => {
-      const staged = joinPath(output, part.handle);
-      const path = joinPath(output, part.name);
-      // A late caller, whose part is gone, must not leave a folder behind.
-      if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(posix.dirname(path));
-      if ((await moveOver(staged, path)) || (await this.#replaceInTwoSteps(staged, path))) return;
-      if (await this.stat(staged)) throw declined({ method: "PUT", op: "RENAME", path });
-      if (!(await this.canPublish(output, part))) throw stagingGone(output);
-    });
+  async publish(output: string, parts: readonly StagedPart[], onStep?: () => void): Promise<void> {
+    await mapAtOnce(parts, (part) => this.#publishOne(output, part).then(onStep));
   }
 
   async withdraw({ path, version }: FileVersion, staging: string): Promise<void> {
@@ -149,6 +141,16 @@ export class HdfsStorage implements Storage {
     if (await moveIfFree(path, joinPath(staging, `withdrawn-${randomUUID()}`))) return;
     const isStillThere = (await this.stat(path))?.version === version;
     if (isStillThere && (await this.stat(staging))) throw declined({ method: "DELETE", op: "RENAME", path });
+  }
+
+  async #publishOne(output: string, part: StagedPart): Promise<void> {
+    const staged = joinPath(output, part.handle);
+    const path = joinPath(output, part.name);
+    // A late caller, whose part is gone, must not leave a folder behind.
+    if (part.name.includes("/") && (await this.stat(staged))) await this.makeFolder(posix.dirname(path));
+    if ((await moveOver(staged, path)) || (await this.#replaceInTwoSteps(staged, path))) return;
+    if (await this.stat(staged)) throw declined({ method: "PUT", op: "RENAME", path });
+    if (!(await this.canPublish(output, part))) throw stagingGone(output);
   }
 
   /** A file is visible while it is being written, so it is written as a hidden draft. */

@@ -96,8 +96,8 @@ export class ObjectStorage implements Storage {
     return this.#parts.canPublish(output, part);
   }
 
-  async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
-    await mapAtOnce(parts, (part) => this.#parts.publish(output, part));
+  async publish(output: string, parts: readonly StagedPart[], onStep?: () => void): Promise<void> {
+    await mapAtOnce(parts, (part) => this.#parts.publish(output, part).then(onStep));
   }
 
   /** No store can tie a DELETE to another key. So the staging is checked just before, and the version by the server. */

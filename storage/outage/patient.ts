@@ -1,7 +1,7 @@
 import type { StagedPart } from "../../platform/protocol/task.ts";
 import type { PlannedFile, Sink, Source, Storage } from "../storage.ts";
 import { asOutage, LostWrite, Outage } from "./outage.ts";
-import type { OutageWaiter, StorageCall } from "./waiter.ts";
+import type { OutageWaiter, StorageCall, Work } from "./waiter.ts";
 
 /** A call is repeated whole, so a large one would never end on a server that fails one request in a thousand. */
 const PARTS_PER_CALL = 256;
@@ -36,7 +36,7 @@ export function patient(
     publish: async (output, parts) => {
       for (let start = 0; start < parts.length; start += PARTS_PER_CALL) {
         const some = parts.slice(start, start + PARTS_PER_CALL);
-        await calls.file(`move files into ${output}`, () => storage.publish(output, some));
+        await calls.inSteps(`move files into ${output}`, (onStep) => storage.publish(output, some, onStep));
       }
     },
     withdraw: (file, staging) => calls.file(`remove ${file.path}`, () => storage.withdraw(file, staging)),
@@ -58,6 +58,14 @@ class PatientCalls {
 
   folder<Result>(what: string, work: () => Promise<Result>): Promise<Result> {
     return this.#outlast({ what, scope: "folder" }, work);
+  }
+
+  /** A slow storage that answers each step is not away, however long the whole call takes. */
+  inSteps(what: string, work: (onStep: () => void) => Promise<void>): Promise<void> {
+    return this.#outlast({ what, scope: "file" }, (onStep) => {
+      let steps = 0;
+      return work(() => onStep(++steps));
+    });
   }
 
   /** A source that has failed is opened again, at the first byte that it has not given. */
@@ -114,9 +122,11 @@ class PatientCalls {
     return { write, close };
   }
 
-  #outlast<Result>(call: StorageCall, work: () => Promise<Result>): Promise<Result> {
-    return this.#waiter.outlast(call, () =>
-      work().catch((error: unknown) => Promise.reject(asOutage(error, call.what) ?? this.#explain(error))),
+  #outlast<Result>(call: StorageCall, work: Work<Result>): Promise<Result> {
+    return this.#waiter.outlast(call, (onStep) =>
+      work(onStep).catch((error: unknown) =>
+        Promise.reject(asOutage(error, call.what) ?? this.#explain(error)),
+      ),
     );
   }
 }

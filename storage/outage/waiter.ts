@@ -28,7 +28,7 @@ interface PendingCall extends StorageCall {
 }
 
 /** Work that is safe to repeat. If it is long, it tells at each step how far it has come. */
-type Work<Result> = (onStep: (reached: number) => void) => Promise<Result>;
+export type Work<Result> = (onStep: (reached: number) => void) => Promise<Result>;
 
 /** Called each second while any call is pending, and when a wait ends. */
 export type WaitListener = (longest: StorageWait | undefined) => void;

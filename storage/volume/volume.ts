@@ -153,7 +153,7 @@ export class VolumeStorage implements Storage {
     return file?.version === part.version;
   }
 
-  async publish(output: string, parts: readonly StagedPart[]): Promise<void> {
+  async publish(output: string, parts: readonly StagedPart[], onStep?: () => void): Promise<void> {
     for (const part of parts) {
       const staged = join(output, part.handle);
       const path = join(output, part.name);
@@ -163,9 +163,12 @@ export class VolumeStorage implements Storage {
         if (codeOf(error) !== "ENOENT" || (await this.stat(staged))) throw error;
         if (!(await this.canPublish(output, part))) throw stagingGone(output);
       });
+      onStep?.();
     }
-    for (const folder of new Set(["", ...parts.flatMap(({ name }) => foldersOf(name))]))
+    for (const folder of new Set(["", ...parts.flatMap(({ name }) => foldersOf(name))])) {
       await syncFolder(join(output, folder));
+      onStep?.();
+    }
   }
 
   async withdraw(file: FileVersion, staging: string): Promise<void> {

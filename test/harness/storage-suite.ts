@@ -192,7 +192,9 @@ function parts(open) {
     const loser = await stageBytes(storage, path, at("_staging/loser"), "large", numbered(3));
     expect([await names(), String(await storage.read(at("empty")))]).toEqual([["_staging", "empty"], "old"]);
 
-    await storage.publish(path, staged);
+    let steps = 0;
+    await storage.publish(path, staged, () => steps++);
+    expect(steps).toBeGreaterThanOrEqual(staged.length);
     await storage.remove(at("_staging"));
     await storage.publish(path, staged);
     await expect(storage.publish(path, [loser])).rejects.toThrow("are gone");

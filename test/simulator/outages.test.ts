@@ -2,7 +2,7 @@
 import { expect, it } from "vitest";
 import { calmWorld, workersOf, workloadOf } from "./large-jobs.ts";
 import { OUTPUT } from "./model/workload.ts";
-import { crashAppMaster, HOUR_MS, SMALL, statusOf, until, wait } from "./scenes.ts";
+import { crashAppMaster, HOUR_MS, SMALL, statusOf, transcribe, until, wait } from "./scenes.ts";
 import { runToEnd } from "./simulate.ts";
 
 const MINUTE_MS = 60_000;
@@ -39,6 +39,14 @@ it.each(["planning", "mapping", "reducing", "committing"])(
     expect(ledger.succeededAttempts).toBe(SHAPE.maps + SHAPE.reducers);
   },
 );
+
+it("does not take a slow storage for one that is away, while that moves many parts", async () => {
+  const world = calmWorld({ storageMs: 600 });
+  world.submit(workloadOf({ ...SHAPE, reducers: 100, reduceMs: 10 }, "job"));
+  const told = transcribe(world, /waits for its storage/);
+  await runToEnd(world, HOUR_MS);
+  expect([statusOf(world).phase, told]).toEqual(["Succeeded", []]);
+});
 
 it("outlasts an outage in which it also loses its AppMaster", async () => {
   const { world } = await awayWhile("committing");

@@ -6,8 +6,8 @@ import { FAULTS, LONGEST_FAULT_MS } from "./faults.ts";
 import { randomScenario } from "./scenario.ts";
 import { World } from "./world/world.ts";
 
-/** The longest jobs are loops whose data grows in each round. On one pod, such a job works for a little over two hours. */
-const RECOVERY_MS = 10_800_000;
+/** The longest jobs are loops whose data grows in each round. On one pod, such a job works for about three hours. */
+const RECOVERY_MS = 14_400_000;
 
 /** Runs one seed's jobs through its faults. Throws if an invariant breaks. */
 export async function simulate(seed: number, trace?: (line: string) => void): Promise<World> {

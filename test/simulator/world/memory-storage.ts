@@ -115,8 +115,8 @@ export function storageOver(tree: FileTree, delay: Delay, { onWrite }: StorageHo
       return { write: append, close: () => delay(() => stage(output, staging, name, content)) };
     },
     canPublish: (output, part) => delay(() => canPublish(output, part)),
-    publish: async (output, parts) => {
-      for (const part of parts) await delay(() => publish(output, part));
+    publish: async (output, parts, onStep) => {
+      for (const part of parts) await delay(() => publish(output, part)).then(onStep);
     },
     withdraw: (file, staging) => delay(() => withdraw(file, staging)),
   };
