@@ -41,17 +41,14 @@ export function makeReport(facts: ReportFacts): JobReport {
   const reducers = chronicle?.reducers ?? [];
   // The few attempts that are left of a round are no measure of it.
   const comparable = all.filter((attempt) => !chronicle?.remnants.has(attempt));
-  const usualMs = usualTimes(comparable);
+  const succeeded = successesByStage(comparable);
+  const usualMs = usualTimes(succeeded);
   const current = (kind: Role): string =>
     stageId({ step: progress?.step?.name, round: progress?.step?.round, kind });
   const spreads = {
     mapMs: usualMs.get(current("map")),
     reduceMs: usualMs.get(current("reduce")),
-    mapBytes: spreadOf(
-      successesByStage(comparable)
-        .get(current("map"))
-        ?.map(({ bytes = 0 }) => bytes) ?? [],
-    ),
+    mapBytes: spreadOf(succeeded.get(current("map"))?.map(({ bytes = 0 }) => bytes) ?? []),
     reduceBytes: spreadOf(reducers.map(([, bytes]) => bytes)),
   };
   // Most records are shared and not copied, since there may be a million.

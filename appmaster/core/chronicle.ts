@@ -37,7 +37,7 @@ export function chronicleOf(job: Job): Chronicle {
     present(graph.stage(stageOf(attempt)).tasks[attempt.task], "a recorded task");
   return {
     attempts: [...tally.history.records, ...running].sort((a, b) => a.startMs - b.startMs),
-    remnants: new Set(tally.history.mishaps),
+    remnants: new Set(tally.history.remnants),
     reducers: [...tally.history.reducers.values()].sort((a, b) => a[0] - b[0]),
     loops: [...tally.history.loops.values()].map((loop) => ({ ...loop, rounds: [...loop.rounds] })),
     omitted: tally.history.omitted,

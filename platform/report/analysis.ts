@@ -46,9 +46,8 @@ export function successesByStage(attempts: readonly AttemptRecord[]): Map<string
 /** By stage, since an attempt is slow only next to the others of its own. */
 export type UsualTimes = ReadonlyMap<string, Spread | undefined>;
 
-export function usualTimes(attempts: readonly AttemptRecord[]): UsualTimes {
-  const stages = [...successesByStage(attempts)];
-  return new Map(stages.map(([stage, successes]) => [stage, spreadOf(successes.map(workMs))]));
+export function usualTimes(successes: ReadonlyMap<string, readonly AttemptRecord[]>): UsualTimes {
+  return new Map([...successes].map(([stage, attempts]) => [stage, spreadOf(attempts.map(workMs))]));
 }
 
 export function markIfSlow(attempt: AttemptRecord, usualMs: UsualTimes): AttemptRecord {

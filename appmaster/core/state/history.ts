@@ -3,7 +3,7 @@ import { TASK_GROUP, type TaskCounter } from "../../../api/counters.ts";
 import { LIMITS } from "../../../api/limits.ts";
 import type { AttemptRecord, HotKey, LoopRecord, ReducerRow } from "../../../api/report.ts";
 import type { AttemptRef, Outcome, TaskResult } from "../../../platform/protocol/task.ts";
-import { isOrdinary, markIfSlow, usualTimes } from "../../../platform/report/analysis.ts";
+import { isOrdinary, markIfSlow, successesByStage, usualTimes } from "../../../platform/report/analysis.ts";
 import type { Placing } from "../events.ts";
 import type { RoundEnd } from "../stage-spec.ts";
 import type { Group, Stage } from "./model.ts";
@@ -11,7 +11,7 @@ import type { Group, Stage } from "./model.ts";
 /** Of a loop, the first round and so many of the latest are kept whole. */
 const ROUNDS_KEPT = 5;
 /** Of the rounds between those, so many attempts that stand out. */
-const MISHAPS_KEPT = 1000;
+const REMNANTS_KEPT = 1000;
 
 /** A reducer's hot keys reach the report only if it is skewed. */
 export interface Entry extends AttemptRecord {
@@ -34,7 +34,7 @@ export class History {
   readonly reducers = new Map<number, ReducerRow>();
   readonly omitted = { loopAttempts: 0, logs: 0 };
   /** What is left of the rounds that are not kept whole. */
-  readonly mishaps: Entry[] = [];
+  readonly remnants: Entry[] = [];
   /** By the step that has the `repeat`. */
   readonly loops = new Map<string, LoopRecord>();
   /** By id, since a successor may take up an attempt that its predecessor had killed. */
@@ -49,7 +49,7 @@ export class History {
   #latest: Group | undefined;
 
   get records(): Entry[] {
-    return [...this.#whole.values()].flatMap((records) => [...records.values()]).concat(this.mishaps);
+    return [...this.#whole.values()].flatMap((records) => [...records.values()]).concat(this.remnants);
   }
 
   /** Makes room for a new group by thinning an older round of its loop. */
@@ -64,7 +64,7 @@ export class History {
       if (oldStep !== step || oldRound === 0 || oldRound > round - ROUNDS_KEPT) continue;
       this.#whole.delete(old);
       // Once the ordinary attempts are gone, nothing could show which were slow.
-      const usualMs = usualTimes([...records.values()]);
+      const usualMs = usualTimes(successesByStage([...records.values()]));
       for (const record of records.values()) this.#thin(markIfSlow(record, usualMs));
     }
   }
@@ -112,9 +112,9 @@ export class History {
 
   #thin(record: AttemptRecord): void {
     if (isOrdinary(record)) this.#omit(record);
-    else this.mishaps.push(record);
+    else this.remnants.push(record);
     // The oldest goes, since the latest failure may be the one that ends the job.
-    for (const oldest of this.mishaps.splice(0, this.mishaps.length - MISHAPS_KEPT)) this.#omit(oldest);
+    for (const oldest of this.remnants.splice(0, this.remnants.length - REMNANTS_KEPT)) this.#omit(oldest);
   }
 
   #omit({ outcome, log = "" }: AttemptRecord): void {
