@@ -33,10 +33,15 @@ export function patient(
       calls.stage(`write ${name} in ${output}`, () => storage.stage(output, staging, name)),
     canPublish: (output, part) =>
       calls.file(`look at ${part.name} in ${output}`, () => storage.canPublish(output, part)),
-    publish: async (output, parts) => {
+    publish: async (output, parts, onProgress) => {
       for (let start = 0; start < parts.length; start += PARTS_PER_CALL) {
         const some = parts.slice(start, start + PARTS_PER_CALL);
-        await calls.inSteps(`move files into ${output}`, (onStep) => storage.publish(output, some, onStep));
+        await calls.inSteps(`move files into ${output}`, (onStep) =>
+          storage.publish(output, some, () => {
+            onStep();
+            onProgress?.();
+          }),
+        );
       }
     },
     withdraw: (file, staging) => calls.file(`remove ${file.path}`, () => storage.withdraw(file, staging)),
