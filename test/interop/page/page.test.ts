@@ -63,6 +63,9 @@ it("follows a running job to its end, and shows what the user wrote as text", as
   expect(await page.locator("main img").count()).toBe(0);
   await shoot(page, "attempt");
 
+  // The page may still be asking, and a question to a command that has ended would count as its fault.
+  await page.close();
+  await expect.poll(() => job.said.stderr).toContain("The page stays open.");
   job.child.kill("SIGINT");
   expect((await job.done).code).toBe(0);
 });
